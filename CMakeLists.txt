@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.16)
+project(msprof-parse VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Parser for raw Huawei Ascend profiling captures")
+
+include(GNUInstallDirs)
+
+option(MSPROF_PARSE_TESTS "Build the tests (needs cmocka and Python 3)" OFF)
+option(MSPROF_PARSE_WERROR "Treat warnings as errors" OFF)
+set(MSPROF_PARSE_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Without fused multiply-add, every machine prints the same digits.
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow -ffp-contract=off
+                    $<$<BOOL:${MSPROF_PARSE_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE _FILE_OFFSET_BITS=64)
+if(MSPROF_PARSE_SANITIZE)
+  add_compile_options(-fsanitize=${MSPROF_PARSE_SANITIZE} -fno-sanitize-recover=all -g)
+  add_link_options(-fsanitize=${MSPROF_PARSE_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(cJSON REQUIRED IMPORTED_TARGET libcjson)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(REMOVE_ITEM core_sources ${cli_sources} ${PROJECT_SOURCE_DIR}/src/pipeline/api.c)
+
+# The program and the library each take from this what they use.
+add_library(core STATIC ${core_sources})
+target_include_directories(core PUBLIC src include)
+target_compile_definitions(core PUBLIC MSPROF_PARSE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(core PUBLIC PkgConfig::cJSON SQLite::SQLite3 ZLIB::ZLIB Threads::Threads m)
+
+add_library(msprof_parse SHARED src/pipeline/api.c)
+target_link_libraries(msprof_parse PRIVATE core)
+target_include_directories(msprof_parse INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(msprof_parse PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+add_executable(msprof-parse ${cli_sources})
+target_link_libraries(msprof-parse PRIVATE core)
+
+install(TARGETS msprof-parse msprof_parse)
+install(DIRECTORY include/msprof_parse TYPE INCLUDE)
+
+if(MSPROF_PARSE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,105 @@
+#include "analyze/description.h"
+
+#include <math.h>
+#include <time.h>
+
+#include "model/table_text.h"
+
+const char *status_name(const diagnostic_list *diagnostics)
+{
+    return diagnostics_reach(diagnostics, SEVERITY_ERROR)     ? "failed"
+           : diagnostics_reach(diagnostics, SEVERITY_WARNING) ? "partial"
+                                                              : "complete";
+}
+
+const char *format_date(instant time, const char *format)
+{
+    char text[64] = "";
+    time_t seconds = time / NS_PER_SECOND;
+    struct tm date;
+    if (gmtime_r(&seconds, &date))
+        strftime(text, sizeof text, format, &date);
+    return format_text("%s", text);
+}
+
+struct table *describe_capture(const struct profile *profile)
+{
+    struct table *table =
+        table_create("capture", "status,chip,driver,rank,host,devices,began,start_us,duration_us,"
+                                "calls,tasks,kernels,collectives,steps");
+    if (!profile) {
+        add_text(table, "failed");
+        fill_row(table);
+        return table;
+    }
+    const struct setup *setup = &profile->setup;
+    struct buffer devices = {0};
+    int64_t tasks = 0, kernels = 0, collectives = 0, steps = 0;
+    array_each (device, &profile->devices) {
+        put_format(&devices, "%s%u", devices.size ? "," : "", device->setup->id);
+        array_each (task, &device->tasks) {
+            tasks += !(launch_of(profile, task)->flags & LAUNCH_HAS_CONTEXTS);
+            kernels += operator_of(profile, task) != NULL;
+        }
+        collectives += device->collectives.count;
+        steps += device->steps.count;
+    }
+    add_text(table, status_name(&profile->diagnostics));
+    add_text(table, setup->chip->product);
+    add_integer(table, (int64_t)setup->driver);
+    if (setup->rank == NO_RANK)
+        add_none(table);
+    else
+        add_integer(table, setup->rank);
+    add_text(table, setup->host_name);
+    add_text(table, buffer_text(&devices));
+    add_text(table, format_date(setup->span.start, "%Y-%m-%dT%H:%M:%SZ"));
+    add_instant(table, setup->span.start);
+    add_duration(table, setup->span.end - setup->span.start);
+    add_integer(table, profile->calls.count);
+    add_integer(table, tasks);
+    add_integer(table, kernels);
+    add_integer(table, collectives);
+    add_integer(table, steps);
+    return table;
+}
+
+struct table *describe_data(const struct profile *profile)
+{
+    struct table *table = table_create("data", "folder,kind,bytes,records,skipped");
+    array_each (tally, &profile->tallies) {
+        add_text(table, tally->folder);
+        add_text(table, tally->kind);
+        add_integer(table, (int64_t)tally->bytes);
+        add_real(table, tally->decoded ? (double)tally->records : NAN, 0);
+        add_real(table, tally->decoded ? (double)tally->skipped : NAN, 0);
+    }
+    return table;
+}
+
+struct table *describe_diagnostics(const diagnostic_list *diagnostics)
+{
+    struct table *table = table_create("diagnostics", "severity,file,offset,count,cause");
+    array_each (diagnostic, diagnostics) {
+        add_text(table, severity_name(diagnostic->severity));
+        add_text(table, diagnostic->file);
+        add_real(table, diagnostic->offset == NO_OFFSET ? NAN : (double)diagnostic->offset, 0);
+        add_integer(table, (int64_t)diagnostic->count);
+        add_text(table, diagnostic->cause);
+    }
+    return table;
+}
+
+void json_description(struct json *json, const struct profile *profile)
+{
+    json_row(json, describe_capture(profile), 0);
+    json_bool(json, "cut_short", profile->setup.cut_short);
+    json_table(json, "data", describe_data(profile), SIZE_MAX);
+    json_begin_object(json, "links");
+    json_unsigned(json, "linked_tasks", profile->links.linked_tasks);
+    json_unsigned(json, "tasks_without_launch", profile->links.tasks_without_launch);
+    json_unsigned(json, "launches_without_task", profile->links.launches_without_task);
+    json_unsigned(json, "counters_without_task", profile->links.counters_without_task);
+    json_end_object(json);
+    json_table(json, "diagnostics", describe_diagnostics(&profile->diagnostics), SIZE_MAX);
+}

@@ -1,0 +1,10 @@
+/* Durations summed by name: the vendor's three statistic tables. */
+#pragma once
+
+#include "model/profile.h"
+#include "model/table.h"
+
+struct table *operator_statistics(const struct profile *profile);
+struct table *communication_statistics(const struct profile *profile);
+/* `owner` fills the Device_id column. */
+struct table *api_statistics(const struct profile *profile, const char *owner);

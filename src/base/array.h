@@ -1,0 +1,39 @@
+/* Growable flat arrays. All zeros is an empty one. Indices fit in 32 bits. */
+#pragma once
+
+#include "base/scope.h"
+
+#define NO_INDEX UINT32_MAX
+#define COUNT_OF(fixed) (sizeof(fixed) / sizeof((fixed)[0]))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#define ARRAY(type)                                                                                \
+    struct {                                                                                       \
+        type *at;                                                                                  \
+        uint32_t count, capacity;                                                                  \
+    }
+
+typedef ARRAY(uint32_t) index_array;
+
+void *array_grown(void *items, uint32_t *capacity, size_t size) __attribute__((returns_nonnull));
+
+/* Appends a value, which must not read the array itself, and gives its address. */
+#define array_add(array, ...)                                                                      \
+    ((void)((array)->count == (array)->capacity &&                                                 \
+            ((array)->at = array_grown((array)->at, &(array)->capacity, sizeof(*(array)->at)))),   \
+     (array)->at[(array)->count] = (__VA_ARGS__), &(array)->at[(array)->count++])
+
+#define array_push(array, ...) ((void)array_add(array, __VA_ARGS__))
+
+#define array_each(item, array)                                                                    \
+    for (__typeof__(*(array)->at) *item = (array)->at;                                             \
+         item && item != (array)->at + (array)->count; item++)
+
+#define array_index(array, item) ((uint32_t)((item) - (array)->at))
+
+#define array_last(array) (&(array)->at[(array)->count - 1])
+
+#define array_release(array)                                                                       \
+    (memory_release((array)->at), (array)->at = NULL,                                              \
+     (void)((array)->count = (array)->capacity = 0))

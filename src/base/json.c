@@ -1,0 +1,54 @@
+#include "base/json.h"
+
+#include <errno.h>
+
+#include "base/diagnostics.h"
+#include "base/files.h"
+#include "base/texts.h"
+
+const char *read_text_file(const char *path, size_t limit, struct buffer *contents)
+{
+    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+    int error = read_small_file(path, limit, contents);
+    if (error == EFBIG)
+        return format_text("larger than the limit of %zu MiB", limit >> 20);
+    if (error)
+        return file_problem(error);
+    const char *text = buffer_text(contents);
+    if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF"))
+        return "saved as UTF-16 instead of UTF-8";
+    if (starts_with(text, BYTE_ORDER_MARK)) {
+        contents->size -= strlen(BYTE_ORDER_MARK);
+        memmove(contents->at, text + strlen(BYTE_ORDER_MARK), contents->size + 1);
+    }
+    return contents->size ? NULL : "empty";
+}
+
+static void delete_tree(void *root)
+{
+    cJSON_Delete(root);
+}
+
+const char *read_json_object(const char *path, size_t limit,
+                             void (*use)(const cJSON *root, void *context), void *context)
+{
+    struct buffer contents = {0};
+    const char *problem = read_text_file(path, limit, &contents), *stop = NULL;
+    if (problem)
+        return problem;
+    errno = 0;
+    cJSON *root = cJSON_ParseWithOpts(contents.at, &stop, true);
+    if (!root && errno == ENOMEM)
+        scope_abandon(OUTCOME_NO_MEMORY);
+    struct cleanup deletion;
+    cleanup_push(&deletion, delete_tree, root);
+    if (!root)
+        problem = format_text("not valid JSON at byte %td", stop ? stop - contents.at : 0);
+    else if (!cJSON_IsObject(root))
+        problem = "not a JSON object";
+    else
+        use(root, context);
+    cleanup_pop(&deletion);
+    buffer_release(&contents);
+    return problem;
+}

@@ -1,0 +1,13 @@
+/* Work shared among the current scope's threads. */
+#pragma once
+
+#include <pthread.h>
+
+#include "base/scope.h"
+
+/* Calls work(context, i) for each i below count, starting them in order, and waits for all. If
+ * one call is abandoned, no more start and the caller is abandoned too. */
+void parallel_for(size_t count, void (*work)(void *context, size_t index), void *context);
+
+/* Takes the lock until cleanup_pop(unlock), for code that may be abandoned while it holds it. */
+void lock_until_pop(pthread_mutex_t *lock, struct cleanup *unlock);

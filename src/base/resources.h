@@ -1,0 +1,15 @@
+/* What this process may use, which in a container or a batch job is less than the machine has. */
+#pragma once
+
+#include <stdint.h>
+
+struct resources {
+    unsigned cores;
+    uint64_t memory_bytes;
+};
+
+/* From the CPU affinity, the free memory, the address space limit and the cgroup (v1 or v2).
+ * `root` is prefixed to /proc and /sys: "" except in tests. */
+struct resources available_resources(const char *root);
+/* Gives the current scope that many threads, or one for each core if that is 0. */
+void use_threads(unsigned wanted);

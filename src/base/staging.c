@@ -1,0 +1,138 @@
+#include "base/staging.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "base/parallel.h"
+#include "base/sort.h"
+#include "base/texts.h"
+
+static const char TEMPORARY_PREFIX[] = ".msprof-parse-";
+
+static void discard(void *argument)
+{
+    struct staging *staging = argument;
+    array_each (file, &staging->files)
+        if ((*file)->temporary)
+            unlink((*file)->temporary);
+    close_descriptor(&staging->lock_descriptor);
+}
+
+/* Those of a killed run. Holding the lock proves that nobody is still writing them. */
+static void remove_stale_files(const char *folder)
+{
+    name_list names = {0};
+    list_folder(folder, true, &names);
+    array_each (name, &names)
+        if (starts_with(*name, TEMPORARY_PREFIX))
+            unlink(path_join(folder, *name));
+}
+
+bool staging_open(struct staging *staging, const char *root, const char *folder)
+{
+    *staging = (struct staging){.root = root,
+                                .temporary_folder = path_join(root, folder),
+                                .lock_descriptor = -1,
+                                .mutex = PTHREAD_MUTEX_INITIALIZER};
+    cleanup_push(&staging->cleanup, discard, staging);
+    int error = make_folders(staging->temporary_folder);
+    if (error) {
+        staging_fail(staging, folder, system_error(error));
+        return false;
+    }
+    staging->lock_descriptor = open(staging->temporary_folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int locked;
+    while ((locked = flock(staging->lock_descriptor, LOCK_EX)) != 0 && errno == EINTR)
+        scope_report(0, 0);
+    /* Some network file systems cannot lock. Files still appear whole there. */
+    if (locked == 0)
+        remove_stale_files(staging->temporary_folder);
+    return true;
+}
+
+struct staged_file *staging_create(struct staging *staging, const char *name, const char *kind,
+                                   int order, int *descriptor)
+{
+    static atomic_uint serial;
+    struct staged_file *file = memory_zeroed(1, sizeof *file);
+    *file = (struct staged_file){.name = name, .kind = kind, .order = order};
+    struct cleanup unlock;
+    lock_until_pop(&staging->mutex, &unlock);
+    array_push(&staging->files, file);
+    cleanup_pop(&unlock);
+    do {
+        const char *path = format_text("%s/%s%d-%u", staging->temporary_folder, TEMPORARY_PREFIX,
+                                       getpid(), serial++);
+        *descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (*descriptor >= 0) {
+            file->temporary = path;
+            return file;
+        }
+    } while (errno == EEXIST);
+    staging_fail(staging, name, system_error(errno));
+    return NULL;
+}
+
+void staging_fail(struct staging *staging, const char *name, const char *cause)
+{
+    const char *path = path_join(staging->root, name);
+    pthread_mutex_lock(&staging->mutex);
+    if (!staging->failure) {
+        staging->failure = cause;
+        staging->failed_path = path;
+    }
+    pthread_mutex_unlock(&staging->mutex);
+}
+
+bool staging_failed(struct staging *staging)
+{
+    pthread_mutex_lock(&staging->mutex);
+    bool failed = staging->failure != NULL;
+    pthread_mutex_unlock(&staging->mutex);
+    return failed;
+}
+
+static bool appears_before(const void *first, const void *second)
+{
+    const struct staged_file *a = *(struct staged_file *const *)first;
+    const struct staged_file *b = *(struct staged_file *const *)second;
+    return a->order != b->order ? a->order < b->order : strverscmp(a->name, b->name) < 0;
+}
+
+void staging_sort(struct staging *staging)
+{
+    array_sort(&staging->files, appears_before);
+}
+
+bool staging_commit(struct staging *staging)
+{
+    staging_sort(staging);
+    /* Whatever can fail is done first, so that the renames follow each other at once. */
+    name_list paths = {0};
+    array_each (file, &staging->files) {
+        if (is_folder(*array_add(&paths, path_join(staging->root, (*file)->name))))
+            staging_fail(staging, (*file)->name, system_error(EISDIR));
+    }
+    scope_report(0, 0);
+    for (uint32_t i = 0; i < paths.count && !staging->failure; i++) {
+        struct staged_file *file = staging->files.at[i];
+        if (rename(file->temporary, paths.at[i]) == 0)
+            file->temporary = NULL;
+        else
+            staging_fail(staging, file->name, system_error(errno));
+    }
+    return !staging->failure;
+}
+
+void staging_close(struct staging *staging, diagnostic_list *diagnostics)
+{
+    cleanup_pop(&staging->cleanup);
+    if (staging->failure)
+        diagnose(diagnostics, SEVERITY_ERROR, "",
+                 format_text("cannot write %s: %s; choose another folder with -o DIR",
+                             staging->failed_path, staging->failure));
+}

@@ -1,0 +1,41 @@
+/* Output files that appear whole or not at all: each is written under a hidden name, and all take
+ * their final names together once every one is complete. */
+#pragma once
+
+#include <pthread.h>
+
+#include "base/diagnostics.h"
+
+struct staged_file {
+    const char *name; /* relative to the staging's root */
+    const char *temporary;
+    const char *kind;
+    uint64_t rows;
+    int order; /* lower ones appear first */
+};
+
+/* Threads may create files in one staging at the same time. */
+struct staging {
+    const char *root;
+    int lock_descriptor;
+    pthread_mutex_t mutex;
+    ARRAY(struct staged_file *) files;
+    struct cleanup cleanup;
+    const char *failed_path; /* the first failure */
+    const char *failure;
+    const char *temporary_folder;
+};
+
+/* Creates root/folder, which holds the temporary files, and waits for any other process that is
+ * writing there. Whatever it returns, staging_close must follow. */
+bool staging_open(struct staging *staging, const char *root, const char *folder);
+/* An empty file and its descriptor, which the caller closes; NULL on failure. */
+struct staged_file *staging_create(struct staging *staging, const char *name, const char *kind,
+                                   int order, int *descriptor);
+void staging_fail(struct staging *staging, const char *name, const char *cause);
+bool staging_failed(struct staging *staging);
+/* Puts the files in the order in which they will appear. */
+void staging_sort(struct staging *staging);
+bool staging_commit(struct staging *staging);
+/* Removes what was not committed, and reports the failure if there was one. */
+void staging_close(struct staging *staging, diagnostic_list *diagnostics);

@@ -1,0 +1,59 @@
+#include "base/texts.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/escape.h"
+#include "base/parallel.h"
+
+void texts_init(struct texts *texts)
+{
+    *texts = (struct texts){.lock = PTHREAD_MUTEX_INITIALIZER};
+    text_add(texts, "N/A");
+    text_add(texts, "");
+}
+
+text_id text_add_bytes(struct texts *texts, const char *bytes, size_t size)
+{
+    struct buffer mended = {0};
+    if (!is_valid_text(bytes, size)) {
+        put_mended(&mended, bytes, size);
+        bytes = mended.at;
+        size = mended.size;
+    }
+    struct cleanup unlock;
+    lock_until_pop(&texts->lock, &unlock);
+    text_id id = intern(&texts->table, bytes, size);
+    cleanup_pop(&unlock);
+    buffer_release(&mended);
+    return id;
+}
+
+text_id text_add(struct texts *texts, const char *text)
+{
+    return text_add_bytes(texts, text, strlen(text));
+}
+
+text_id text_add_number(struct texts *texts, uint64_t number)
+{
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRIu64, number);
+    return text_add(texts, digits);
+}
+
+bool starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool ends_with(const char *text, const char *suffix)
+{
+    size_t length = strlen(text), wanted = strlen(suffix);
+    return length >= wanted && same_text(text + length - wanted, suffix);
+}
+
+bool same_text(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}

@@ -1,0 +1,143 @@
+#include "capture/find.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "base/texts.h"
+
+struct search {
+    struct interner visited, relatives;
+    capture_list *found;
+    diagnostic_list *diagnostics;
+    bool met_capture;
+};
+
+bool parse_device_folder(const char *name, uint32_t *id)
+{
+    static const char PREFIX[] = "device_";
+    uint64_t number;
+    if (!starts_with(name, PREFIX))
+        return false;
+    name += strlen(PREFIX);
+    if (name[strspn(name, "0123456789")] || !parse_unsigned(name, &number) || number > UINT16_MAX)
+        return false;
+    *id = (uint32_t)number;
+    return true;
+}
+
+static bool any_starts_with(const char *folder, const char *const *prefixes)
+{
+    name_list names = {0};
+    list_folder(folder, false, &names);
+    array_each (name, &names)
+        for (const char *const *prefix = prefixes; *prefix; prefix++)
+            if (starts_with(*name, *prefix))
+                return true;
+    return false;
+}
+
+bool is_capture_part(const char *path, const char *name)
+{
+    static const char *const METADATA[] = {"sample.json", "start_info", "host_start.log", NULL};
+    static const char *const HOST_DATA[] = {"aging.", "unaging.", NULL};
+    uint32_t id;
+    bool is_device = parse_device_folder(name, &id);
+    if (!is_device && !same_text(name, "host"))
+        return false;
+    const char *folder = path_join(path, name), *data = path_join(folder, "data");
+    return any_starts_with(folder, METADATA) ||
+           (is_device ? is_folder(data) : any_starts_with(data, HOST_DATA));
+}
+
+static bool first_visit(struct search *search, const struct stat *status)
+{
+    const uint64_t identity[] = {status->st_dev, status->st_ino};
+    uint32_t known = search->visited.entries.count;
+    return intern(&search->visited, identity, sizeof identity) == known;
+}
+
+/* Captures from different paths must not share a place in an output folder. */
+static const char *unique_relative(struct search *search, const char *path, const char *relative)
+{
+    char resolved[PATH_MAX];
+    if (!*relative)
+        relative =
+            realpath(path, resolved) ? format_text("%s", strrchr(resolved, '/') + 1) : "capture";
+    uint32_t known = search->relatives.entries.count;
+    if (intern(&search->relatives, relative, strlen(relative)) == known)
+        return relative;
+    for (const char *numbered = relative;; known = search->relatives.entries.count) {
+        numbered = format_text("%s_%u", numbered, search->found->count);
+        if (intern(&search->relatives, numbered, strlen(numbered)) == known)
+            return numbered;
+    }
+}
+
+static void search_folder(struct search *search, const char *path, // NOLINT(misc-no-recursion)
+                          const char *relative, unsigned depth)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+        return;
+    if (!first_visit(search, &status)) {
+        search->met_capture |= depth == 0;
+        return;
+    }
+    scope_report(0, 0);
+    name_list names = {0};
+    int error = depth > DEEPEST_SEARCH ? ELOOP : list_folder(path, false, &names);
+    if (error)
+        diagnose(search->diagnostics, SEVERITY_WARNING, path,
+                 format_text("not searched: %s",
+                             error == ELOOP ? "nested too deeply" : system_error(error)));
+    array_each (name, &names) {
+        if (is_capture_part(path, *name)) {
+            relative = unique_relative(search, path, relative);
+            array_push(search->found, (struct found_capture){path, relative});
+            search->met_capture = true;
+            return;
+        }
+    }
+    array_each (name, &names) {
+        char *below = path_join(path, *name);
+        if (is_folder(below))
+            search_folder(search, below, path_join(relative, *name), depth + 1);
+        else
+            memory_release(below);
+        memory_release((void *)*name);
+    }
+    array_release(&names);
+}
+
+/* PROF/host and PROF/device_N stand for PROF. */
+static const char *widen_to_capture(const char *path)
+{
+    char resolved[PATH_MAX];
+    char *slash = realpath(path, resolved) ? strrchr(resolved, '/') : NULL;
+    if (!slash || slash == resolved)
+        return path;
+    *slash = '\0';
+    return is_capture_part(resolved, slash + 1) ? format_text("%s", resolved) : path;
+}
+
+void find_captures(const name_list *paths, capture_list *found, diagnostic_list *diagnostics)
+{
+    struct search search = {.found = found, .diagnostics = diagnostics};
+    array_each (path, paths) {
+        const char *problem = access(*path, F_OK) != 0 ? system_error(errno)
+                              : !is_folder(*path)      ? "not a folder; unpack an archive first"
+                                                       : NULL;
+        search.met_capture = false;
+        if (!problem)
+            search_folder(&search, widen_to_capture(*path), "", 0);
+        if (!search.met_capture)
+            diagnose(diagnostics, SEVERITY_ERROR, *path,
+                     problem ? problem
+                             : "no capture here: expected a folder that holds host/ or device_N/, "
+                               "or any folder above one");
+    }
+}

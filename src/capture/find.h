@@ -1,0 +1,24 @@
+/* A capture is known by what it holds, not by its name. */
+#pragma once
+
+#include "base/diagnostics.h"
+#include "base/files.h"
+
+enum { DEEPEST_SEARCH = 64 };
+
+/* The number in "device_N"; false for any other name. */
+bool parse_device_folder(const char *name, uint32_t *id);
+/* Whether `name` is the host's or a device's folder of the capture at `path`. */
+bool is_capture_part(const char *path, const char *name);
+
+struct found_capture {
+    const char *path;
+    const char
+        *relative; /* to the path that was searched, or else its name; never the same twice */
+};
+
+typedef ARRAY(struct found_capture) capture_list;
+
+/* Appends the captures at or below each path, in name order, each once however it is linked.
+ * A path without one is an error; a folder that cannot be searched is a warning. */
+void find_captures(const name_list *paths, capture_list *found, diagnostic_list *diagnostics);

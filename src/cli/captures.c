@@ -1,0 +1,60 @@
+#include "cli/captures.h"
+
+#include "cli/console.h"
+
+void count_outcome(struct tally *tally, const diagnostic_list *diagnostics)
+{
+    if (diagnostics_reach(diagnostics, SEVERITY_ERROR))
+        tally->failed++;
+    else if (diagnostics_reach(diagnostics, SEVERITY_WARNING))
+        tally->partial++;
+    else
+        tally->complete++;
+}
+
+enum exit_code exit_code_of(const struct tally *tally)
+{
+    if (!tally->complete && !tally->partial)
+        return EXIT_NOTHING;
+    return tally->partial || tally->failed ? EXIT_PARTIAL : EXIT_COMPLETE;
+}
+
+capture_list captures_under(const name_list *paths, struct tally *tally)
+{
+    capture_list captures = {0};
+    diagnostic_list problems = {0};
+    find_captures(paths, &captures, &problems);
+    print_diagnostics("", &problems);
+    tally->failed += problems.count;
+    return captures;
+}
+
+struct visible_job {
+    struct job job;
+    struct tally *tally;
+};
+
+static void work(void *context, struct job_item *item)
+{
+    const struct job *job = &((struct visible_job *)context)->job;
+    if (job->work)
+        job->work(job->context, item);
+}
+
+static void finish(void *context, const struct job_item *item)
+{
+    struct visible_job *visible = context;
+    print_diagnostics(item->capture->path, &item->profile->diagnostics);
+    count_outcome(visible->tally, &item->profile->diagnostics);
+    count_finished_capture();
+    visible->job.finish(visible->job.context, item);
+}
+
+void run_visibly(struct job job, struct tally *tally)
+{
+    struct visible_job visible = {job, tally};
+    struct cleanup stop;
+    start_progress(&stop, job.captures.count);
+    run_job(&(struct job){job.captures, &program_progress, work, finish, &visible});
+    cleanup_pop(&stop);
+}

@@ -1,0 +1,18 @@
+/* What the commands that read captures share: finding them, running the job, the exit code. */
+#pragma once
+
+#include "cli/command.h"
+#include "pipeline/job.h"
+
+struct tally {
+    uint32_t complete, partial, failed;
+};
+
+/* Counts one capture or other input by its diagnostics. */
+void count_outcome(struct tally *tally, const diagnostic_list *diagnostics);
+enum exit_code exit_code_of(const struct tally *tally);
+
+/* Prints what is wrong with the paths, and counts it. */
+capture_list captures_under(const name_list *paths, struct tally *tally);
+/* run_job, with progress, and with each capture's diagnostics printed and counted. */
+void run_visibly(struct job job, struct tally *tally);

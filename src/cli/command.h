@@ -1,0 +1,20 @@
+/* The commands. Each has a file, runs inside the program's scope, and returns an exit code. */
+#pragma once
+
+enum exit_code {
+    EXIT_COMPLETE = 0,
+    EXIT_NOTHING = 1,
+    EXIT_USAGE = 2,
+    EXIT_PARTIAL = 3,
+    EXIT_THRESHOLD = 4,
+};
+
+struct command {
+    const char *name;
+    const char *operands;
+    const char *purpose;
+    /* argv[0] is the command's name, or the program's. */
+    enum exit_code (*run)(int argc, char **argv);
+};
+
+extern const struct command EXPORT_COMMAND, INFO_COMMAND, MSPROF_COMMAND;

@@ -1,0 +1,174 @@
+#include "cli/console.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "base/files.h"
+#include "base/texts.h"
+
+#define ERASE_LINE "\r\033[K"
+
+struct progress program_progress;
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t stopping;
+    pthread_t ticker;
+    bool quiet, ticking, progress_shown;
+    int error;
+    uint32_t captures;
+    atomic_uint finished;
+} console = {.lock = PTHREAD_MUTEX_INITIALIZER, .stopping = PTHREAD_COND_INITIALIZER};
+
+void be_quiet(bool quiet)
+{
+    console.quiet = quiet;
+}
+
+bool is_quiet(void)
+{
+    return console.quiet;
+}
+
+static void erase_progress(void)
+{
+    if (console.progress_shown)
+        write_all(STDERR_FILENO, ERASE_LINE, strlen(ERASE_LINE));
+    console.progress_shown = false;
+}
+
+static void print_bytes(int descriptor, const char *bytes, size_t size)
+{
+    pthread_mutex_lock(&console.lock);
+    erase_progress();
+    int error = write_all(descriptor, bytes, size);
+    if (descriptor == STDOUT_FILENO && !console.error)
+        console.error = error;
+    pthread_mutex_unlock(&console.lock);
+}
+
+void print_result(struct buffer *text)
+{
+    print_bytes(STDOUT_FILENO, text->at, text->size);
+    buffer_release(text);
+}
+
+void print_text(const char *text)
+{
+    print_bytes(STDOUT_FILENO, text, strlen(text));
+}
+
+int result_error(void)
+{
+    return console.error;
+}
+
+size_t result_width(void)
+{
+    struct winsize size;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+static bool can_draw(void)
+{
+    const char *terminal = getenv("TERM");
+    return isatty(STDERR_FILENO) && !(terminal && same_text(terminal, "dumb"));
+}
+
+void print_problem(enum severity severity, const char *text)
+{
+    static const char *const COLOURS[] = {"36", "1;33", "1;31"};
+    if (severity == SEVERITY_NOTE && console.quiet)
+        return;
+    const char *no_colour = getenv("NO_COLOR");
+    struct buffer line = {0};
+    if (can_draw() && !(no_colour && *no_colour))
+        put_format(&line, "\033[%sm%s:\033[0m ", COLOURS[severity], severity_name(severity));
+    else
+        put_format(&line, "%s: ", severity_name(severity));
+    put_for_terminal(&line, text);
+    put_char(&line, '\n');
+    print_bytes(STDERR_FILENO, line.at, line.size);
+    buffer_release(&line);
+}
+
+void print_diagnostics(const char *base, const diagnostic_list *diagnostics)
+{
+    struct buffer line = {0};
+    array_each (diagnostic, diagnostics) {
+        const char *file = path_join(base, diagnostic->file);
+        bool located = diagnostic->offset != NO_OFFSET;
+        put_format(&line, "%s%s%s", file, *file ? ": " : "", diagnostic->cause);
+        if (diagnostic->count > 1)
+            put_format(&line, " (%" PRIu64 " times%s", diagnostic->count,
+                       located ? ", first " : ")");
+        if (located)
+            put_format(&line, "%sat byte %" PRId64 ")", diagnostic->count > 1 ? "" : " (",
+                       diagnostic->offset);
+        print_problem(diagnostic->severity, buffer_text(&line));
+        line.size = 0;
+    }
+    buffer_release(&line);
+}
+
+static void draw_progress(void)
+{
+    char line[160];
+    int length =
+        snprintf(line, sizeof line, ERASE_LINE "%" PRIu64 " MB read, %" PRIu64 " MB written",
+                 program_progress.bytes_read / 1000000, program_progress.bytes_written / 1000000);
+    if (console.captures > 1)
+        length += snprintf(line + length, sizeof line - (size_t)length, ", %u of %u captures done",
+                           console.finished, console.captures);
+    write_all(STDERR_FILENO, line, (size_t)length);
+    console.progress_shown = true;
+}
+
+static void *tick(void *unused)
+{
+    enum { INTERVAL_NS = 250000000, SECOND_NS = 1000000000 };
+    pthread_mutex_lock(&console.lock);
+    while (console.ticking) {
+        struct timespec due;
+        clock_gettime(CLOCK_REALTIME, &due);
+        due.tv_sec += (due.tv_nsec + INTERVAL_NS) / SECOND_NS;
+        due.tv_nsec = (due.tv_nsec + INTERVAL_NS) % SECOND_NS;
+        if (pthread_cond_timedwait(&console.stopping, &console.lock, &due) != 0)
+            draw_progress();
+    }
+    erase_progress();
+    pthread_mutex_unlock(&console.lock);
+    return unused;
+}
+
+static void stop_progress(void *unused)
+{
+    (void)unused;
+    pthread_mutex_lock(&console.lock);
+    bool ticking = console.ticking;
+    console.ticking = false;
+    pthread_cond_signal(&console.stopping);
+    pthread_mutex_unlock(&console.lock);
+    if (ticking)
+        pthread_join(console.ticker, NULL);
+}
+
+void start_progress(struct cleanup *stop, uint32_t captures)
+{
+    console.captures = captures;
+    console.finished = 0;
+    console.ticking = !console.quiet && can_draw();
+    if (console.ticking && pthread_create(&console.ticker, NULL, tick, NULL) != 0)
+        console.ticking = false;
+    cleanup_push(stop, stop_progress, NULL);
+}
+
+void count_finished_capture(void)
+{
+    console.finished++;
+}

@@ -1,0 +1,51 @@
+#include "cli/export_job.h"
+
+#include "analyze/description.h"
+#include "base/escape.h"
+#include "cli/console.h"
+
+static const char *destination_of(const struct export_job *job, const struct found_capture *capture)
+{
+    if (!job->out_dir)
+        return capture->path;
+    return job->captures.count == 1 ? job->out_dir : path_join(job->out_dir, capture->relative);
+}
+
+static void export_one(void *context, struct job_item *item)
+{
+    const struct export_job *job = context;
+    const char *root = destination_of(job, item->capture);
+    uint32_t *files = item->result = memory_zeroed(1, sizeof *files);
+    if (job->export.text || job->export.database)
+        *files += export_profile(item->profile, root, &job->export);
+    if ((job->analysis.text || job->analysis.database) &&
+        !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
+        *files += export_analysis(item->profile, root, &job->analysis);
+}
+
+static void print_status(void *context, const struct job_item *item)
+{
+    const struct export_job *job = context;
+    const uint32_t *files = item->result;
+    struct buffer line = {0};
+    if (is_quiet())
+        return;
+    put_format(&line, "%s: ", status_name(&item->profile->diagnostics));
+    put_for_terminal(&line, item->capture->path);
+    if (item->loaded && item->profile->setup.rank != NO_RANK)
+        put_format(&line, " (rank %d)", (int)item->profile->setup.rank);
+    if (files && *files) {
+        put_format(&line, ", %u file%s", *files, *files == 1 ? "" : "s");
+        if (job->out_dir) {
+            put_text(&line, " in ");
+            put_for_terminal(&line, destination_of(job, item->capture));
+        }
+    }
+    put_char(&line, '\n');
+    print_result(&line);
+}
+
+void run_export_job(const struct export_job *job, struct tally *tally)
+{
+    run_visibly((struct job){job->captures, .work = export_one, print_status, (void *)job}, tally);
+}

@@ -1,0 +1,123 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/texts.h"
+#include "cli/command.h"
+#include "cli/console.h"
+
+static const struct command *const COMMANDS[] = {&EXPORT_COMMAND, &INFO_COMMAND};
+
+struct program {
+    int argc;
+    char **argv;
+    enum exit_code exit_code;
+};
+
+static atomic_int caught_signal;
+
+/* torch_npu looks for "--type" and for the words in brackets. */
+static void print_overview(void)
+{
+    struct buffer out = {0};
+    put_text(&out,
+             "Usage: msprof-parse [COMMAND] PATH... [OPTION...]\n\n"
+             "Turns raw Ascend profiling captures into msprof's timelines, CSVs and database.\n"
+             "PATH is a capture, or any folder above captures. The default command is export.\n\n"
+             "Commands:\n");
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        put_format(&out, "  %-9s%s\n", COMMANDS[i]->name, COMMANDS[i]->purpose);
+    put_format(
+        &out,
+        "\nExamples:\n"
+        "  msprof-parse PROF_XXX\n"
+        "  msprof-parse job/ -o out/ --type all --jobs 8 --quiet\n"
+        "  msprof-parse PROF_XXX --only op_summary\n\n"
+        "As msprof:\n  msprof-parse %s\n"
+        "      [--type=text(which will also export the database)|db]\n\n"
+        "Exit: 0 complete, 1 nothing usable, 2 wrong usage, 3 partial, 4 threshold exceeded.\n"
+        "msprof-parse COMMAND --help lists a command's options, and --version shows the version.\n",
+        MSPROF_COMMAND.operands);
+    print_result(&out);
+}
+
+static bool is_msprof_flag(const char *word)
+{
+    return starts_with(word, "--export") || starts_with(word, "--output") ||
+           starts_with(word, "--analyze=");
+}
+
+static enum exit_code dispatch(int argc, char **argv)
+{
+    if (argc == 2 && (same_text(argv[1], "--help") || same_text(argv[1], "-h"))) {
+        print_overview();
+        return EXIT_COMPLETE;
+    }
+    for (size_t i = 0; argc > 1 && i < COUNT_OF(COMMANDS); i++)
+        if (same_text(argv[1], COMMANDS[i]->name))
+            return COMMANDS[i]->run(argc - 1, argv + 1);
+    for (int i = 1; i < argc && !same_text(argv[i], "--"); i++)
+        if (is_msprof_flag(argv[i]))
+            return MSPROF_COMMAND.run(argc, argv);
+    return EXPORT_COMMAND.run(argc, argv);
+}
+
+static void run(void *argument)
+{
+    struct program *program = argument;
+    program->exit_code = dispatch(program->argc, program->argv);
+    if (result_error() == EPIPE) { /* as in `| head`: end as any program would */
+        caught_signal = SIGPIPE;
+    } else if (result_error()) {
+        print_problem(SEVERITY_ERROR,
+                      format_text("cannot write to stdout: %s", system_error(result_error())));
+        program->exit_code = EXIT_NOTHING;
+    }
+}
+
+/* The work stops at its next step and removes its temporary files. A second signal kills. */
+static void cancel(int number)
+{
+    caught_signal = number;
+    program_progress.cancelled = true;
+}
+
+static void handle_signals(void)
+{
+    static const int STOPPING[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = cancel, .sa_flags = (int)SA_RESETHAND}, inherited;
+    for (size_t i = 0; i < COUNT_OF(STOPPING); i++)
+        if (sigaction(STOPPING[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(STOPPING[i], &action, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+/* Otherwise an output file could get the number of a closed stdout, and our messages with it. */
+static void occupy_standard_descriptors(void)
+{
+    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fcntl(descriptor, F_GETFD) < 0)
+            open("/dev/null", O_RDONLY);
+}
+
+int main(int argc, char **argv)
+{
+    occupy_standard_descriptors();
+    handle_signals();
+    struct program program = {argc, argv, EXIT_NOTHING};
+    struct scope *scope = scope_create(1, &program_progress);
+    enum outcome outcome = scope ? scope_run(scope, run, &program) : OUTCOME_NO_MEMORY;
+    scope_destroy(scope);
+    if (outcome != OUTCOME_DONE) {
+        fprintf(stderr, "error: %s\n", outcome_text(outcome));
+        program.exit_code = EXIT_NOTHING;
+    }
+    if (caught_signal) {
+        signal(caught_signal, SIG_DFL);
+        raise(caught_signal);
+    }
+    return (int)program.exit_code;
+}

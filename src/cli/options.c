@@ -1,0 +1,147 @@
+#include "cli/options.h"
+
+#include <getopt.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/number.h"
+#include "base/resources.h"
+#include "base/texts.h"
+#include "cli/console.h"
+
+enum { OPERAND = 1, HELP = 'h', VERSION = 'V', FIRST_LONG = 256, HELP_COLUMN = 26 };
+
+static void put_help_line(struct buffer *out, const char *subject, const char *help)
+{
+    bool fits = strlen(subject) + 4 <= HELP_COLUMN;
+    put_format(out, "  %s%s%*s%s\n", subject, fits ? "" : "\n",
+               fits ? HELP_COLUMN - 2 - (int)strlen(subject) : HELP_COLUMN, "", help);
+}
+
+static void print_help(const struct command *command, const struct option_spec *options)
+{
+    struct buffer out = {0};
+    put_format(&out, "Usage: msprof-parse %s%s%s\n\n%s\n\nOptions:\n", command->name,
+               *command->name ? " " : "", command->operands, command->purpose);
+    for (const struct option_spec *option = options; option->name; option++)
+        put_help_line(
+            &out,
+            format_text("%s--%s%s%s", option->letter ? format_text("-%c, ", option->letter) : "",
+                        option->name, option->value ? "=" : "", option->value ? option->value : ""),
+            option->help);
+    put_help_line(&out, "-h, --help", "show this text");
+    put_help_line(&out, "-V, --version", "show the version");
+    print_result(&out);
+}
+
+bool usage_error(struct invocation *call, const char *format, ...)
+{
+    char problem[512];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    print_problem(SEVERITY_ERROR,
+                  format_text("%s; see msprof-parse %s --help", problem,
+                              *call->command->name ? call->command->name : "--export=on"));
+    call->exit_code = EXIT_USAGE;
+    return false;
+}
+
+bool parse_options(struct invocation *call, int argc, char **argv,
+                   const struct option_spec *options)
+{
+    ARRAY(struct option) table = {0};
+    struct buffer letters = {0};
+    put_text(&letters, "-:hV");
+    for (const struct option_spec *option = options; option->name; option++) {
+        int code = option->letter ? option->letter : FIRST_LONG + (int)table.count;
+        array_push(&table, (struct option){option->name, option->value != NULL, NULL, code});
+        if (option->letter)
+            put_format(&letters, "%c%s", option->letter, option->value ? ":" : "");
+    }
+    array_push(&table, (struct option){"help", no_argument, NULL, HELP});
+    array_push(&table, (struct option){"version", no_argument, NULL, VERSION});
+    array_push(&table, (struct option){0});
+    for (int code; (code = getopt_long(argc, argv, buffer_text(&letters), table.at, NULL)) != -1;) {
+        if (code == OPERAND) {
+            array_push(&call->operands, optarg);
+        } else if (code == HELP) {
+            print_help(call->command, options);
+            return false;
+        } else if (code == VERSION) {
+            print_text("msprof-parse " MSPROF_PARSE_VERSION "\n");
+            return false;
+        } else if (code == ':' || (optarg && !*optarg)) {
+            return usage_error(call, "%s needs a value",
+                               argv[optind - 1][0] ? argv[optind - 1] : argv[optind - 2]);
+        } else if (code == '?') {
+            bool is_letter = optopt && optopt < FIRST_LONG && !starts_with(argv[optind - 1], "--");
+            return usage_error(call, "unknown option %s",
+                               is_letter ? format_text("-%c", optopt) : argv[optind - 1]);
+        }
+        for (size_t i = 0; options[i].name; i++)
+            if (table.at[i].val == code)
+                *options[i].given = optarg ? optarg : "";
+    }
+    while (optind < argc)
+        array_push(&call->operands, argv[optind++]);
+    return true;
+}
+
+bool need_operands(struct invocation *call, uint32_t least, uint32_t most)
+{
+    if (call->operands.count > most)
+        return usage_error(call, "unexpected argument %s", call->operands.at[most]);
+    return call->operands.count >= least ||
+           usage_error(call, "expected %s", call->command->operands);
+}
+
+bool option_unsigned(struct invocation *call, const char *name, const char *text, uint64_t least,
+                     uint64_t most, uint64_t *value)
+{
+    return !text || (parse_unsigned(text, value) && *value >= least && *value <= most) ||
+           usage_error(call, "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not %s",
+                       name, least, most, text);
+}
+
+bool option_real(struct invocation *call, const char *name, const char *text, double *value)
+{
+    return !text || (parse_real(text, value) && *value >= 0) ||
+           usage_error(call, "--%s takes a number that is not negative, not %s", name, text);
+}
+
+name_list split_list(const char *text, const char *separators)
+{
+    name_list parts = {0};
+    char *rest = text ? format_text("%s", text) : NULL;
+    for (const char *part; (part = strsep(&rest, separators));)
+        array_push(&parts, part);
+    return parts;
+}
+
+bool option_choice(struct invocation *call, const char *name, const char *text, const char *choices,
+                   unsigned *value)
+{
+    if (!text)
+        return true;
+    name_list parts = split_list(choices, "|");
+    array_each (part, &parts) {
+        if (same_text(*part, text)) {
+            *value = array_index(&parts, part);
+            return true;
+        }
+    }
+    return usage_error(call, "--%s takes %s, not %s", name, choices, text);
+}
+
+bool option_jobs(struct invocation *call, const char *text)
+{
+    enum { MOST_THREADS = 1024 };
+    uint64_t threads = 0;
+    if (!option_unsigned(call, "jobs", text, 1, MOST_THREADS, &threads))
+        return false;
+    use_threads((unsigned)threads);
+    return true;
+}

@@ -1,0 +1,97 @@
+#include "export/analysis/traffic_json.h"
+
+#include "base/number.h"
+
+enum { RATIO_DECIMALS = 4, TIME_DECIMALS = 9, SIZE_DECIMALS = 6 };
+
+static void json_milliseconds(struct json *json, const char *key, double nanoseconds)
+{
+    json_real(json, key, nanoseconds / NS_PER_MS, TIME_DECIMALS);
+}
+
+static void json_share(struct json *json, const char *key, double part, double rest)
+{
+    json_real(json, key, part + rest > 0 ? part / (part + rest) : 0, RATIO_DECIMALS);
+}
+
+static void json_volume(struct json *json, const struct volume *volume)
+{
+    json_real(json, "Transit Size(MB)", volume->bytes / BYTES_PER_MB, SIZE_DECIMALS);
+    json_milliseconds(json, "Transit Time(ms)", volume->nanoseconds);
+    json_real(json, "Bandwidth(GB/s)", gigabytes_per_second(volume), RATIO_DECIMALS);
+}
+
+/* Megabytes as Python prints them, since the text is a key that consumers compare. */
+static void put_size_key(struct buffer *out, uint64_t bytes)
+{
+    enum { SMALLEST_PLAIN = 100 };
+    if (!bytes || bytes >= SMALLEST_PLAIN)
+        put_real(out, (double)bytes / BYTES_PER_MB, SIZE_DECIMALS);
+    else if (bytes < 10)
+        put_format(out, "%ue-06", (unsigned)bytes);
+    else if (bytes % 10)
+        put_format(out, "%u.%ue-05", (unsigned)bytes / 10, (unsigned)bytes % 10);
+    else
+        put_format(out, "%ue-05", (unsigned)bytes / 10);
+}
+
+static void json_size_distribution(struct json *json, const struct traffic *traffic,
+                                   enum channel channel)
+{
+    struct buffer key = {0};
+    json_begin_object(json, "Size Distribution");
+    array_each (packets, &traffic->packets) {
+        if (packets->channel != channel)
+            continue;
+        key.size = 0;
+        put_size_key(&key, packets->size);
+        json_begin_array(json, buffer_text(&key));
+        json_unsigned(json, NULL, packets->volume.packets);
+        json_milliseconds(json, NULL, packets->volume.nanoseconds);
+        json_end_array(json);
+    }
+    json_end_object(json);
+    buffer_release(&key);
+}
+
+void json_times_and_bandwidths(struct json *json, const char *key, const struct traffic *traffic)
+{
+    json_begin_object(json, key);
+    json_begin_object(json, "Communication Time Info");
+    json_microseconds(json, "Start Timestamp(us)", traffic->start);
+    json_milliseconds(json, "Elapse Time(ms)", traffic->elapsed);
+    json_milliseconds(json, "Transit Time(ms)", traffic->transit);
+    json_milliseconds(json, "Wait Time(ms)", traffic->wait);
+    json_milliseconds(json, "Synchronization Time(ms)", traffic->synchronization);
+    json_milliseconds(json, "Idle Time(ms)", idle_time(traffic));
+    json_share(json, "Wait Time Ratio", traffic->wait, traffic->transit);
+    json_share(json, "Synchronization Time Ratio", traffic->synchronization, traffic->transit);
+    json_end_object(json);
+    json_begin_object(json, "Communication Bandwidth Info");
+    for (enum channel channel = 0; channel < (enum channel)CARD_CHANNELS; channel++) {
+        json_begin_object(json, CHANNEL_NAMES[channel]);
+        json_volume(json, &traffic->channels[channel]);
+        json_real(json, "Large Packet Ratio", large_packet_ratio(&traffic->channels[channel]),
+                  RATIO_DECIMALS);
+        json_size_distribution(json, traffic, channel);
+        json_end_object(json);
+    }
+    json_end_object(json);
+    json_end_object(json);
+}
+
+void json_links(struct json *json, const char *key, const struct traffic *traffic)
+{
+    struct buffer ranks = {0};
+    json_begin_object(json, key);
+    array_each (link, &traffic->links) {
+        ranks.size = 0;
+        put_format(&ranks, "%u-%u", link->source, link->destination);
+        json_begin_object(json, buffer_text(&ranks));
+        json_text(json, "Transport Type", CHANNEL_NAMES[link->channel]);
+        json_volume(json, &link->volume);
+        json_end_object(json);
+    }
+    json_end_object(json);
+    buffer_release(&ranks);
+}

@@ -1,0 +1,22 @@
+/* A collective's traffic, as the members of the vendor's two JSON files. */
+#pragma once
+
+#include "analyze/traffic.h"
+#include "base/json_writer.h"
+
+#define NS_PER_MS 1e6
+#define BYTES_PER_MB 1e6
+
+/* Both write one object. */
+typedef void put_traffic(struct json *json, const char *key, const struct traffic *traffic);
+put_traffic json_times_and_bandwidths, json_links;
+
+static inline double idle_time(const struct traffic *traffic)
+{
+    return traffic->elapsed - traffic->transit - traffic->wait;
+}
+
+static inline double large_packet_ratio(const struct volume *volume)
+{
+    return volume->packets ? (double)volume->large_packets / (double)volume->packets : 0;
+}

@@ -1,0 +1,19 @@
+#include "export/database/tables.h"
+
+void write_call_table(struct database *db, const struct exporter *exporter)
+{
+    const struct profile *profile = exporter->profile;
+    begin_table(db, "CANN_API",
+                "startNs INTEGER, endNs INTEGER, type INTEGER, globalTid INTEGER, connectionId "
+                "INTEGER PRIMARY KEY, name INTEGER");
+    array_each (call, &profile->calls) {
+        if (call->flags & CALL_HIDDEN)
+            continue;
+        db_integer(db, call->start);
+        db_integer(db, call_end(call));
+        db_integer(db, profile->call_kinds.at[call->kind].level);
+        db_global_thread(db, profile->setup.pid, call->thread);
+        db_integer(db, array_index(&profile->calls, call));
+        db_name(db, call_name(profile, call));
+    }
+}

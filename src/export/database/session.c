@@ -1,0 +1,103 @@
+/* Tables about the schema, the machine and the devices as a whole. */
+#include "export/database/tables.h"
+
+static void write_enumerations(struct database *db)
+{
+    static const struct term ACTIVITY_TYPES[] = {{COMPUTING, "COMPUTE"},
+                                                 {COMMUNICATING, "COMMUNICATION"},
+                                                 {EXPOSED_COMMUNICATION, "COMM_NOT_OVERLAP_COMP"},
+                                                 {FREE, "FREE"},
+                                                 {UINT16_MAX, "RESERVE"},
+                                                 {0}};
+    static const struct {
+        const char *table;
+        const struct term *terms;
+    } ENUMERATIONS[] = {
+        {"ENUM_API_TYPE", API_LEVELS},
+        {"ENUM_MODULE", SOFTWARE_MODULES},
+        {"ENUM_HCCL_DATA_TYPE", COMM_DATA_TYPES},
+        {"ENUM_HCCL_LINK_TYPE", COMM_LINKS},
+        {"ENUM_HCCL_TRANSPORT_TYPE", COMM_TRANSPORTS},
+        {"ENUM_HCCL_RDMA_TYPE", COMM_RDMA_TYPES},
+        {"ENUM_MSTX_EVENT_TYPE", MARK_TYPES},
+        {"ENUM_MEMCPY_OPERATION", COPY_DIRECTIONS},
+        {"ENUM_OVERLAP_ANALYSIS_TYPE", ACTIVITY_TYPES},
+    };
+    for (size_t i = 0; i < COUNT_OF(ENUMERATIONS); i++) {
+        begin_table(db, ENUMERATIONS[i].table, "id INTEGER PRIMARY KEY, name TEXT");
+        for (const struct term *term = ENUMERATIONS[i].terms; term->name; term++) {
+            db_integer(db, term->code);
+            db_text(db, term->name);
+        }
+    }
+}
+
+static void write_machine(struct database *db, const struct setup *setup)
+{
+    static const char *const SCHEMA[] = {
+        "SCHEMA_VERSION",       "1.2.0", "SCHEMA_VERSION_MAJOR", "1",
+        "SCHEMA_VERSION_MINOR", "2",     "SCHEMA_VERSION_MICRO", "0"};
+    begin_table(db, "META_DATA", "name TEXT, value TEXT");
+    for (size_t i = 0; i < COUNT_OF(SCHEMA); i++)
+        db_text(db, SCHEMA[i]);
+    begin_table(db, "SESSION_TIME_INFO", "startTimeNs INTEGER, endTimeNs INTEGER");
+    db_integer(db, setup->span.start);
+    db_integer(db, setup->span.end);
+    begin_table(db, "HOST_INFO", "hostUid TEXT, hostName TEXT");
+    db_text(db, setup->host_uid);
+    db_text(db, setup->host_name);
+    begin_table(db, "NPU_INFO", "id INTEGER, name TEXT");
+    array_each (device, &setup->devices) {
+        db_integer(db, device->id);
+        db_text(db, setup->chip->database_name);
+    }
+    /* As in the vendor's file, the rank is left for the framework to fill in. */
+    begin_table(db, "RANK_DEVICE_MAP", "rankId INTEGER, deviceId INTEGER");
+    array_each (device, &setup->devices) {
+        db_integer(db, NO_RANK);
+        db_integer(db, device->id);
+    }
+}
+
+static void write_frequencies(struct database *db, const struct profile *profile)
+{
+    enum { NO_DIE = -1 };
+    begin_table(db, "AICORE_FREQ",
+                "deviceId INTEGER, timestampNs NUMERIC, freq INTEGER, dieId NUMERIC");
+    array_each (device, &profile->devices) {
+        array_each (point, &device->frequencies) {
+            db_integer(db, device->setup->id);
+            db_integer(db, point->time);
+            db_integer(db, point->value);
+            db_integer(db, NO_DIE);
+        }
+    }
+}
+
+static void write_overlap(struct database *db, const struct exporter *exporter)
+{
+    int64_t id = 0;
+    begin_table(
+        db, "OVERLAP_ANALYSIS",
+        "id INTEGER PRIMARY KEY, deviceId INTEGER, startNs NUMERIC, endNs NUMERIC, type INTEGER");
+    for (uint32_t i = 0; i < exporter->profile->devices.count; i++) {
+        for (enum activity kind = 0; kind < ACTIVITIES; kind++) {
+            array_each (span, &exporter->overlaps[i].sets[kind]) {
+                db_integer(db, id++);
+                db_integer(db, exporter->profile->devices.at[i].setup->id);
+                db_integer(db, span->start);
+                db_integer(db, span->end);
+                db_integer(db, kind);
+            }
+        }
+    }
+}
+
+void write_session_tables(struct database *db, const struct exporter *exporter)
+{
+    write_enumerations(db);
+    write_machine(db, &exporter->profile->setup);
+    if (exporter->profile->setup.chip->scales_frequency)
+        write_frequencies(db, exporter->profile);
+    write_overlap(db, exporter);
+}

@@ -1,0 +1,20 @@
+#include "export/database/tables.h"
+
+static void (*const WRITERS[])(struct database *, const struct exporter *) = {
+    write_session_tables,
+    write_call_table,
+    write_task_tables,
+    write_communication_tables,
+};
+
+static void fill(struct database *db, const void *exporter)
+{
+    for (size_t i = 0; i < COUNT_OF(WRITERS); i++)
+        WRITERS[i](db, exporter);
+}
+
+void write_profile_database(const struct exporter *exporter, struct staging *staging)
+{
+    write_database(staging, format_text("msprof_%s.db", exporter->stamp), DATABASE_KIND,
+                   &exporter->profile->texts, fill, exporter);
+}

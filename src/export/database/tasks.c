@@ -1,0 +1,120 @@
+/* Tasks, and what is known about kernels, their counters and copies. */
+#include "export/database/tables.h"
+
+static void write_runs(struct database *db, const struct profile *profile)
+{
+    begin_indexed_table(db, "TASK",
+                        "startNs INTEGER, endNs INTEGER, deviceId INTEGER, connectionId INTEGER, "
+                        "globalTaskId INTEGER, globalPid INTEGER, taskType INTEGER, contextId "
+                        "INTEGER, streamId INTEGER, taskId INTEGER, modelId INTEGER",
+                        "CREATE INDEX TaskIndex ON TASK (startNs,globalTaskId)");
+    array_each (device, &profile->devices) {
+        array_each (task, &device->tasks) {
+            const struct launch *launch = launch_of(profile, task);
+            db_integer(db, task->start);
+            db_integer(db, task_end(task));
+            db_integer(db, device->setup->id);
+            db_connection(db, launch->call);
+            db_integer(db, task->launch);
+            db_integer(db, profile->setup.pid);
+            db_name(db, task_type(launch, task));
+            db_integer(db, context_number(task->id));
+            db_integer(db, task->id.stream);
+            db_integer(db, task->id.task);
+            db_integer(db, launch->model);
+        }
+    }
+}
+
+static void db_tensors(struct database *db, const struct tensor_texts *tensors)
+{
+    db_name(db, tensors->formats);
+    db_name(db, tensors->types);
+    db_name(db, tensors->shapes);
+}
+
+static void write_kernels(struct database *db, const struct profile *profile)
+{
+    begin_table(db, "COMPUTE_TASK_INFO",
+                "name INTEGER, globalTaskId INTEGER PRIMARY KEY, blockNum INTEGER, mixBlockNum "
+                "INTEGER, taskType INTEGER, opType INTEGER, inputFormats INTEGER, inputDataTypes "
+                "INTEGER, inputShapes INTEGER, outputFormats INTEGER, outputDataTypes INTEGER, "
+                "outputShapes INTEGER, attrInfo INTEGER, opState INTEGER, hf32Eligible INTEGER, "
+                "gridDim INTEGER, blockDim INTEGER");
+    array_each (launch, &profile->launches) {
+        const struct kernel *kernel = kernel_of(profile, launch);
+        if (!kernel || kernel->flags & KERNEL_SCHEDULES)
+            continue;
+        db_name(db, kernel->name);
+        db_integer(db, array_index(&profile->launches, launch));
+        db_integer(db, kernel->blocks);
+        db_integer(db, kernel->mix_blocks);
+        db_name(db, kernel->task_type);
+        db_name(db, kernel->op_type);
+        db_tensors(db, &kernel->inputs);
+        db_tensors(db, &kernel->outputs);
+        db_name(db, kernel->attributes);
+        db_name(db, kernel->state);
+        db_name(db, kernel->hf32);
+        db_name(db, kernel->grid);
+        db_name(db, kernel->block);
+    }
+}
+
+static void write_schedulers(struct database *db, const struct profile *profile)
+{
+    begin_table(db, "COMMUNICATION_SCHEDULE_TASK_INFO",
+                "name INTEGER, globalTaskId INTEGER PRIMARY KEY, taskType INTEGER, opType INTEGER");
+    array_each (launch, &profile->launches) {
+        const struct kernel *kernel = kernel_of(profile, launch);
+        if (!kernel || !(kernel->flags & KERNEL_SCHEDULES))
+            continue;
+        db_name(db, kernel->name);
+        db_integer(db, array_index(&profile->launches, launch));
+        db_name(db, kernel->task_type);
+        db_name(db, kernel->op_type);
+    }
+}
+
+static void write_counters(struct database *db, const struct profile *profile)
+{
+    const struct metric_plan *plan = &profile->metrics;
+    int64_t names[MOST_METRICS];
+    double values[MOST_METRICS];
+    for (uint32_t i = 0; i < plan->columns.count; i++)
+        names[i] = string_id(db, plan->columns.at[i].name);
+    begin_table(db, "TASK_PMU_INFO", "globalTaskId INTEGER, name INTEGER, value NUMERIC");
+    array_each (device, &profile->devices) {
+        array_each (task, &device->tasks) {
+            if (task->counters == NO_INDEX)
+                continue;
+            compute_metrics(plan, device->setup, &device->counters, task->counters,
+                            kernel_of(profile, launch_of(profile, task)), values);
+            for (uint32_t i = 0; i < plan->columns.count; i++) {
+                db_integer(db, task->launch);
+                db_integer(db, names[i]);
+                db_real(db, values[i]);
+            }
+        }
+    }
+}
+
+static void write_copies(struct database *db, const struct profile *profile)
+{
+    begin_table(db, "MEMCPY_INFO",
+                "globalTaskId INTEGER PRIMARY KEY, size NUMERIC, memcpyOperation INTEGER");
+    array_each (copy, &profile->copies) {
+        db_integer(db, copy->launch);
+        db_integer(db, (int64_t)copy->bytes);
+        db_integer(db, copy->direction);
+    }
+}
+
+void write_task_tables(struct database *db, const struct exporter *exporter)
+{
+    write_runs(db, exporter->profile);
+    write_kernels(db, exporter->profile);
+    write_schedulers(db, exporter->profile);
+    write_counters(db, exporter->profile);
+    write_copies(db, exporter->profile);
+}

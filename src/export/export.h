@@ -1,0 +1,27 @@
+/* A profile in the vendor's formats. */
+#pragma once
+
+#include "base/files.h"
+#include "model/profile.h"
+
+struct export_options {
+    bool text, database;
+    name_list only; /* kinds of text; empty for all */
+    bool gzip;
+    bool whole_csvs;      /* do not cut them at a million rows */
+    uint64_t slice_bytes; /* of the timeline; 0 for one file */
+};
+
+struct analysis_options {
+    bool text, database;
+    bool times, matrix; /* msprof's rules "communication" and "communication_matrix" */
+};
+
+/* The kinds that `only` can name, ending with NULL. */
+const char *text_kind(size_t index);
+
+/* Both write below `root`, return the number of files, and add to the profile's diagnostics. */
+uint32_t export_profile(struct profile *profile, const char *root,
+                        const struct export_options *options);
+uint32_t export_analysis(struct profile *profile, const char *root,
+                         const struct analysis_options *options);

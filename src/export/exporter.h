@@ -1,0 +1,31 @@
+/* What all the writers of one export share. They only read it. */
+#pragma once
+
+#include "analyze/overlap.h"
+#include "export/dialect.h"
+#include "export/document.h"
+#include "export/export.h"
+
+#define OUTPUT_FOLDER "mindstudio_profiler_output"
+
+struct exporter {
+    const struct profile *profile;
+    const struct export_options *options;
+    const struct dialect *dialect;
+    const char *stamp;                    /* the 14 digits in each name */
+    const struct bytes *as_csv, *as_json; /* by text: escaped once, not once a row */
+    const struct overlap *overlaps;       /* by device */
+};
+
+struct exporter make_exporter(const struct profile *profile, const struct export_options *options);
+
+/* A document in the output folder, named NAME_STAMP.EXTENSION. */
+struct document *add_document(const struct exporter *exporter, document_list *documents,
+                              const char *name, const char *extension);
+
+/* A kind of text output. It adds no document if it has nothing to say. */
+struct text_output {
+    const char *kind;
+    void (*plan)(const struct exporter *exporter, document_list *documents);
+    const char *if_absent; /* NULL for one that only a rare switch brings */
+};

@@ -1,0 +1,67 @@
+#include "export/manifest.h"
+
+#include "analyze/description.h"
+#include "base/json.h"
+#include "model/table_text.h"
+
+enum { LARGEST_MANIFEST = 64 << 20 };
+
+static void put_absences(struct json *json, const struct delivery *delivery,
+                         const listed_files *files)
+{
+    json_begin_array(json, "absent");
+    array_each (duty, &delivery->duties) {
+        bool written = false;
+        array_each (file, files)
+            written = written || same_text(file->kind, duty->kind);
+        if (written || !duty->if_absent)
+            continue;
+        json_begin_object(json, NULL);
+        json_text(json, "kind", duty->kind);
+        json_text(json, "reason", duty->if_absent);
+        json_end_object(json);
+    }
+    json_end_array(json);
+}
+
+void put_manifest(struct buffer *out, const struct delivery *delivery,
+                  const struct profile *profile, const listed_files *files)
+{
+    struct json json = {.out = out, .open_depth = 2};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "format_version", MANIFEST_VERSION);
+    json_text(&json, "written_by", "msprof-parse " MSPROF_PARSE_VERSION);
+    json_begin_array(&json, "files");
+    array_each (file, files) {
+        json_begin_object(&json, NULL);
+        json_text(&json, "name", file->name);
+        json_text(&json, "kind", file->kind);
+        json_unsigned(&json, "rows", file->rows);
+        json_end_object(&json);
+    }
+    json_end_array(&json);
+    put_absences(&json, delivery, files);
+    json_description(&json, profile);
+    json_end_object(&json);
+}
+
+static void list_files(const cJSON *root, void *context)
+{
+    listed_files *files = context;
+    const cJSON *list = cJSON_GetObjectItemCaseSensitive(root, "files");
+    for (const cJSON *file = list ? list->child : NULL; file; file = file->next) {
+        const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(file, "name"));
+        const char *kind = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(file, "kind"));
+        double rows = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(file, "rows"));
+        if (name && kind && rows >= 0 && rows < 0x1p63)
+            array_push(files, (struct listed_file){format_text("%s", name), format_text("%s", kind),
+                                                   (uint64_t)rows});
+    }
+}
+
+listed_files read_manifest_files(const char *path)
+{
+    listed_files files = {0};
+    read_json_object(path, LARGEST_MANIFEST, list_files, &files);
+    return files;
+}

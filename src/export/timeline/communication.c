@@ -1,0 +1,148 @@
+/* The Communication layer: a thread for each group's collectives, then one for each of its planes.
+ */
+#include "export/timeline/events.h"
+#include "export/timeline/layers.h"
+
+struct group_threads {
+    text_id name;
+    bool fused;
+    int32_t last_plane;
+    int64_t first_thread;
+};
+
+struct communication_layer {
+    const struct device *device;
+    uint32_t pid, host_pid;
+    ARRAY(struct group_threads) groups;
+    uint32_t *group_of; /* by collective */
+    uint64_t first_flow;
+};
+
+static struct track_id plane_track(const struct communication_layer *layer, uint32_t collective,
+                                   int32_t plane)
+{
+    return (struct track_id){
+        layer->pid, layer->groups.at[layer->group_of[collective]].first_thread + plane + 1};
+}
+
+static void arg_answer(struct events *events, const char *key, int8_t answer)
+{
+    arg_string(events, key, answer < 0 ? "N/A" : answer ? "yes" : "no");
+}
+
+static void put_collective(struct events *events, const void *context, size_t index)
+{
+    const struct communication_layer *layer = context;
+    const struct collective *collective = &layer->device->collectives.at[index];
+    struct track_id track = plane_track(layer, (uint32_t)index, NO_PLANE);
+    begin_event(events);
+    put_name(events, collective->name);
+    open_slice(events, track, collective->span.start, span_duration(collective->span), NULL);
+    arg_unsigned(events, "rank_size", collective->ranks);
+    arg_connection(events, collective->call);
+    arg_unsigned(events, "model id", collective->model);
+    arg_term(events, "data_type", COMM_DATA_TYPES, collective->request.data_type);
+    arg_text(events, "alg_type", collective->request.algorithm);
+    arg_unsigned(events, "count", collective->request.count);
+    arg_answer(events, "relay", collective->request.relay);
+    arg_answer(events, "retry", collective->request.retry);
+    end_event(events);
+    if (collective->call == NO_INDEX)
+        return;
+    uint64_t flow = collective->call;
+    if (events->exporter->dialect->flow_per_task) {
+        const struct call *call = &events->exporter->profile->calls.at[collective->call];
+        flow = layer->first_flow + index;
+        put_flow_start(events, (struct track_id){layer->host_pid, call->thread}, call->start, flow);
+    }
+    put_flow_end(events, track, collective->span.start, flow);
+}
+
+static void put_transfer(struct events *events, const void *context, size_t index)
+{
+    const struct communication_layer *layer = context;
+    const struct transfer *transfer = &layer->device->transfers.at[index];
+    const struct task *task = &layer->device->tasks.at[transfer->task];
+    const struct movement *movement = movement_of(events->exporter->profile, transfer);
+    if (transfer->plane == NO_PLANE)
+        return;
+    begin_event(events);
+    put_name(events, movement->name);
+    open_slice(events, plane_track(layer, transfer->collective, transfer->plane), task->start,
+               task->duration, NULL);
+    put_unsigned(begin_string(events, "notify_id"), movement->notify);
+    end_string(events);
+    arg_real(events, "duration estimated(us)", movement->estimated_us);
+    arg_unsigned(events, "stream id", task->id.stream);
+    arg_unsigned(events, "task id", task->id.task);
+    arg_unsigned(events, "context id", context_number(task->id));
+    arg_text(events, "task type", movement->name);
+    arg_unsigned(events, "src rank", movement->local_rank);
+    arg_unsigned(events, "dst rank", movement->remote_rank);
+    arg_term(events, "transport type", COMM_TRANSPORTS, movement->transport);
+    arg_unsigned(events, "size(Byte)", movement->bytes);
+    arg_term(events, "data type", COMM_DATA_TYPES, movement->data_type);
+    arg_term(events, "link type", COMM_LINKS, movement->link);
+    arg_real(events, "bandwidth(GB/s)", transfer->gigabytes_per_second);
+    arg_unsigned(events, "model id", layer->device->collectives.at[transfer->collective].model);
+    end_event(events);
+}
+
+/* Groups are in the order in which they first ran. */
+static void find_groups(struct communication_layer *layer)
+{
+    const struct device *device = layer->device;
+    struct map by_name = {0};
+    layer->group_of = memory_zeroed(device->collectives.count, sizeof *layer->group_of);
+    array_each (collective, &device->collectives) {
+        struct group_threads *group = map_element(
+            &by_name, pair_key(collective->request.group, collective->fused), &layer->groups,
+            (struct group_threads){.name = collective->request.group, .fused = collective->fused});
+        const struct transfer *last =
+            &device->transfers.at[collective->first_transfer + collective->transfer_count - 1];
+        group->last_plane = MAX(group->last_plane, last->plane);
+        layer->group_of[array_index(&device->collectives, collective)] =
+            array_index(&layer->groups, group);
+    }
+    map_release(&by_name);
+}
+
+static void declare_threads(struct timeline *timeline, struct communication_layer *layer,
+                            int64_t *next_thread)
+{
+    array_each (group, &layer->groups) {
+        group->first_thread = *next_thread;
+        *next_thread += group->last_plane + 2;
+        declare_thread(timeline, (struct track_id){layer->pid, group->first_thread},
+                       group->name == TEXT_NA
+                           ? "Communication"
+                           : format_text("Group %s%s Communication",
+                                         profile_text(timeline->exporter->profile, group->name),
+                                         group->fused ? " Aicpu" : ""));
+    }
+    array_each (transfer, &layer->device->transfers) {
+        int32_t plane = MAX(transfer->plane, 0);
+        struct track_id track = plane_track(layer, transfer->collective, plane);
+        if (!is_declared(timeline, track))
+            declare_thread(timeline, track, format_text("Plane %d", plane));
+    }
+}
+
+void add_communication_layer(struct timeline *timeline)
+{
+    const struct profile *profile = timeline->exporter->profile;
+    int64_t next_thread = 0;
+    array_each (device, &profile->devices) {
+        if (!device->collectives.count)
+            continue;
+        struct communication_layer layer = {
+            .device = device,
+            .pid = declare_process(timeline, "Communication", SORT_COMMUNICATION, device->setup),
+            .host_pid = profile->calls.count ? declare_call_process(timeline) : 0,
+            .first_flow = reserve_flows(timeline, device->collectives.count)};
+        find_groups(&layer);
+        declare_threads(timeline, &layer, &next_thread);
+        add_events(timeline, device->collectives.count, put_collective, &layer, sizeof layer);
+        add_events(timeline, device->transfers.count, put_transfer, &layer, sizeof layer);
+    }
+}

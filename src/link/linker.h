@@ -1,0 +1,40 @@
+/* The steps of link_profile, in order, and what they hand each other. */
+#pragma once
+
+#include "model/profile.h"
+
+/* A node call that queued communication tasks. */
+struct planned_collective {
+    uint32_t call;
+    text_id name, op_type;
+    struct request request;
+};
+
+struct linker {
+    struct profile *profile;
+    struct records *records;
+    ARRAY(struct planned_collective) plans;
+    struct map plan_of_call;
+    struct map outer_node;      /* of node calls that are inside another */
+    struct map driver_streams;  /* to their AI CPU group */
+    struct map ranged_launches; /* envelopes of a collective's contexts, to the range's detail */
+    uint32_t unreported_movement;
+    uint64_t kernel_launches, undescribed_kernels;
+};
+
+void mark_calls(struct linker *linker);
+void make_launches(struct linker *linker);
+/* Damage that shows only as one file lacking what another refers to. */
+void check_host_is_whole(struct linker *linker);
+
+/* The rest take one device at a time. */
+void assign_batches(struct linker *linker, struct device *device, struct device_records *records);
+void join_tasks(struct linker *linker, struct device *device);
+void settle_frequencies(struct device *device, level_list *changes);
+void join_counters(struct linker *linker, struct device *device);
+void join_l2_readings(struct linker *linker, struct device *device,
+                      const struct device_records *records);
+void make_collectives(struct linker *linker, struct device *device, struct device_records *records);
+void make_steps(struct device *device, struct device_records *records);
+void check_device_is_whole(struct linker *linker, const struct device *device,
+                           const struct device_records *records);

@@ -1,0 +1,51 @@
+/* Communication between cards. */
+#pragma once
+
+#include "base/texts.h"
+#include "model/time.h"
+
+enum { NO_PLANE = -1 };
+
+/* What one communication task does; interned, so it has no padding. */
+struct movement {
+    uint64_t notify, bytes;
+    double estimated_us;
+    text_id name, group_hash, group;
+    uint32_t local_rank, remote_rank, ranks;
+    int32_t plane;
+    uint16_t transport, link, data_type, rdma;
+    uint32_t reported; /* 0 if the host only said that the task communicates */
+};
+
+/* A size of all ones in 32 or 64 bits means that it is not known. */
+static inline uint64_t movement_bytes(const struct movement *movement)
+{
+    return movement->bytes == UINT32_MAX || movement->bytes > INT64_MAX ? 0 : movement->bytes;
+}
+
+/* What a collective was asked to do; interned, so it has no padding. */
+struct request {
+    uint64_t count;
+    text_id algorithm, group_hash, group;
+    uint16_t data_type;
+    int8_t relay, retry;
+};
+
+/* One run of one communication task. */
+struct transfer {
+    uint32_t task, movement, collective;
+    int32_t plane;
+    double gigabytes_per_second;
+    bool is_master;
+};
+
+/* One run of a collective. */
+struct collective {
+    struct interval span; /* from its first master task to its last */
+    struct request request;
+    text_id name, op_type;
+    uint32_t call, model, ranks;
+    uint32_t first_transfer, transfer_count; /* by plane, then by start */
+    bool point_to_point;
+    bool fused; /* the communication half of an MC2 operator */
+};

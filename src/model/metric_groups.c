@@ -1,0 +1,143 @@
+/* The values of --aic-metrics, and the events behind each figure. */
+#include "model/metrics.h"
+
+enum { ANY = 0, CUBE = 1 << CORE_CUBE, VECTOR = 1 << CORE_VECTOR };
+
+#define PIPE(time, ratio, cores, ...)                                                              \
+    {time, FORMULA_BUSY_TIME, cores, {__VA_ARGS__}, "(us)"}, SHARE(ratio, cores, __VA_ARGS__)
+#define SHARE(name, cores, ...) METRIC(name, FORMULA_SHARE, cores, NULL, __VA_ARGS__)
+#define SUM(name, cores, ...) METRIC(name, FORMULA_SUM, cores, NULL, __VA_ARGS__)
+#define KILOBYTES(name, ...) METRIC(name, FORMULA_SUM, ANY, "(KB)", __VA_ARGS__)
+#define BANDWIDTH(name, cores, event, bits)                                                        \
+    METRIC(name, FORMULA_BANDWIDTH, cores, "(GB/s)", {event, bits})
+#define ICACHE_MISSES METRIC("icache_miss_rate", FORMULA_QUOTIENT, ANY, NULL, {0x55, 1}, {0x54, 1})
+#define METRIC(name, formula, cores, unit, ...)                                                    \
+    {                                                                                              \
+        name, formula, cores, {__VA_ARGS__}, unit                                                  \
+    }
+
+static const struct metric PIPES[] = {
+    PIPE("vec_time", "vec_ratio", VECTOR, {0x8, 1}),
+    PIPE("mac_time", "mac_ratio", CUBE, {0xa, 1}),
+    PIPE("scalar_time", "scalar_ratio", ANY, {0x9, 1}),
+    PIPE("mte1_time", "mte1_ratio", CUBE, {0xb, 1}),
+    PIPE("mte2_time", "mte2_ratio", ANY, {0xc, 1}),
+    PIPE("mte3_time", "mte3_ratio", ANY, {0xd, 1}),
+    ICACHE_MISSES,
+    {0},
+};
+
+static const struct metric CUBE_PIPES[] = {
+    PIPE("mac_time", "mac_ratio", CUBE, {0x416, 1}, {0x417, 1}),
+    PIPE("scalar_time", "scalar_ratio", ANY, {0x9, 1}),
+    PIPE("mte1_time", "mte1_ratio", CUBE, {0x302, 1}),
+    PIPE("mte2_time", "mte2_ratio", ANY, {0xc, 1}),
+    PIPE("fixpipe_time", "fixpipe_ratio", CUBE, {0x303, 1}),
+    ICACHE_MISSES,
+    {0},
+};
+
+static const struct metric EXECUTING_PIPES[] = {
+    PIPE("vec_exe_time", "vec_exe_ratio", ANY, {0x12c, 1}),
+    PIPE("mac_exe_time", "mac_exe_ratio", ANY, {0x49, 1}, {0x4a, 1}),
+    PIPE("scalar_exe_time", "scalar_exe_ratio", ANY, {0x9, 1}),
+    PIPE("mte1_exe_time", "mte1_exe_ratio", ANY, {0x302, 1}),
+    PIPE("mte2_exe_time", "mte2_exe_ratio", ANY, {0xc, 1}),
+    PIPE("mte3_exe_time", "mte3_exe_ratio", ANY, {0xd, 1}),
+    PIPE("fixpipe_exe_time", "fixpipe_exe_ratio", ANY, {0x303, 1}),
+    {0},
+};
+
+static const struct metric ARITHMETIC[] = {
+    SHARE("mac_fp16_ratio", CUBE, {0x49, 1}),
+    SHARE("mac_int8_ratio", CUBE, {0x4a, 1}),
+    SHARE("vec_fp32_ratio", VECTOR, {0x4b, 1}),
+    SHARE("vec_fp16_ratio", VECTOR, {0x4c, 1}, {0x4d, 1}),
+    SHARE("vec_int32_ratio", VECTOR, {0x4e, 1}),
+    SHARE("vec_misc_ratio", VECTOR, {0x4f, 1}),
+    SUM("cube_fops", CUBE, {0x49, 8192}, {0x4a, 16384}),
+    SUM("vector_fops", VECTOR, {0x4c, 128}, {0x4d, 64}, {0x4b, 64}, {0x4e, 64}, {0x4f, 32}),
+    {0},
+};
+
+static const struct metric MEMORY[] = {
+    BANDWIDTH("ub_read_bw", VECTOR, 0x15, 1024),
+    BANDWIDTH("ub_write_bw", VECTOR, 0x16, 1024),
+    BANDWIDTH("l1_read_bw", CUBE, 0x31, 4096),
+    BANDWIDTH("l1_write_bw", CUBE, 0x32, 1024),
+    BANDWIDTH("main_mem_read_bw", ANY, 0x12, 64),
+    BANDWIDTH("main_mem_write_bw", ANY, 0x13, 64),
+    BANDWIDTH("l2_read_bw", ANY, 0xf, 2048),
+    BANDWIDTH("l2_write_bw", ANY, 0x10, 2048),
+    {0},
+};
+
+static const struct metric MEMORY_L0[] = {
+    BANDWIDTH("l0a_read_bw", CUBE, 0x1b, 4096),
+    BANDWIDTH("l0a_write_bw", CUBE, 0x1c, 4096),
+    BANDWIDTH("l0b_read_bw", CUBE, 0x21, 4096),
+    BANDWIDTH("l0b_write_bw", CUBE, 0x22, 2048),
+    BANDWIDTH("l0c_read_bw", VECTOR, 0x27, 2048),
+    BANDWIDTH("l0c_write_bw", VECTOR, 0x29, 2048),
+    BANDWIDTH("l0c_read_bw_cube", CUBE, 0x28, 8192),
+    BANDWIDTH("l0c_write_bw_cube", CUBE, 0x2a, 8192),
+    {0},
+};
+
+static const struct metric MEMORY_UB[] = {
+    BANDWIDTH("ub_read_bw_vector", VECTOR, 0x43, 256),
+    BANDWIDTH("ub_write_bw_vector", VECTOR, 0x44, 256),
+    BANDWIDTH("ub_read_bw_scalar", ANY, 0x37, 128),
+    BANDWIDTH("ub_write_bw_scalar", ANY, 0x38, 128),
+    {0},
+};
+
+static const struct metric MEMORY_ACCESS[] = {
+    KILOBYTES("read_main_memory_datas", {0x50d, 0.125}, {0x50e, 0.125}),
+    KILOBYTES("write_main_memory_datas", {0x50c, 0.125}),
+    KILOBYTES("GM_to_L1_datas", {0x32, 0.25}, {0x206, -0.25}),
+    KILOBYTES("L0C_to_L1_datas", {0x206, 0.125}),
+    KILOBYTES("L0C_to_GM_datas", {0x20c, 0.125}, {0x206, -0.125}),
+    KILOBYTES("GM_to_UB_datas", {0x3e, 0.125}),
+    KILOBYTES("UB_to_GM_datas", {0x3d, 0.125}),
+    {0},
+};
+
+static const struct metric CONFLICTS[] = {
+    SHARE("vec_bankgroup_cflt_ratio", VECTOR, {0x64, 1}),
+    SHARE("vec_bank_cflt_ratio", VECTOR, {0x65, 1}),
+    SHARE("vec_resc_cflt_ratio", VECTOR, {0x66, 1}),
+    {0},
+};
+
+static const struct metric L2_CACHE[] = {
+    SUM("write_cache_hit", ANY, {0x500, 1}),
+    SUM("write_cache_miss_allocate", ANY, {0x502, 1}),
+    SUM("r0_read_cache_hit", ANY, {0x504, 1}),
+    SUM("r0_read_cache_miss_allocate", ANY, {0x506, 1}),
+    SUM("r1_read_cache_hit", ANY, {0x508, 1}),
+    SUM("r1_read_cache_miss_allocate", ANY, {0x50a, 1}),
+    {0},
+};
+
+static const struct metric_group GROUPS[] = {
+    {"PipeUtilization", PIPES},
+    {"PipeUtilizationExct", CUBE_PIPES},
+    {"PipelineExecuteUtilization", EXECUTING_PIPES},
+    {"ArithmeticUtilization", ARITHMETIC},
+    {"Memory", MEMORY},
+    {"MemoryL0", MEMORY_L0},
+    {"MemoryUB", MEMORY_UB},
+    {"MemoryAccess", MEMORY_ACCESS},
+    {"ResourceConflictRatio", CONFLICTS},
+    {"L2Cache", L2_CACHE},
+};
+
+const struct metric_group *find_metric_group(const struct chip *chip, const char *name)
+{
+    (void)chip;
+    for (size_t i = 0; i < COUNT_OF(GROUPS); i++)
+        if (same_text(GROUPS[i].name, name))
+            return &GROUPS[i];
+    return NULL;
+}

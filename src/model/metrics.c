@@ -1,0 +1,125 @@
+#include "model/metrics.h"
+
+#include <string.h>
+
+#include "base/number.h"
+
+static const struct metric TOTAL_TIME = {.name = "total_time", FORMULA_CORE_TIME};
+static const struct metric TOTAL_CYCLES = {.name = "total_cycles", FORMULA_CYCLES};
+
+static int slot_of(const struct event_list *events, uint32_t code)
+{
+    for (unsigned slot = 0; slot < events->count; slot++)
+        if (events->codes[slot] == code)
+            return (int)slot;
+    return -1;
+}
+
+static void add_column(struct metric_plan *plan, const struct setup *setup, enum core_kind core,
+                       const struct metric *metric)
+{
+    const char *prefix = !plan->separate_cores ? "" : core == CORE_CUBE ? "aic_" : "aiv_";
+    struct metric_column column = {metric, format_text("%s%s", prefix, metric->name), .core = core};
+    if (metric->formula == FORMULA_CORE_TIME)
+        column.heading = core == CORE_CUBE ? "aicore_time(us)" : "aiv_time(us)";
+    else if (!plan->separate_cores || !metric->cores || metric->cores & 1U << core)
+        column.heading = format_text("%s%s", column.name, metric->unit ? metric->unit : "");
+    for (unsigned term = 0; term < MOST_TERMS; term++)
+        column.slots[term] = metric->terms[term].weight == 0
+                                 ? -1
+                                 : slot_of(&setup->events[core], metric->terms[term].event);
+    if (plan->columns.count < MOST_METRICS)
+        array_push(&plan->columns, column);
+}
+
+const char *plan_metrics(struct metric_plan *plan, const struct setup *setup)
+{
+    const char *unknown = NULL;
+    plan->separate_cores = setup->chip->separate_cores;
+    plan->coarse_core_time = setup->chip->dialect == DIALECT_PYTHON;
+    for (enum core_kind core = 0; core < (plan->separate_cores ? CORE_KINDS : 1); core++) {
+        add_column(plan, setup, core, &TOTAL_TIME);
+        add_column(plan, setup, core, &TOTAL_CYCLES);
+        const struct metric_group *group =
+            find_metric_group(setup->chip, setup->metric_groups[core]);
+        if (!group)
+            unknown = setup->metric_groups[core];
+        for (const struct metric *metric = group ? group->metrics : NULL; metric && metric->name;
+             metric++)
+            add_column(plan, setup, core, metric);
+    }
+    return unknown;
+}
+
+int find_metric(const struct metric_plan *plan, const char *name)
+{
+    array_each (column, &plan->columns)
+        if (same_text(column->name, name))
+            return (int)array_index(&plan->columns, column);
+    return -1;
+}
+
+double core_time(uint64_t cycles, double mhz, uint32_t blocks, uint32_t cores)
+{
+    if (!blocks || !cores || mhz <= 0)
+        return 0;
+    uint32_t waves = (blocks - 1) / cores + 1;
+    return (double)cycles * NS_PER_US / mhz / blocks * waves;
+}
+
+static double evaluate(const struct metric_column *column, const struct counter_reading *reading,
+                       double time, double nominal_mhz)
+{
+    double terms[MOST_TERMS] = {0}, sum = 0, cycles = (double)reading->cycles;
+    for (unsigned term = 0; term < MOST_TERMS; term++) {
+        if (column->slots[term] >= 0) {
+            terms[term] =
+                (double)reading->events[column->slots[term]] * column->metric->terms[term].weight;
+            sum += terms[term];
+        }
+    }
+    double share = reading->cycles ? sum / cycles : 0;
+    switch (column->metric->formula) {
+    case FORMULA_CORE_TIME:
+        return time;
+    case FORMULA_CYCLES:
+        return cycles;
+    case FORMULA_SHARE:
+        return share;
+    case FORMULA_BUSY_TIME:
+        return share * time;
+    case FORMULA_SUM:
+        return sum;
+    case FORMULA_QUOTIENT:
+        return terms[1] != 0 ? terms[0] / terms[1] : 0;
+    case FORMULA_BANDWIDTH:
+        return share * nominal_mhz * 1e6 / 0x1p33;
+    }
+    return 0;
+}
+
+void compute_metrics(const struct metric_plan *plan, const struct device_setup *device,
+                     const counter_list *counters, uint32_t reading, const struct kernel *kernel,
+                     double values[MOST_METRICS])
+{
+    const struct counter_reading *main = &counters->at[reading], *by_core[CORE_KINDS] = {0};
+    double times[CORE_KINDS] = {0};
+    enum core_kind first = plan->separate_cores ? main->core : CORE_CUBE;
+    enum core_kind second = first == CORE_CUBE ? CORE_VECTOR : CORE_CUBE;
+    by_core[first] = main;
+    times[first] =
+        core_time(main->cycles, main->mhz, kernel ? kernel->blocks : 0, device->cores[first]);
+    if (plan->coarse_core_time)
+        times[first] = round_to(times[first] / NS_PER_US, 2) * NS_PER_US;
+    if (main->partner != NO_INDEX && kernel && kernel->mix_blocks) {
+        by_core[second] = &counters->at[main->partner];
+        times[second] = core_time(by_core[second]->cycles, main->mhz, kernel->mix_blocks,
+                                  device->cores[second]);
+    }
+    for (uint32_t i = 0; i < plan->columns.count; i++) {
+        const struct metric_column *column = &plan->columns.at[i];
+        values[i] = by_core[column->core] ? evaluate(column, by_core[column->core],
+                                                     times[column->core], device->nominal_mhz)
+                                          : 0;
+    }
+}

@@ -1,0 +1,51 @@
+#include "model/profile.h"
+
+#include "base/sort.h"
+
+DEFINE_ORDER(copy_before, struct copy, a->launch < b->launch)
+
+const struct copy *copy_of(const struct profile *profile, uint32_t launch)
+{
+    const struct copy key = {.launch = launch};
+    size_t rank = sort_rank((const char *)profile->copies.at, profile->copies.count, sizeof key,
+                            &key, copy_before);
+    return rank && profile->copies.at[rank - 1].launch == launch ? &profile->copies.at[rank - 1]
+                                                                 : NULL;
+}
+
+const struct device *communicating_device(const struct profile *profile)
+{
+    array_each (device, &profile->devices)
+        if (device->collectives.count)
+            return device;
+    return NULL;
+}
+
+uint32_t count_reductions(const struct device *device, const struct step *step)
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < step->phase_count; i++)
+        count += device->step_phases.at[step->first_phase + i].is_reduction;
+    return count;
+}
+
+struct payload_run measure_payload_run(const struct profile *profile, const struct device *device,
+                                       const struct transfer *first)
+{
+    enum { POINT_TO_POINT_HANDSHAKE = 2, BARRIER_HANDSHAKE = 4 };
+    const struct collective *collective = &device->collectives.at[first->collective];
+    uint32_t left = collective->first_transfer + collective->transfer_count -
+                    array_index(&device->transfers, first);
+    struct payload_run run = {0};
+    while (run.payloads < left && first[run.payloads].plane == first->plane &&
+           movement_of(profile, &first[run.payloads])->rdma == RDMA_PAYLOAD)
+        run.bytes += movement_bytes(movement_of(profile, &first[run.payloads++]));
+    uint32_t length =
+        run.payloads + (collective->point_to_point ? POINT_TO_POINT_HANDSHAKE : BARRIER_HANDSHAKE);
+    if (length <= left && first[length - 1].plane == first->plane) {
+        run.transfers = length;
+        run.nanoseconds = task_end(&device->tasks.at[first[length - 1].task]) -
+                          device->tasks.at[first->task].start;
+    }
+    return run;
+}

@@ -1,0 +1,123 @@
+/* One capture, decoded and joined: flat arrays that refer to each other by index. */
+#pragma once
+
+#include "model/metrics.h"
+#include "model/records.h"
+#include "model/step.h"
+
+struct l2_result {
+    struct task_id id;
+    text_id name;
+    double hit_rate, victim_rate; /* NAN if the chip cannot tell */
+};
+
+struct device {
+    const struct device_setup *setup;
+    task_list tasks; /* by start */
+    counter_list counters;
+    bool has_counters;
+    ARRAY(struct collective) collectives; /* by start */
+    ARRAY(struct transfer) transfers;
+    turn_phase_list turn_phases;
+    ARRAY(struct step) steps; /* by end */
+    ARRAY(struct step_phase) step_phases;
+    level_list frequencies; /* MHz, from the start of the span to its end */
+    ARRAY(struct l2_result) l2_results;
+};
+
+struct link_counts {
+    uint64_t linked_tasks, tasks_without_launch, launches_without_task, counters_without_task;
+};
+
+struct profile {
+    struct setup setup;
+    struct texts texts;
+    diagnostic_list diagnostics;
+    tally_list tallies;
+    struct link_counts links;
+    call_list calls; /* by start */
+    call_kind_list call_kinds;
+    ARRAY(struct launch) launches;
+    struct interner kernels, movements;
+    ARRAY(struct copy) copies; /* by launch */
+    struct metric_plan metrics;
+    ARRAY(struct device) devices;
+};
+
+static inline const char *profile_text(const struct profile *profile, text_id id)
+{
+    return text_of(&profile->texts, id);
+}
+
+static inline const struct launch *launch_of(const struct profile *profile, const struct task *task)
+{
+    return &profile->launches.at[task->launch];
+}
+
+/* NULL if the launch is not a kernel's. */
+static inline const struct kernel *kernel_of(const struct profile *profile,
+                                             const struct launch *launch)
+{
+    return launch->kernel == NO_INDEX ? NULL : interned(&profile->kernels, launch->kernel);
+}
+
+/* NULL unless the task has a row in op_summary. */
+static inline const struct kernel *operator_of(const struct profile *profile,
+                                               const struct task *task)
+{
+    const struct kernel *kernel = kernel_of(profile, launch_of(profile, task));
+    return kernel && !(kernel->flags & KERNEL_NOT_AN_OPERATOR) ? kernel : NULL;
+}
+
+static inline const struct movement *movement_of(const struct profile *profile,
+                                                 const struct transfer *transfer)
+{
+    return interned(&profile->movements, transfer->movement);
+}
+
+/* The runtime's word for the task, or the device's where the runtime's says less. */
+static inline text_id task_type(const struct launch *launch, const struct task *task)
+{
+    return launch->flags & (LAUNCH_UNSEEN | LAUNCH_FFTS) ? task->device_type : launch->type;
+}
+
+/* The kind of core for a kernel, and task_type for anything else. */
+static inline text_id task_class(const struct profile *profile, const struct task *task)
+{
+    const struct launch *launch = launch_of(profile, task);
+    const struct kernel *kernel = kernel_of(profile, launch);
+    return kernel && kernel->task_type != TEXT_NA ? kernel->task_type : task_type(launch, task);
+}
+
+static inline text_id task_name(const struct profile *profile, const struct task *task)
+{
+    const struct launch *launch = launch_of(profile, task);
+    const struct kernel *kernel = kernel_of(profile, launch);
+    return kernel ? kernel->name : task_type(launch, task);
+}
+
+/* For a communication call, the task that it queued. */
+static inline text_id call_name(const struct profile *profile, const struct call *call)
+{
+    const struct call_kind *kind = &profile->call_kinds.at[call->kind];
+    return kind->level == LEVEL_COMMUNICATION ? call->item : kind->name;
+}
+
+/* The copy that a launch made, or NULL. */
+const struct copy *copy_of(const struct profile *profile, uint32_t launch);
+
+/* The first device that ran a collective, or NULL. */
+const struct device *communicating_device(const struct profile *profile);
+uint32_t count_reductions(const struct device *device, const struct step *step);
+
+/* How long the run of RDMA payloads that starts at `first` kept the wire busy. An RDMA send only
+ * rings a doorbell: its time shows in the handshake after it, which ends the run. */
+struct payload_run {
+    uint32_t payloads;
+    uint32_t transfers; /* with the handshake; 0 if the plane ends before it does */
+    uint64_t bytes;
+    int64_t nanoseconds;
+};
+
+struct payload_run measure_payload_run(const struct profile *profile, const struct device *device,
+                                       const struct transfer *first);

@@ -1,0 +1,164 @@
+/* Records as they were decoded, before anything is joined. */
+#pragma once
+
+#include "base/diagnostics.h"
+#include "model/call.h"
+#include "model/collective.h"
+#include "model/task.h"
+
+/* Something that a thread reported about the call that it was in. */
+struct host_note {
+    instant time;
+    uint32_t thread;
+    uint32_t call;    /* found when linking */
+    uint32_t subject; /* the operator's name; for a communication task, its context */
+    uint32_t detail;  /* in the list's `details` */
+};
+
+struct note_list {
+    ARRAY(struct host_note) notes;
+    struct interner details;
+};
+
+struct node_detail {
+    text_id op_type;
+    uint32_t task_type, blocks, mix_blocks;
+    uint16_t hf32, is_static;
+};
+
+enum { TENSOR_DIMENSIONS = 8 };
+
+struct tensor_detail {
+    uint32_t is_output, format, type, shape[TENSOR_DIMENSIONS];
+};
+
+/* The host queued a task. */
+struct track {
+    instant time;
+    struct task_id id;
+    uint32_t thread;
+    text_id type, binary;
+    uint32_t geometry; /* in `geometries`, or NO_INDEX */
+    uint16_t device, batch;
+};
+
+/* The tail of a track, which newer runtimes fill. Its meaning depends on the task's type. */
+struct geometry {
+    uint16_t words[6];
+};
+
+/* The task ids of a stream wrapped, or the stream was destroyed. */
+struct flip {
+    instant time;
+    uint32_t task;
+    uint16_t device, stream, number;
+};
+
+typedef ARRAY(struct flip) flip_list;
+
+enum { FLIP_DESTROYS_STREAM = UINT16_MAX };
+
+struct copy_request {
+    instant time;
+    uint64_t bytes, largest_piece;
+    uint32_t thread;
+    uint16_t direction;
+};
+
+/* The streams of a group whose communication the AI CPU drives. */
+struct aicpu_group {
+    text_id group_hash, group;
+    uint32_t driver_stream, stream_count, streams[8];
+};
+
+struct step_mark {
+    instant time;
+    uint64_t index;
+    struct task_id id;
+    uint32_t model;
+    uint16_t tag;
+};
+
+struct level_change {
+    instant time;
+    uint32_t value;
+};
+
+typedef ARRAY(struct level_change) level_list;
+
+struct l2_reading {
+    struct task_id id;
+    uint64_t events[MOST_EVENTS];
+};
+
+/* What the AI CPU reports about the communication that it drives. */
+struct aicpu_movement {
+    instant time;
+    struct task_id id;
+    uint32_t movement;
+};
+
+struct aicpu_request {
+    instant time;
+    struct request request;
+    uint32_t ranks;
+    uint16_t driver_stream;
+};
+
+/* The first or last task on a collective's main stream. */
+struct aicpu_bound {
+    instant time;
+    struct task_id id;
+    uint16_t driver_stream;
+    bool is_last;
+};
+
+/* A phase of one turn of a fused operator. */
+struct turn_phase {
+    instant start;
+    picoseconds duration;
+    struct task_id id;
+    text_id name;
+};
+
+typedef ARRAY(struct turn_phase) turn_phase_list;
+
+struct device_records {
+    task_list tasks; /* by start */
+    counter_list counters;
+    flip_list flips;
+    ARRAY(struct step_mark) marks;
+    level_list frequencies;
+    ARRAY(struct l2_reading) l2_readings;
+    ARRAY(struct aicpu_movement) aicpu_movements;
+    struct interner aicpu_details;
+    ARRAY(struct aicpu_request) aicpu_requests;
+    ARRAY(struct aicpu_bound) aicpu_bounds;
+    turn_phase_list turn_phases;
+    bool has_task_log;
+};
+
+/* How much of one kind of data was read. */
+struct kind_tally {
+    const char *folder, *kind;
+    uint64_t bytes, records, skipped;
+    bool decoded;
+};
+
+typedef ARRAY(struct kind_tally) tally_list;
+
+struct records {
+    bool wide_stream_ids;
+    call_list calls; /* by start; of two that start together, the higher level first */
+    call_kind_list call_kinds;
+    bool ticks_share_instants;  /* the host's counter is finer than a nanosecond */
+    ARRAY(struct track) tracks; /* by time, as are the notes */
+    struct interner geometries;
+    flip_list flips;
+    struct note_list nodes, attributes, tensors, node_contexts, context_ranges, movements, requests;
+    ARRAY(struct copy_request) copies;
+    ARRAY(struct aicpu_group) aicpu_groups;
+    struct device_records *devices; /* as in the setup */
+    tally_list tallies;
+    bool host_damaged;
+};

@@ -1,0 +1,41 @@
+/* What a capture's metadata says about the machine and the profiling switches. */
+#pragma once
+
+#include "base/array.h"
+#include "model/chip.h"
+#include "model/time.h"
+
+enum core_kind { CORE_CUBE, CORE_VECTOR, CORE_KINDS };
+
+enum { MOST_EVENTS = 10, NO_RANK = -1 };
+
+/* The hardware events that counters were told to count, in counter order. */
+struct event_list {
+    unsigned count;
+    uint32_t codes[MOST_EVENTS];
+};
+
+struct device_setup {
+    uint32_t id, pid;
+    const char *folder;
+    struct interval span;
+    instant anchor; /* when its counter was tied to the host clock */
+    uint32_t cores[CORE_KINDS];
+    double nominal_mhz;
+};
+
+struct setup {
+    const struct chip *chip;
+    uint64_t driver;
+    int64_t rank;
+    uint32_t pid;
+    const char *host_name, *host_uid;
+    struct interval span;
+    bool cut_short; /* the job never wrote end_info: the last record ends the span */
+    bool has_host;
+    bool level0; /* operators have names only */
+    bool counts_tasks;
+    const char *metric_groups[CORE_KINDS];
+    struct event_list events[CORE_KINDS], l2_events;
+    ARRAY(struct device_setup) devices;
+};

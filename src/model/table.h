@@ -1,0 +1,55 @@
+/* A small result, in a form that any writer can take. */
+#pragma once
+
+#include "base/array.h"
+#include "model/time.h"
+
+enum cell_type {
+    CELL_NONE, /* N/A */
+    CELL_TEXT,
+    CELL_INTEGER,
+    CELL_REAL,
+    CELL_INSTANT,  /* shown in microseconds */
+    CELL_DURATION, /* nanoseconds, shown in microseconds */
+};
+
+struct cell {
+    enum cell_type type;
+    unsigned decimals;
+    union {
+        const char *text;
+        int64_t integer;
+        double real;
+    };
+};
+
+struct table {
+    const char *name;
+    ARRAY(const char *) columns;
+    ARRAY(struct cell) cells; /* row after row */
+};
+
+/* `columns` is a comma-separated list. */
+struct table *table_create(const char *name, const char *columns);
+void table_add_columns(struct table *table, const char *columns);
+
+static inline uint32_t table_rows(const struct table *table)
+{
+    return table->cells.count / table->columns.count;
+}
+
+static inline const struct cell *table_row(const struct table *table, size_t row)
+{
+    return &table->cells.at[row * table->columns.count];
+}
+
+/* Each appends one cell. A text must last as long as the table; a real that is not finite is N/A.
+ */
+void add_none(struct table *table);
+void add_text(struct table *table, const char *text);
+void add_integer(struct table *table, int64_t value);
+void add_real(struct table *table, double value, unsigned decimals);
+void add_instant(struct table *table, instant time);
+void add_duration(struct table *table, int64_t nanoseconds);
+/* Ends the row that has been begun with N/A. */
+void fill_row(struct table *table);

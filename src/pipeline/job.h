@@ -1,0 +1,29 @@
+/* A job is any number of captures. Each is loaded in a scope of its own, so that they share no
+ * state and one's failure does not stop the rest. */
+#pragma once
+
+#include "capture/find.h"
+#include "model/profile.h"
+
+struct job_item {
+    const struct found_capture *capture;
+    uint32_t index;
+    struct profile *profile; /* only its diagnostics mean anything unless it is `loaded` */
+    bool loaded;
+    void *result; /* from `work`, for `finish` */
+};
+
+struct job {
+    capture_list captures;
+    struct progress *progress;
+    /* In the capture's scope, if it loaded without an error; several run at once. May be NULL. */
+    void (*work)(void *context, struct job_item *item);
+    /* In the caller's scope, for every capture, one at a time. It must copy what it keeps. */
+    void (*finish)(void *context, const struct job_item *item);
+    void *context;
+};
+
+/* Shares the current scope's threads among the captures. */
+void run_job(const struct job *job);
+/* As many as there are threads for, and as fit into the memory together. */
+unsigned captures_at_once(const struct job *job, unsigned threads, uint64_t memory_bytes);

@@ -1,0 +1,9 @@
+/* From a capture's folder to its profile. */
+#pragma once
+
+#include "model/profile.h"
+
+/* Start from all zeros. False if there is no profile; the diagnostics then say why. */
+bool load_profile(struct profile *profile, const char *path);
+/* What loading and exporting it may take. */
+uint64_t estimate_memory(const char *path);

@@ -1,0 +1,16 @@
+/* Tables as aligned text. Their columns are JSON keys such as total_us, shown as "total (us)". */
+#pragma once
+
+#include "base/buffer.h"
+#include "model/table.h"
+
+const char *column_heading(const char *key);
+
+struct screen {
+    size_t most_rows;
+    size_t width; /* the widest text is shortened to fit; 0 for no limit */
+};
+
+void put_terminal_table(struct buffer *out, const struct table *table, struct screen screen);
+/* One row, a line for each column. */
+void put_terminal_record(struct buffer *out, const struct table *table, size_t row);
