@@ -22,8 +22,8 @@ struct overlap measure_overlap(const struct profile *profile, const struct devic
     if (busy.count) {
         active.start = MIN(active.start, busy.at[0].start);
         active.end = MAX(active.end, array_last(&busy)->end);
-        sets[FREE] = set_difference(&(interval_list){&active, 1, 1}, &busy);
     }
+    sets[FREE] = set_difference(&(interval_list){&active, 1, 1}, &busy);
     array_release(&busy);
     return overlap;
 }

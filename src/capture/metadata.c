@@ -150,16 +150,16 @@ static void set_clocks(struct folder *folder, const struct documents *documents,
                   NS_PER_US;
     instant wall = MAX(0, MIN(folder->span.start + (anchored - began), (int64_t)LATEST_NS));
 
+    /* The device's counter was read this many host ticks after the host's. */
+    uint64_t lag = number_or_zero(anchor, "cntvct_diff", UINT32_MAX);
     /* Without a frequency, the host's records are in monotonic nanoseconds. */
     struct clock *host = &folder->host_counter;
     if (setting_is(&folder->info, "CPU.Frequency", "")) {
-        *host = (struct clock){(uint64_t)anchored, wall, 1};
+        *host = (struct clock){(uint64_t)anchored + lag, wall + (int64_t)lag, 1};
     } else {
         double mhz = rate_mhz(folder, documents, "CPU.Frequency", USUAL_HOST_MHZ, diagnostics);
         uint64_t tick = anchor->count ? number_or_zero(anchor, "cntvct", LATEST_NS)
                                       : (uint64_t)MIN((double)began * mhz / NS_PER_US, 0x1p63);
-        /* The device's counter was read this many host ticks after the host's. */
-        uint64_t lag = number_or_zero(anchor, "cntvct_diff", UINT32_MAX);
         *host = (struct clock){tick + lag, wall + (int64_t)((double)lag * NS_PER_US / mhz),
                                NS_PER_US / mhz};
     }

@@ -11,8 +11,8 @@ static void plan(const struct exporter *exporter, document_list *documents)
             add_integer(table, device->setup->id);
             add_integer(table, result->id.stream);
             add_integer(table, result->id.task);
-            add_real(table, result->hit_rate, 3);
-            add_real(table, result->victim_rate, 3);
+            add_real(table, result->hit_rate, 6);
+            add_real(table, result->victim_rate, 6);
             add_text(table, profile_text(profile, result->name));
         }
     }

@@ -122,7 +122,7 @@ static void put_kernel(struct buffer *out, const struct summary *summary,
 static void put_collective(struct buffer *out, const struct summary *summary,
                            const struct device *device, const struct operator_run *run)
 {
-    enum { KERNEL_ONLY_CELLS = 7 };
+    enum { KERNEL_ONLY_CELLS = 8 };
     const struct collective *collective = &device->collectives.at[run->index];
     cell_unsigned(out, collective->model);
     cells_absent(out, 2);
@@ -133,7 +133,7 @@ static void put_collective(struct buffer *out, const struct summary *summary,
     cell_duration(out, collective->span.end - run->start);
     cell_duration(out, run->wait);
     if (summary->has_kernels) {
-        put_text(out, "0,0,");
+        put_text(out, "0,");
         cells_absent(out, KERNEL_ONLY_CELLS + summary->metric_cells);
     }
     cells_absent(out, 1);

@@ -44,7 +44,7 @@ static void write_machine(struct database *db, const struct setup *setup)
     db_integer(db, setup->span.start);
     db_integer(db, setup->span.end);
     begin_table(db, "HOST_INFO", "hostUid TEXT, hostName TEXT");
-    db_text(db, setup->host_uid);
+    db_text(db, *setup->host_uid ? setup->host_uid : "0");
     db_text(db, setup->host_name);
     begin_table(db, "NPU_INFO", "id INTEGER, name TEXT");
     array_each (device, &setup->devices) {

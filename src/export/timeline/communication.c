@@ -1,11 +1,12 @@
 /* The Communication layer: a thread for each group's collectives, then one for each of its planes.
  */
+#include "base/sort.h"
 #include "export/timeline/events.h"
 #include "export/timeline/layers.h"
 
 struct group_threads {
-    text_id name;
-    bool fused;
+    const struct collective *sample;
+    uint32_t first_task;
     int32_t last_plane;
     int64_t first_thread;
 };
@@ -14,15 +15,21 @@ struct communication_layer {
     const struct device *device;
     uint32_t pid, host_pid;
     ARRAY(struct group_threads) groups;
-    uint32_t *group_of; /* by collective */
+    struct map group_of_key;
     uint64_t first_flow;
 };
+
+static uint64_t group_key(const struct collective *collective)
+{
+    return pair_key(collective->request.group, collective->fused);
+}
 
 static struct track_id plane_track(const struct communication_layer *layer, uint32_t collective,
                                    int32_t plane)
 {
-    return (struct track_id){
-        layer->pid, layer->groups.at[layer->group_of[collective]].first_thread + plane + 1};
+    uint32_t group =
+        map_get(&layer->group_of_key, group_key(&layer->device->collectives.at[collective]));
+    return (struct track_id){layer->pid, layer->groups.at[group].first_thread + plane + 1};
 }
 
 static void arg_answer(struct events *events, const char *key, int8_t answer)
@@ -88,37 +95,38 @@ static void put_transfer(struct events *events, const void *context, size_t inde
     end_event(events);
 }
 
+DEFINE_ORDER(group_before, struct group_threads, a->first_task < b->first_task)
+
 /* Groups are in the order in which they first ran. */
 static void find_groups(struct communication_layer *layer)
 {
     const struct device *device = layer->device;
-    struct map by_name = {0};
-    layer->group_of = memory_zeroed(device->collectives.count, sizeof *layer->group_of);
-    array_each (collective, &device->collectives) {
-        struct group_threads *group = map_element(
-            &by_name, pair_key(collective->request.group, collective->fused), &layer->groups,
-            (struct group_threads){.name = collective->request.group, .fused = collective->fused});
-        const struct transfer *last =
-            &device->transfers.at[collective->first_transfer + collective->transfer_count - 1];
-        group->last_plane = MAX(group->last_plane, last->plane);
-        layer->group_of[array_index(&device->collectives, collective)] =
-            array_index(&layer->groups, group);
+    array_each (transfer, &device->transfers) {
+        const struct collective *collective = &device->collectives.at[transfer->collective];
+        struct group_threads *group =
+            map_element(&layer->group_of_key, group_key(collective), &layer->groups,
+                        (struct group_threads){.sample = collective, .first_task = transfer->task});
+        group->last_plane = MAX(group->last_plane, transfer->plane);
+        group->first_task = MIN(group->first_task, transfer->task);
     }
-    map_release(&by_name);
+    array_sort(&layer->groups, group_before);
+    array_each (group, &layer->groups)
+        map_put(&layer->group_of_key, group_key(group->sample), array_index(&layer->groups, group));
 }
 
 static void declare_threads(struct timeline *timeline, struct communication_layer *layer,
                             int64_t *next_thread)
 {
     array_each (group, &layer->groups) {
+        text_id name = group->sample->request.group;
         group->first_thread = *next_thread;
         *next_thread += group->last_plane + 2;
         declare_thread(timeline, (struct track_id){layer->pid, group->first_thread},
-                       group->name == TEXT_NA
+                       name == TEXT_NA
                            ? "Communication"
                            : format_text("Group %s%s Communication",
-                                         profile_text(timeline->exporter->profile, group->name),
-                                         group->fused ? " Aicpu" : ""));
+                                         profile_text(timeline->exporter->profile, name),
+                                         group->sample->fused ? " Aicpu" : ""));
     }
     array_each (transfer, &layer->device->transfers) {
         int32_t plane = MAX(transfer->plane, 0);

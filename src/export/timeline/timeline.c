@@ -68,11 +68,17 @@ bool is_declared(const struct timeline *timeline, struct track_id track)
     return map_get(&timeline->declared, pair_key(track.pid, (uint32_t)track.tid)) != NO_INDEX;
 }
 
+void name_thread(struct timeline *timeline, struct track_id track, const char *name)
+{
+    if (map_put(&timeline->declared, pair_key(track.pid, (uint32_t)track.tid), 0) == NO_INDEX)
+        describe(timeline, "thread_name", track, "name", name);
+}
+
 void declare_thread(struct timeline *timeline, struct track_id track, const char *name)
 {
-    if (map_put(&timeline->declared, pair_key(track.pid, (uint32_t)track.tid), 0) != NO_INDEX)
+    if (is_declared(timeline, track))
         return;
-    describe(timeline, "thread_name", track, "name", name);
+    name_thread(timeline, track, name);
     place(timeline, "thread_sort_index", track, track.tid);
 }
 

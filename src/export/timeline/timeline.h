@@ -35,6 +35,8 @@ uint32_t declare_process(struct timeline *timeline, const char *name, unsigned s
                          const struct device_setup *device);
 bool is_declared(const struct timeline *timeline, struct track_id track);
 void declare_thread(struct timeline *timeline, struct track_id track, const char *name);
+/* The same without a sort index. */
+void name_thread(struct timeline *timeline, struct track_id track, const char *name);
 
 /* The first of `count` new flow ids. Those below are the indices of the calls. */
 uint64_t reserve_flows(struct timeline *timeline, uint64_t count);
