@@ -26,6 +26,10 @@ if(MSPROF_PARSE_SANITIZE)
   add_link_options(-fsanitize=${MSPROF_PARSE_SANITIZE})
 endif()
 
+# Link-time optimisation inlines the number formatting into the writers.
+include(CheckIPOSupported)
+check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
+
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(SQLite3 REQUIRED)

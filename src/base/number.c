@@ -38,7 +38,7 @@ static inline char *write_short(char *to, uint64_t value)
     return write_last(to, digits, 8 - (unsigned)__builtin_ctzll(digits) / 8);
 }
 
-static inline char *write_unsigned(char *to, uint64_t value)
+static inline __attribute__((always_inline)) char *write_unsigned(char *to, uint64_t value)
 {
     if (value < EIGHT_DIGITS)
         return write_short(to, value);
@@ -51,7 +51,9 @@ static inline char *write_unsigned(char *to, uint64_t value)
     return write_last(to, spread_digits(value % EIGHT_DIGITS), 8);
 }
 
-static inline void put_scaled(struct buffer *out, bool negative, uint64_t value, unsigned decimals)
+/* Inlined, so that most divisors are constants. */
+static inline __attribute__((always_inline)) void put_scaled(struct buffer *out, bool negative,
+                                                             uint64_t value, unsigned decimals)
 {
     char *to = buffer_room(out, LONGEST_NUMBER);
     *to = '-';
