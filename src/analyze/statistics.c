@@ -74,7 +74,7 @@ struct table *communication_statistics(const struct profile *profile)
     array_each (device, &profile->devices) {
         struct grouping grouping = {0};
         array_each (collective, &device->collectives)
-            if (collective->op_type != TEXT_NA)
+            if (collective->op_type != TEXT_NA && !collective->fused)
                 count_in(&grouping, collective->op_type, 0,
                          (double)(collective->span.end - collective->span.start) / NS_PER_US);
         add_shares(table, profile, device, &grouping, false);

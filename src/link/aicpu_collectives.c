@@ -102,6 +102,14 @@ static struct interval working_span(struct matching *matching, const keyed_list 
     return span;
 }
 
+static text_id fused_group_name(struct profile *profile, text_id group)
+{
+    char *name = format_text("%s Aicpu", profile_text(profile, group));
+    text_id text = text_add(&profile->texts, name);
+    memory_release(name);
+    return text;
+}
+
 static void add_run(struct matching *matching, const struct task *task, uint32_t run,
                     struct interval span)
 {
@@ -124,7 +132,8 @@ static void add_run(struct matching *matching, const struct task *task, uint32_t
         collective.ranks = reported->ranks;
     } else if (group != NO_INDEX) {
         collective.request.group_hash = linker->records->aicpu_groups.at[group].group_hash;
-        collective.request.group = linker->records->aicpu_groups.at[group].group;
+        collective.request.group =
+            fused_group_name(linker->profile, linker->records->aicpu_groups.at[group].group);
     }
     uint32_t outer = map_get(&linker->outer_node, launch->call), index = NO_INDEX;
     if (reported)

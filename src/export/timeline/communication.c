@@ -95,9 +95,11 @@ static void put_transfer(struct events *events, const void *context, size_t inde
     end_event(events);
 }
 
-DEFINE_ORDER(group_before, struct group_threads, a->first_task < b->first_task)
+DEFINE_ORDER(group_before, struct group_threads,
+             a->sample->fused != b->sample->fused ? a->sample->fused
+                                                  : a->first_task < b->first_task)
 
-/* Groups are in the order in which they first ran. */
+/* Groups are in the order in which they first ran, those of fused operators first. */
 static void find_groups(struct communication_layer *layer)
 {
     const struct device *device = layer->device;
@@ -124,9 +126,8 @@ static void declare_threads(struct timeline *timeline, struct communication_laye
         declare_thread(timeline, (struct track_id){layer->pid, group->first_thread},
                        name == TEXT_NA
                            ? "Communication"
-                           : format_text("Group %s%s Communication",
-                                         profile_text(timeline->exporter->profile, name),
-                                         group->sample->fused ? " Aicpu" : ""));
+                           : format_text("Group %s Communication",
+                                         profile_text(timeline->exporter->profile, name)));
     }
     array_each (transfer, &layer->device->transfers) {
         int32_t plane = MAX(transfer->plane, 0);
