@@ -87,6 +87,10 @@ class Planted:
         self.on_device("ts_track", struct.pack("<BBH4xQQQ3H2x", 1, 10, 40, device_tick(time), index,
                                                model, stream, task, tag))
 
+    def flip(self, time, stream, number):
+        self.on_device("ts_track", struct.pack("<BBH4xQ4H16x", 1, 14, 40, device_tick(time), stream,
+                                               number, 98, 0))
+
     def step(self, index, start, end):
         self.mark(start, index, 60000)
         self.mark(end, index, 60001)

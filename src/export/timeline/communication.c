@@ -34,7 +34,7 @@ static struct track_id plane_track(const struct communication_layer *layer, uint
 
 static void arg_answer(struct events *events, const char *key, int8_t answer)
 {
-    arg_string(events, key, answer < 0 ? "N/A" : answer ? "yes" : "no");
+    arg_string(events, key, answer > 0 ? "yes" : "no");
 }
 
 static void put_collective(struct events *events, const void *context, size_t index)
@@ -50,7 +50,8 @@ static void put_collective(struct events *events, const void *context, size_t in
     arg_unsigned(events, "model id", collective->model);
     arg_term(events, "data_type", COMM_DATA_TYPES, collective->request.data_type);
     arg_text(events, "alg_type", collective->request.algorithm);
-    arg_unsigned(events, "count", collective->request.count);
+    arg_unsigned(events, "count",
+                 collective->request.count == UINT64_MAX ? UINT32_MAX : collective->request.count);
     arg_answer(events, "relay", collective->request.relay);
     arg_answer(events, "retry", collective->request.retry);
     end_event(events);

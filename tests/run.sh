@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Builds and runs the tests. Usage: tests/run.sh [plain|address|thread]...   (default: all three)
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source samples/packages.sh
+need_build_packages libcmocka-dev python3
+
+declare -A settings=(
+    [plain]="-DCMAKE_BUILD_TYPE=Release"
+    [address]="-DCMAKE_BUILD_TYPE=Sanitize -DMSPROF_PARSE_SANITIZE=address,undefined"
+    [thread]="-DCMAKE_BUILD_TYPE=Sanitize -DMSPROF_PARSE_SANITIZE=thread"
+)
+(($#)) || set -- plain address thread
+for flavour in "$@"; do
+    read -ra options <<<"${settings[$flavour]:?is not plain, address or thread}"
+    folder=build/test-$flavour
+    echo "== $flavour build"
+    cmake -S . -B "$folder" -DMSPROF_PARSE_TESTS=ON -DMSPROF_PARSE_WERROR=ON "${options[@]}" >/dev/null
+    cmake --build "$folder" --parallel "$(nproc)" >/dev/null
+    launcher=()
+    # ThreadSanitizer cannot start under the wide address randomisation of recent kernels.
+    if [[ $flavour != plain ]] && setarch -R true 2>/dev/null; then
+        launcher=(setarch -R)
+    fi
+    (cd "$folder" && "${launcher[@]}" ctest --parallel "$(nproc)" --output-on-failure)
+done

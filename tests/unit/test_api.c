@@ -1,0 +1,51 @@
+/* The public API, through the shared library. */
+#include "harness.h"
+
+#include "msprof_parse/msprof_parse.h"
+
+TEST(tasks_come_in_start_order_with_their_names)
+{
+    struct msprof_capture *capture = msprof_open(SAMPLE_CAPTURE, 0);
+    assert_int_equal(msprof_status(capture), MSPROF_COMPLETE);
+    for (int pass = 0; pass < 2; pass++) {
+        int64_t last = 0, kernels = 0;
+        for (const struct msprof_task *task; (task = msprof_next_task(capture));) {
+            assert_true(task->start_ns >= last);
+            last = task->start_ns;
+            if (task->is_kernel && !kernels++)
+                assert_string_equal(task->name, "aclnnIndex_Index_Index");
+        }
+        assert_int_equal(kernels, 2 * (50 + 8)); /* two steps of one layer */
+        msprof_rewind(capture);
+    }
+    msprof_close(capture);
+}
+
+TEST(a_failed_export_says_why_and_does_not_spoil_the_next)
+{
+    struct msprof_capture *capture = msprof_open(SAMPLE_CAPTURE, 2);
+    write_scratch("file", "");
+    assert_int_equal(msprof_export(capture, scratch_path("file/out"), MSPROF_EXPORT_TEXT),
+                     MSPROF_FAILED);
+    assert_int_equal(msprof_diagnostic(capture, 0)->severity, MSPROF_ERROR);
+    assert_non_null(strstr(msprof_diagnostic(capture, 0)->cause, "Not a directory"));
+    assert_int_equal(
+        msprof_export(capture, scratch_path("out"), MSPROF_EXPORT_TEXT | MSPROF_EXPORT_ANALYSIS),
+        MSPROF_COMPLETE);
+    assert_null(msprof_diagnostic(capture, 0));
+    assert_non_null(
+        strstr(read_scratch("out/mindstudio_profiler_output/manifest.json"), "op_summary"));
+    assert_non_null(strstr(read_scratch("out/analyze/communication.json"), "hcom_allReduce"));
+    msprof_close(capture);
+}
+
+TEST(what_is_not_a_capture_fails_with_a_cause)
+{
+    struct msprof_capture *capture = msprof_open(scratch_path(""), 1);
+    assert_int_equal(msprof_status(capture), MSPROF_FAILED);
+    assert_non_null(strstr(msprof_diagnostic(capture, 0)->cause, "not a capture"));
+    assert_null(msprof_next_task(capture));
+    assert_int_equal(msprof_export(capture, NULL, MSPROF_EXPORT_TEXT), MSPROF_FAILED);
+    msprof_close(capture);
+    msprof_close(NULL);
+}

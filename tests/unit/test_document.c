@@ -1,0 +1,69 @@
+/* The parallel writer. */
+#include "harness.h"
+
+#include "base/number.h"
+#include "export/csv/csv.h"
+
+static uint32_t render_numbers(const void *context, struct buffer *out, size_t first, size_t end)
+{
+    if (context && first >= *(const size_t *)context)
+        scope_abandon(OUTCOME_NO_MEMORY);
+    for (size_t i = first; i < end; i++) {
+        put_unsigned(out, i);
+        put_char(out, '\n');
+    }
+    return (uint32_t)(end - first);
+}
+
+static void write_numbers(struct export_options options, size_t rows, const size_t *failing_row)
+{
+    struct staging staging;
+    document_list documents = {0};
+    diagnostic_list diagnostics = {0};
+    add_csv(&(struct exporter){.options = &options, .stamp = "1"}, &documents, "n", "head\n",
+            (struct section){rows, render_numbers, failing_row});
+    assert_true(staging_open(&staging, scratch_path(""), OUTPUT_FOLDER));
+    write_documents(&staging, &documents, NULL, NULL);
+    assert_true(staging_commit(&staging));
+    staging_close(&staging, &diagnostics);
+}
+
+static uint32_t files_written(void)
+{
+    name_list names = {0};
+    list_folder(scratch_path(OUTPUT_FOLDER), true, &names);
+    return names.count;
+}
+
+TEST(a_csv_is_cut_after_exactly_a_million_rows)
+{
+    write_numbers((struct export_options){0}, 1000002, NULL);
+    assert_int_equal(files_written(), 2);
+    assert_true(starts_with(read_scratch(OUTPUT_FOLDER "/n_slice_0_1.csv"), "head\n0\n1\n"));
+    assert_true(ends_with(read_scratch(OUTPUT_FOLDER "/n_slice_0_1.csv"), "\n999999\n"));
+    assert_string_equal(read_scratch(OUTPUT_FOLDER "/n_slice_1_1.csv"), "head\n1000000\n1000001\n");
+}
+
+TEST(a_million_rows_are_one_file)
+{
+    write_numbers((struct export_options){0}, 1000000, NULL);
+    assert_true(ends_with(read_scratch(OUTPUT_FOLDER "/n_1.csv"), "\n999999\n"));
+}
+
+TEST(slicing_can_be_turned_off)
+{
+    write_numbers((struct export_options){.whole_csvs = true}, 1000002, NULL);
+    assert_true(ends_with(read_scratch(OUTPUT_FOLDER "/n_1.csv"), "\n1000001\n"));
+}
+
+static void write_and_fail(void *unused)
+{
+    (void)unused;
+    write_numbers((struct export_options){0}, 100000, &(size_t){50000});
+}
+
+TEST(an_abandoned_writer_leaves_no_file_and_no_waiting_thread)
+{
+    assert_int_equal(scope_run(scope_current(), write_and_fail, NULL), OUTCOME_NO_MEMORY);
+    assert_int_equal(files_written(), 0);
+}
