@@ -20,7 +20,7 @@ void *array_grown(void *items, uint32_t *capacity, size_t size) __attribute__((r
 
 /* Appends a value, which must not read the array itself, and gives its address. */
 #define array_add(array, ...)                                                                      \
-    ((void)((array)->count == (array)->capacity &&                                                 \
+    ((void)((!(array)->at || (array)->count == (array)->capacity) &&                               \
             ((array)->at = array_grown((array)->at, &(array)->capacity, sizeof(*(array)->at)))),   \
      (array)->at[(array)->count] = (__VA_ARGS__), &(array)->at[(array)->count++])
 

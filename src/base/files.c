@@ -40,7 +40,8 @@ int list_folder(const char *path, bool hidden, name_list *names)
     struct cleanup closing;
     cleanup_push(&closing, close_folder, folder);
     for (const struct dirent *entry; errno = 0, (entry = readdir(folder));)
-        if (entry->d_name[0] != '.' || hidden)
+        if (entry->d_name[0] != '.' ||
+            (hidden && !same_text(entry->d_name, ".") && !same_text(entry->d_name, "..")))
             array_push(names, format_text("%s", entry->d_name));
     int error = errno;
     cleanup_pop(&closing);

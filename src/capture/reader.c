@@ -251,7 +251,7 @@ static size_t consume_records(struct framer *base, char *bytes, size_t size, boo
     while (size - at >= needed && !base->reader->stop) {
         const uint8_t *record = (const uint8_t *)bytes + at;
         bool sound = !format->is_record ||
-                     (framer->junk_bytes && framer->junk_bytes % format->size
+                     (framer->junk_bytes && framer->junk_bytes % base->unit
                           ? starts_records(format, record, size - at)
                           : format->is_record(record) && !lost_its_tail(format, record, size - at));
         if (!sound) {

@@ -52,7 +52,7 @@ static uint32_t first_awaiting(struct model_run *run, uint16_t tag)
 static void pass_tag(struct model_run *run, const struct step_mark *mark)
 {
     uint32_t index = first_awaiting(run, mark->tag);
-    if (index == run->iterations.count)
+    if (!run->iterations.at || index == run->iterations.count)
         array_push(&run->iterations,
                    (struct iteration){new_step(NO_INSTANT, mark->model), .follows_on = true});
     struct iteration *iteration = &run->iterations.at[index];

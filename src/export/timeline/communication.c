@@ -29,6 +29,7 @@ static struct track_id plane_track(const struct communication_layer *layer, uint
 {
     uint32_t group =
         map_get(&layer->group_of_key, group_key(&layer->device->collectives.at[collective]));
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): every collective has a group
     return (struct track_id){layer->pid, layer->groups.at[group].first_thread + plane + 1};
 }
 
