@@ -1,9 +1,10 @@
-cmake_minimum_required(VERSION 3.16)
+cmake_minimum_required(VERSION 3.18)
 project(msprof-parse VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Parser for raw Huawei Ascend profiling captures")
 
 include(GNUInstallDirs)
 
+option(MSPROF_PARSE_XLSX "Write Excel workbooks (needs libxlsxwriter)" ON)
 option(MSPROF_PARSE_TESTS "Build the tests (needs cmocka and Python 3)" OFF)
 option(MSPROF_PARSE_WERROR "Treat warnings as errors" OFF)
 set(MSPROF_PARSE_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
@@ -36,16 +37,37 @@ find_package(ZLIB REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cJSON REQUIRED IMPORTED_TARGET libcjson)
+pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(REMOVE_ITEM core_sources ${cli_sources} ${PROJECT_SOURCE_DIR}/src/pipeline/api.c)
 
+# A page's script or style NAME.EXT becomes the string ASSET_NAME_EXT.
+file(GLOB_RECURSE assets CONFIGURE_DEPENDS src/*.js src/*.css)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
+foreach(asset ${assets})
+  get_filename_component(name ${asset} NAME)
+  string(MAKE_C_IDENTIFIER ASSET_${name} symbol)
+  string(TOUPPER ${symbol} symbol)
+  file(READ ${asset} bytes HEX)
+  string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+  file(GENERATE OUTPUT assets/${name}.c CONTENT "const char ${symbol}[] = \"${bytes}\";\n")
+  list(APPEND core_sources ${CMAKE_CURRENT_BINARY_DIR}/assets/${name}.c)
+endforeach()
+
 # The program and the library each take from this what they use.
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC src include)
 target_compile_definitions(core PUBLIC MSPROF_PARSE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(core PUBLIC PkgConfig::cJSON SQLite::SQLite3 ZLIB::ZLIB Threads::Threads m)
+target_link_libraries(core PUBLIC
+  PkgConfig::cJSON PkgConfig::yajl SQLite::SQLite3 ZLIB::ZLIB Threads::Threads m)
+target_link_options(core PUBLIC LINKER:--as-needed)
+if(MSPROF_PARSE_XLSX)
+  find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
+  target_link_libraries(core PUBLIC ${XLSXWRITER_LIBRARY})
+  target_compile_definitions(core PRIVATE MSPROF_PARSE_XLSX)
+endif()
 
 add_library(msprof_parse SHARED src/pipeline/api.c)
 target_link_libraries(msprof_parse PRIVATE core)

@@ -4,6 +4,10 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source samples/packages.sh
 need_build_packages libcmocka-dev python3
+# Elsewhere, as on Ubuntu, Chromium is no plain package, and the browser tests may be skipped.
+if grep -qx ID=debian /etc/os-release; then
+    need_packages chromium chromium-driver
+fi
 
 declare -A settings=(
     [plain]="-DCMAKE_BUILD_TYPE=Release"

@@ -36,6 +36,7 @@ bool staging_open(struct staging *staging, const char *root, const char *folder)
 {
     *staging = (struct staging){.root = root,
                                 .temporary_folder = path_join(root, folder),
+                                .advice = "; choose another folder with -o DIR",
                                 .lock_descriptor = -1,
                                 .mutex = PTHREAD_MUTEX_INITIALIZER};
     cleanup_push(&staging->cleanup, discard, staging);
@@ -133,6 +134,6 @@ void staging_close(struct staging *staging, diagnostic_list *diagnostics)
     cleanup_pop(&staging->cleanup);
     if (staging->failure)
         diagnose(diagnostics, SEVERITY_ERROR, "",
-                 format_text("cannot write %s: %s; choose another folder with -o DIR",
-                             staging->failed_path, staging->failure));
+                 format_text("cannot write %s: %s%s", staging->failed_path, staging->failure,
+                             staging->advice));
 }

@@ -23,6 +23,7 @@ struct staging {
     struct cleanup cleanup;
     const char *failed_path; /* the first failure */
     const char *failure;
+    const char *advice; /* ends the message about it */
     const char *temporary_folder;
 };
 

@@ -30,6 +30,7 @@ struct folder {
     struct clock host_counter, device_counter;
     bool device_anchored;
     struct interval span;
+    instant boot;                      /* when the host's CLOCK_MONOTONIC_RAW was 0 */
     ARRAY(struct data_stream) streams; /* by stem; static ones first */
 };
 

@@ -148,6 +148,7 @@ static void set_clocks(struct folder *folder, const struct documents *documents,
             ? NO_INSTANT
             : (int64_t)number_or_zero(&documents->of[END], "collectionTimeEnd", LATEST_NS) *
                   NS_PER_US;
+    folder->boot = folder->span.start - began;
     instant wall = MAX(0, MIN(folder->span.start + (anchored - began), (int64_t)LATEST_NS));
 
     /* The device's counter was read this many host ticks after the host's. */
@@ -259,8 +260,10 @@ void read_metadata(struct capture *capture, struct setup *setup, diagnostic_list
         if (i == 0 || folder->device == 0) /* the first device knows the switches best */
             read_switches(setup, &folder->sample);
         set_clocks(folder, &all[i], setup->chip, diagnostics);
-        if (i == 0)
+        if (i == 0) {
             setup->span = folder->span;
+            setup->boot = folder->boot;
+        }
         setup->cut_short |= folder->span.end == NO_INSTANT;
         if (folder->device == NO_INDEX)
             setup->has_host = true;

@@ -1,13 +1,12 @@
 /* msprof-parse info PATH... */
 #include "analyze/description.h"
 #include "base/escape.h"
+#include "cli/answering.h"
 #include "cli/captures.h"
 #include "cli/console.h"
 #include "cli/options.h"
 #include "model/table_text.h"
 #include "report/terminal.h"
-
-enum format { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON };
 
 enum { INFO_VERSION = 1 };
 

@@ -31,6 +31,7 @@ struct setup {
     uint32_t pid;
     const char *host_name, *host_uid;
     struct interval span;
+    instant boot;   /* when the host's CLOCK_MONOTONIC_RAW was 0 */
     bool cut_short; /* the job never wrote end_info: the last record ends the span */
     bool has_host;
     bool level0; /* operators have names only */

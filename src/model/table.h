@@ -23,8 +23,18 @@ struct cell {
     };
 };
 
+enum chart_kind { CHART_NONE, CHART_BARS /* stacked */, CHART_LINES };
+
+/* For writers that can draw: some adjacent columns against one of labels. */
+struct chart {
+    enum chart_kind kind;
+    uint32_t labels, first_values, value_count;
+};
+
 struct table {
     const char *name;
+    const char *title; /* for people; a table without one is shown only when asked for */
+    struct chart chart;
     ARRAY(const char *) columns;
     ARRAY(struct cell) cells; /* row after row */
 };

@@ -1,0 +1,52 @@
+#include "analyze/gaps.h"
+
+#include "base/sort.h"
+
+const char *gap_cause_name(enum gap_cause cause)
+{
+    static const char *const NAMES[] = {"host launched late", "device was waiting", "unknown"};
+    return NAMES[cause];
+}
+
+/* `next` is the first task that has not started before the gap, and moves past it. */
+static struct gap explain(const struct profile *profile, const struct device *device,
+                          struct interval span, uint32_t *next)
+{
+    struct gap gap = {span, GAP_UNKNOWN, NO_INDEX, NO_INDEX, 0};
+    uint32_t latest = NO_INDEX;
+    for (; *next < device->tasks.count && device->tasks.at[*next].start <= span.end; ++*next) {
+        const struct task *task = &device->tasks.at[*next];
+        const struct launch *launch = launch_of(profile, task);
+        if (task->start < span.start || launch->flags & LAUNCH_UNSEEN)
+            continue;
+        if (latest == NO_INDEX || launch->time > profile->launches.at[latest].time)
+            latest = task->launch;
+        if (task->start == span.end && gap.next_task == NO_INDEX &&
+            (launch->kernel != NO_INDEX || launch->movement != NO_INDEX))
+            gap.next_task = *next;
+    }
+    if (gap.next_task == NO_INDEX)
+        return gap;
+    /* A graph's kernels were launched once, long ago: what counts is the task that replays it. */
+    gap.launch = device->tasks.at[gap.next_task].launch;
+    if (profile->launches.at[gap.launch].model != NO_MODEL)
+        gap.launch = latest;
+    instant launched = profile->launches.at[gap.launch].time;
+    gap.host_delay = MAX(0, MIN(launched, span.end) - span.start);
+    gap.cause = gap.host_delay >= span.end - span.start - gap.host_delay ? GAP_LATE_LAUNCH
+                                                                         : GAP_DEVICE_WAITING;
+    return gap;
+}
+
+DEFINE_ORDER(longer, struct gap, a->span.end - a->span.start > b->span.end - b->span.start)
+
+gap_list find_gaps(const struct profile *profile, const struct device *device,
+                   const struct overlap *overlap)
+{
+    gap_list gaps = {0};
+    uint32_t next = 0;
+    array_each (span, &overlap->sets[FREE])
+        array_push(&gaps, explain(profile, device, *span, &next));
+    array_sort(&gaps, longer);
+    return gaps;
+}

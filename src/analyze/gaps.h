@@ -1,0 +1,25 @@
+/* The times when a device did nothing, and why. */
+#pragma once
+
+#include "analyze/overlap.h"
+
+enum gap_cause {
+    GAP_LATE_LAUNCH,    /* for at least half of it, the host had not yet launched what ended it */
+    GAP_DEVICE_WAITING, /* the work was queued, behind an event, a copy or another card */
+    GAP_UNKNOWN,        /* nothing ended it, or no launch is known */
+};
+
+struct gap {
+    struct interval span;
+    enum gap_cause cause;
+    uint32_t next_task; /* the one that ended it, or NO_INDEX */
+    uint32_t launch;    /* the one that it waited for, or NO_INDEX */
+    int64_t host_delay; /* ns of it that passed before that launch */
+};
+
+typedef ARRAY(struct gap) gap_list;
+
+/* Longest first. */
+gap_list find_gaps(const struct profile *profile, const struct device *device,
+                   const struct overlap *overlap);
+const char *gap_cause_name(enum gap_cause cause);

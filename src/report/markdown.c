@@ -1,0 +1,47 @@
+#include "report/markdown.h"
+
+#include "base/escape.h"
+#include "model/table_text.h"
+#include "report/terminal.h"
+
+void put_markdown_text(struct buffer *out, const char *text)
+{
+    struct buffer plain = {0};
+    put_for_terminal(&plain, text);
+    for (const char *at = buffer_text(&plain); *at; at++) {
+        if (strchr("\\`*_[]<>|#~&!$", *at))
+            put_char(out, '\\');
+        put_char(out, *at);
+        if (*at == '@' || (*at == ':' && at[1] == '/'))
+            put_text(out, "&#8203;"); /* a space without width */
+    }
+    buffer_release(&plain);
+}
+
+void put_markdown_table(struct buffer *out, const struct table *table, size_t most_rows)
+{
+    size_t rows = MIN(table_rows(table), most_rows);
+    array_each (key, &table->columns) {
+        put_text(out, "| ");
+        put_markdown_text(out, column_heading(*key));
+        put_char(out, ' ');
+    }
+    put_text(out, "|\n");
+    for (uint32_t i = 0; i < table->columns.count; i++)
+        put_text(out, rows && table_row(table, 0)[i].type == CELL_TEXT ? "|:--" : "|--:");
+    put_text(out, "|\n");
+    for (size_t row = 0; row < rows; row++) {
+        for (uint32_t i = 0; i < table->columns.count; i++) {
+            const struct cell *cell = &table_row(table, row)[i];
+            put_text(out, "| ");
+            if (cell->type == CELL_TEXT)
+                put_markdown_text(out, cell->text);
+            else
+                put_cell(out, cell);
+            put_char(out, ' ');
+        }
+        put_text(out, "|\n");
+    }
+    if (rows < table_rows(table))
+        put_format(out, "\n... and %zu more\n", table_rows(table) - rows);
+}

@@ -1,0 +1,87 @@
+#include "report/page.h"
+
+#include "base/single_file.h"
+#include "model/table_text.h"
+#include "report/terminal.h"
+
+extern const char ASSET_PAGE_CSS[], ASSET_PAGE_JS[];
+
+struct page *page_create(const struct answer *answer)
+{
+    struct page *page = memory_zeroed(1, sizeof *page);
+    page->json.out = &page->data;
+    json_begin_object(&page->json, NULL);
+    json_text(&page->json, "title", answer->title);
+    json_begin_array(&page->json, "verdict");
+    array_each (line, &answer->verdict)
+        json_text(&page->json, NULL, *line);
+    json_end_array(&page->json);
+    json_begin_array(&page->json, "views");
+    return page;
+}
+
+struct json *begin_view(struct page *page, const char *type, const char *title)
+{
+    json_begin_object(&page->json, NULL);
+    json_text(&page->json, "type", type);
+    json_text(&page->json, "title", title);
+    return &page->json;
+}
+
+void add_table_view(struct page *page, const char *type, const struct table *table,
+                    size_t most_rows)
+{
+    if (!table_rows(table))
+        return;
+    struct json *json = begin_view(page, type, table->title ? table->title : table->name);
+    json_text(json, "name", table->name);
+    json_unsigned(json, "total_rows", table_rows(table));
+    if (table->chart.kind != CHART_NONE) {
+        json_begin_object(json, "chart");
+        json_bool(json, "lines", table->chart.kind == CHART_LINES);
+        json_unsigned(json, "labels", table->chart.labels);
+        json_unsigned(json, "first", table->chart.first_values);
+        json_unsigned(json, "count", table->chart.value_count);
+        json_end_object(json);
+    }
+    json_begin_array(json, "columns");
+    array_each (key, &table->columns)
+        json_text(json, NULL, column_heading(*key));
+    json_end_array(json);
+    json_begin_array(json, "rows");
+    for (size_t row = 0; row < MIN(table_rows(table), most_rows); row++) {
+        json_begin_array(json, NULL);
+        for (uint32_t i = 0; i < table->columns.count; i++)
+            json_cell(json, NULL, &table_row(table, row)[i]);
+        json_end_array(json);
+    }
+    json_end_array(json);
+    json_end_object(json);
+}
+
+bool write_page(struct page *page, const char *path, diagnostic_list *diagnostics)
+{
+    struct buffer html = {0};
+    json_end_array(&page->json);
+    json_end_object(&page->json);
+    put_format(&html,
+               "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n"
+               "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+               "script-src 'unsafe-inline'; style-src 'unsafe-inline'\">\n"
+               "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+               "<title>msprof-parse</title><style>\n%s</style></head><body>\n"
+               "<noscript>This page needs JavaScript.</noscript>\n"
+               "<script id=\"data\" type=\"application/json\">",
+               ASSET_PAGE_CSS);
+    for (size_t i = 0; i < page->data.size; i++) { /* no name can end the script */
+        if (page->data.at[i] == '<')
+            put_text(&html, "\\u003c");
+        else
+            put_char(&html, page->data.at[i]);
+    }
+    put_format(&html, "</script>\n<script>\n%s</script>\n", ASSET_PAGE_JS);
+    array_each (script, &page->scripts)
+        put_format(&html, "<script>\n%s</script>\n", *script);
+    put_text(&html, "</body></html>\n");
+    return write_file(path, &html, diagnostics);
+}

@@ -1,0 +1,185 @@
+#include "report/workbook.h"
+
+#ifdef MSPROF_PARSE_XLSX
+
+#include <stdlib.h>
+#include <xlsxwriter.h>
+
+#include "base/escape.h"
+#include "base/number.h"
+#include "base/single_file.h"
+#include "model/table_text.h"
+#include "report/terminal.h"
+
+enum {
+    SHEET_ROWS = 1000000,
+    LONGEST_TEXT = 32000,
+    WIDEST_COLUMN = 60,
+    CHART_ROWS = 64,
+    LINE_CHART_ROWS = 10000
+};
+
+#define EXACT_IN_EXCEL INT64_C(999999999999999)
+
+struct book {
+    lxw_workbook *workbook;
+    lxw_format *heading, *decimals[MOST_DECIMALS + 1];
+    struct buffer scratch;
+    lxw_error error;
+};
+
+static void check(struct book *book, lxw_error error)
+{
+    if (!book->error)
+        book->error = error;
+}
+
+static void *need(void *allocated)
+{
+    if (!allocated)
+        scope_abandon(OUTCOME_NO_MEMORY);
+    return allocated;
+}
+
+/* Valid UTF-8, and short enough for a cell. */
+static const char *cell_text(struct book *book, const char *text)
+{
+    book->scratch.size = 0;
+    put_mended(&book->scratch, text, strnlen(text, LONGEST_TEXT));
+    return buffer_text(&book->scratch);
+}
+
+/* Returns about how wide it is. Excel keeps 15 digits, so a longer number goes in as text. */
+static size_t write_cell(struct book *book, lxw_worksheet *sheet, lxw_row_t row, lxw_col_t column,
+                         const struct cell *cell)
+{
+    if (cell->type == CELL_NONE)
+        return 0;
+    book->scratch.size = 0;
+    put_cell(&book->scratch, cell);
+    size_t width = book->scratch.size;
+    if (cell->type == CELL_TEXT)
+        check(book, worksheet_write_string(sheet, row, column, cell_text(book, cell->text), NULL));
+    else if (cell->type == CELL_REAL)
+        check(book, worksheet_write_number(sheet, row, column, cell->real,
+                                           book->decimals[cell->decimals]));
+    else if (cell->type == CELL_INSTANT || cell->integer > EXACT_IN_EXCEL ||
+             cell->integer < -EXACT_IN_EXCEL)
+        check(book, worksheet_write_string(sheet, row, column, buffer_text(&book->scratch), NULL));
+    else if (cell->type == CELL_DURATION)
+        check(book, worksheet_write_number(sheet, row, column, (double)cell->integer / NS_PER_US,
+                                           book->decimals[3]));
+    else
+        check(book, worksheet_write_number(sheet, row, column, (double)cell->integer, NULL));
+    return width;
+}
+
+static void draw_chart(struct book *book, lxw_worksheet *sheet, const struct table *table)
+{
+    const struct chart *wanted = &table->chart;
+    bool bars = wanted->kind == CHART_BARS;
+    lxw_row_t last = MIN(table_rows(table), bars ? CHART_ROWS : LINE_CHART_ROWS);
+    lxw_chart *chart =
+        need(workbook_add_chart(book->workbook, bars ? LXW_CHART_COLUMN_STACKED : LXW_CHART_LINE));
+    for (uint32_t i = 0; i < wanted->value_count; i++) {
+        lxw_col_t labels = (lxw_col_t)wanted->labels,
+                  values = (lxw_col_t)(wanted->first_values + i);
+        lxw_chart_series *series = need(chart_add_series(chart, NULL, NULL));
+        chart_series_set_categories(series, table->name, 1, labels, last, labels);
+        chart_series_set_values(series, table->name, 1, values, last, values);
+        chart_series_set_name(series, column_heading(table->columns.at[values]));
+    }
+    chart_title_set_name(chart, table->title ? table->title : table->name);
+    chart_axis_set_name(chart->x_axis, column_heading(table->columns.at[wanted->labels]));
+    check(book, worksheet_insert_chart_opt(sheet, 1, (lxw_col_t)(table->columns.count + 1), chart,
+                                           &(lxw_chart_options){.x_scale = 1.8, .y_scale = 1.4}));
+}
+
+static void write_sheet(struct book *book, const struct table *table, uint32_t first)
+{
+    enum { FILTER_BUTTON = 4 };
+    uint32_t rows = MIN(table_rows(table) - first, SHEET_ROWS), count = table->columns.count;
+    lxw_worksheet *sheet = need(workbook_add_worksheet(
+        book->workbook,
+        first ? format_text("%s_%u", table->name, first / SHEET_ROWS + 1) : table->name));
+    size_t *widths = memory_zeroed(count, sizeof *widths);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *heading = cell_text(book, column_heading(table->columns.at[i]));
+        widths[i] = strlen(heading) + FILTER_BUTTON;
+        check(book, worksheet_write_string(sheet, 0, (lxw_col_t)i, heading, book->heading));
+    }
+    for (uint32_t row = 0; row < rows; row++) {
+        scope_report(0, 0);
+        for (uint32_t i = 0; i < count; i++) {
+            size_t width =
+                write_cell(book, sheet, row + 1, (lxw_col_t)i, &table_row(table, first + row)[i]);
+            widths[i] = MAX(widths[i], width + 2);
+        }
+    }
+    for (uint32_t i = 0; i < count; i++)
+        check(book, worksheet_set_column(sheet, (lxw_col_t)i, (lxw_col_t)i,
+                                         (double)MIN(widths[i], WIDEST_COLUMN), NULL));
+    worksheet_freeze_panes(sheet, 1, 0);
+    check(book, worksheet_autofilter(sheet, 0, 0, rows, (lxw_col_t)(count - 1)));
+    if (table->chart.kind != CHART_NONE && rows && !first)
+        draw_chart(book, sheet, table);
+}
+
+static void write_verdict(struct book *book, const struct answer *answer)
+{
+    enum { WIDTH = 140 };
+    lxw_worksheet *sheet = need(workbook_add_worksheet(book->workbook, "verdict"));
+    lxw_format *wrapped = need(workbook_add_format(book->workbook));
+    format_set_text_wrap(wrapped);
+    check(book, worksheet_set_column(sheet, 0, 0, WIDTH, NULL));
+    check(book, worksheet_write_string(sheet, 0, 0, cell_text(book, answer->title), book->heading));
+    for (uint32_t i = 0; i < MIN(answer->verdict.count, SHEET_ROWS); i++)
+        check(book, worksheet_write_string(sheet, i + 1, 0, cell_text(book, answer->verdict.at[i]),
+                                           wrapped));
+}
+
+static void free_workbook(void *book)
+{
+    lxw_workbook_free(((struct book *)book)->workbook);
+}
+
+static const char *fill(const char *temporary, int descriptor, const void *context)
+{
+    enum { HEADING_COLOUR = 0xDDE6F2 };
+    const struct answer *answer = context;
+    struct book book = {.workbook = need(workbook_new(temporary))};
+    struct cleanup freeing;
+    (void)descriptor;
+    cleanup_push(&freeing, free_workbook, &book);
+    book.heading = need(workbook_add_format(book.workbook));
+    format_set_bold(book.heading);
+    format_set_bg_color(book.heading, HEADING_COLOUR);
+    for (int decimals = 0; decimals <= MOST_DECIMALS; decimals++) {
+        book.decimals[decimals] = need(workbook_add_format(book.workbook));
+        format_set_num_format(book.decimals[decimals], format_text("%.*f", decimals, 0.0));
+    }
+    write_verdict(&book, answer);
+    array_each (table, &answer->tables)
+        for (uint32_t first = 0; !first || first < table_rows(*table); first += SHEET_ROWS)
+            write_sheet(&book, *table, first);
+    check(&book, workbook_close(book.workbook));
+    book.workbook = NULL;
+    cleanup_pop(&freeing);
+    return book.error ? lxw_strerror(book.error) : NULL;
+}
+
+bool write_workbook(const char *path, const struct answer *answer, diagnostic_list *diagnostics)
+{
+    return write_file_with(path, fill, answer, diagnostics);
+}
+
+#else
+
+bool write_workbook(const char *path, const struct answer *answer, diagnostic_list *diagnostics)
+{
+    (void)answer;
+    diagnose(diagnostics, SEVERITY_ERROR, path, "this program was built without libxlsxwriter");
+    return false;
+}
+
+#endif
