@@ -110,3 +110,27 @@ struct table *api_statistics(const struct profile *profile, const char *owner)
     }
     return table;
 }
+
+struct table *os_call_statistics(const struct profile *profile)
+{
+    struct table *table = table_create(
+        "os_runtime_statistic",
+        "Device_id,Process ID,Thread ID,Name,Time(%),Time(us),Count,Avg(us),Max(us),Min(us)");
+    struct grouping grouping = {0};
+    array_each (call, &profile->os_calls)
+        count_in(&grouping, call->name, call->thread, to_microseconds(span_duration(call->span)));
+    array_sort(&grouping.groups, larger);
+    array_each (group, &grouping.groups) {
+        add_text(table, "host");
+        add_integer(table, profile->setup.pid);
+        add_integer(table, group->class);
+        add_text(table, profile_text(profile, group->name));
+        add_real(table, grouping.total > 0 ? 100 * group->total / grouping.total : 0, 3);
+        add_real(table, group->total, 3);
+        add_integer(table, group->count);
+        add_real(table, group->total / (double)group->count, 3);
+        add_real(table, group->most, 3);
+        add_real(table, group->least, 3);
+    }
+    return table;
+}

@@ -1,4 +1,4 @@
-/* Durations summed by name: the vendor's three statistic tables. */
+/* Durations summed by name: the vendor's statistic tables. */
 #pragma once
 
 #include "model/profile.h"
@@ -8,3 +8,4 @@ struct table *operator_statistics(const struct profile *profile);
 struct table *communication_statistics(const struct profile *profile);
 /* `owner` fills the Device_id column. */
 struct table *api_statistics(const struct profile *profile, const char *owner);
+struct table *os_call_statistics(const struct profile *profile);

@@ -15,6 +15,7 @@
     }
 
 typedef ARRAY(uint32_t) index_array;
+typedef ARRAY(double) double_list;
 
 void *array_grown(void *items, uint32_t *capacity, size_t size) __attribute__((returns_nonnull));
 

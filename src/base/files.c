@@ -16,6 +16,15 @@ char *path_join(const char *folder, const char *name)
     return format_text("%s%s%s", folder, joined ? "" : "/", name);
 }
 
+name_list split_list(const char *text, const char *separators)
+{
+    name_list parts = {0};
+    char *rest = text ? format_text("%s", text) : NULL;
+    for (const char *part; (part = strsep(&rest, separators));)
+        array_push(&parts, part);
+    return parts;
+}
+
 bool is_folder(const char *path)
 {
     struct stat status;

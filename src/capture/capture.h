@@ -28,6 +28,8 @@ struct folder {
     uint32_t device;    /* in the setup, or NO_INDEX for the host */
     settings info, sample;
     struct clock host_counter, device_counter;
+    struct clock monotonic; /* of the host in its folder, and of the device in a device's */
+    uint64_t anchor_lag;    /* host ticks from the host's reading of its counter to the device's */
     bool device_anchored;
     struct interval span;
     instant boot;                      /* when the host's CLOCK_MONOTONIC_RAW was 0 */

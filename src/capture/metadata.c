@@ -164,8 +164,13 @@ static void set_clocks(struct folder *folder, const struct documents *documents,
         *host = (struct clock){tick + lag, wall + (int64_t)((double)lag * NS_PER_US / mhz),
                                NS_PER_US / mhz};
     }
+    folder->anchor_lag = lag;
+    folder->monotonic = (struct clock){(uint64_t)began, folder->span.start, 1};
     if (folder->device == NO_INDEX)
         return;
+    folder->monotonic = (struct clock){
+        number_or_zero(&documents->of[DEVICE_ANCHOR], "clock_monotonic_raw", LATEST_NS),
+        host->anchor, 1};
     double mhz =
         rate_mhz(folder, documents, "DeviceInfo.hwts_frequency", chip->counter_mhz, diagnostics);
     folder->device_anchored = !documents->problem[DEVICE_ANCHOR];
@@ -194,8 +199,8 @@ static void read_switches(struct setup *setup, const settings *sample)
     const char *level = setting_text(sample, "profLevel");
     level = level ? level : text_or_empty(sample, "prof_level");
     setup->level0 = same_text(level, "l0") || same_text(level, "level0");
-    setup->counts_tasks = setting_is(sample, "ai_core_profiling", "on") &&
-                          !setting_is(sample, "ai_core_profiling_mode", "sample-based");
+    setup->samples_cores = setting_is(sample, "ai_core_profiling_mode", "sample-based");
+    setup->counts_tasks = setting_is(sample, "ai_core_profiling", "on") && !setup->samples_cores;
     setup->metric_groups[CORE_CUBE] = text_or_empty(sample, "ai_core_metrics");
     setup->metric_groups[CORE_VECTOR] = text_or_empty(sample, "aiv_metrics");
     setup->events[CORE_CUBE] = parse_events(text_or_empty(sample, "ai_core_profiling_events"));
@@ -223,6 +228,7 @@ static void read_machine(struct setup *setup, const struct folder *folder,
         setting_unsigned(info, "rank_id", &rank) && rank < INT32_MAX ? (int64_t)rank : NO_RANK;
     setup->pid = (uint32_t)number_or_zero(info, "pid", UINT32_MAX);
     setup->host_name = text_or_empty(info, "hostname");
+    setup->program = text_or_empty(info, "pid_name");
     setup->host_uid = text_or_empty(info, "hostUid");
 }
 

@@ -237,10 +237,35 @@ static void end_junk(struct record_framer *framer)
     if (framer->junk_bytes && !(framer->base.after_break && framer->junk_bytes < size)) {
         reader->position = framer->junk_start;
         skip_records(reader, SEVERITY_WARNING, "junk in place of a record",
-                     (framer->junk_bytes + size - 1) / size);
+                     framer->format.size_of ? 1 : (framer->junk_bytes + size - 1) / size);
     }
     framer->junk_bytes = 0;
     framer->base.after_break = false;
+}
+
+static void pass_junk(struct record_framer *framer, size_t at)
+{
+    if (!framer->junk_bytes++)
+        framer->junk_start = framer->base.pending_position + at;
+}
+
+static inline void take_record(struct record_framer *framer, size_t at, struct cursor record)
+{
+    if (framer->junk_bytes || framer->base.after_break)
+        end_junk(framer);
+    framer->base.reader->position = framer->base.pending_position + at;
+    framer->base.reader->records++;
+    framer->take(framer->context, record);
+}
+
+/* Junk that reaches the end takes the last bytes with it. */
+static size_t finish_records(struct record_framer *framer, size_t at, size_t size, bool last)
+{
+    if (!last || !framer->junk_bytes)
+        return at;
+    framer->junk_bytes += size - at;
+    end_junk(framer);
+    return size;
 }
 
 static size_t consume_records(struct framer *base, char *bytes, size_t size, bool last)
@@ -255,24 +280,57 @@ static size_t consume_records(struct framer *base, char *bytes, size_t size, boo
                           ? starts_records(format, record, size - at)
                           : format->is_record(record) && !lost_its_tail(format, record, size - at));
         if (!sound) {
-            if (!framer->junk_bytes++)
-                framer->junk_start = base->pending_position + at;
-            at++;
+            pass_junk(framer, at++);
             continue;
         }
-        if (framer->junk_bytes || base->after_break)
-            end_junk(framer);
-        base->reader->position = base->pending_position + at;
-        base->reader->records++;
-        framer->take(framer->context, (struct cursor){record, format->size});
+        take_record(framer, at, (struct cursor){record, format->size});
         at += format->size;
     }
-    if (last && framer->junk_bytes) {
-        framer->junk_bytes += size - at;
-        end_junk(framer);
-        return size;
+    return finish_records(framer, at, size, last);
+}
+
+/* Whether a record starts there, and ends where another starts or where the bytes do. */
+static bool chains(const struct record_format *format, const uint8_t *at, size_t left)
+{
+    size_t size = left >= format->size ? format->size_of(at) : 0;
+    return size && size <= left && (left - size < format->size || format->size_of(at + size));
+}
+
+/* A wrong length would swallow the records after it. */
+static bool hides_a_record(const struct record_format *format, const uint8_t *at, size_t size,
+                           size_t left)
+{
+    for (size_t shift = format->size; shift < MIN(size, left); shift++)
+        if (chains(format, at + shift, left - shift))
+            return true;
+    return false;
+}
+
+static size_t consume_sized_records(struct framer *base, char *bytes, size_t size, bool last)
+{
+    struct record_framer *framer = (struct record_framer *)base;
+    const struct record_format *format = &framer->format;
+    size_t at = 0;
+    while (size - at >= format->size && !base->reader->stop) {
+        const uint8_t *record = (const uint8_t *)bytes + at;
+        size_t left = size - at, length = format->size_of(record);
+        if (!last && length + format->size > left)
+            break;
+        bool sound = chains(format, record, left);
+        if (!sound && length && !framer->junk_bytes &&
+            !hides_a_record(format, record, length, left)) {
+            if (length > left)
+                break;
+            sound = true;
+        }
+        if (!sound) {
+            pass_junk(framer, at++);
+            continue;
+        }
+        take_record(framer, at, (struct cursor){record, length});
+        at += length;
     }
-    return at;
+    return finish_records(framer, at, size, last);
 }
 
 void read_records(struct reader *reader, struct record_format format,
@@ -280,6 +338,8 @@ void read_records(struct reader *reader, struct record_format format,
 {
     struct record_framer framer = {
         {consume_records, reader, .unit = format.size}, format, take, context, 0, 0};
+    if (format.size_of)
+        framer.base = (struct framer){consume_sized_records, reader, .unit = 1};
     read_stream(&framer.base);
 }
 

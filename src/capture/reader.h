@@ -27,6 +27,8 @@ struct record_format {
     size_t size;
     /* Whether a whole record's bytes look like one. NULL if the format has no mark. */
     bool (*is_record)(const uint8_t *record);
+    /* For records that state their size, in a head of `size` bytes. 0 if that is no head. */
+    size_t (*size_of)(const uint8_t *head);
 };
 
 void read_records(struct reader *reader, struct record_format format,

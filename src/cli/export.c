@@ -2,14 +2,18 @@
 #include "cli/console.h"
 #include "cli/export_job.h"
 #include "cli/options.h"
+#include "decode/decode.h"
 
 enum type { TYPE_TEXT, TYPE_DATABASE, TYPE_ALL };
 
 static bool option_kinds(struct invocation *call, const char *text, name_list *kinds)
 {
     struct buffer known = {0};
-    for (size_t i = 0; text_kind(i); i++)
-        put_format(&known, "%s%s", i ? "|" : "", text_kind(i));
+    name_list names = {0};
+    list_text_kinds(&names);
+    list_decoded_csvs(&names);
+    array_each (name, &names)
+        put_format(&known, "%s%s", known.size ? "|" : "", *name);
     *kinds = split_list(text, ",");
     unsigned place;
     array_each (kind, kinds)

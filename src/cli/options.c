@@ -37,7 +37,7 @@ static void print_help(const struct command *command, const struct option_spec *
 
 bool usage_error(struct invocation *call, const char *format, ...)
 {
-    char problem[512];
+    char problem[2048];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(problem, sizeof problem, format, arguments);
@@ -110,15 +110,6 @@ bool option_real(struct invocation *call, const char *name, const char *text, do
 {
     return !text || (parse_real(text, value) && *value >= 0) ||
            usage_error(call, "--%s takes a number that is not negative, not %s", name, text);
-}
-
-name_list split_list(const char *text, const char *separators)
-{
-    name_list parts = {0};
-    char *rest = text ? format_text("%s", text) : NULL;
-    for (const char *part; (part = strsep(&rest, separators));)
-        array_push(&parts, part);
-    return parts;
 }
 
 bool option_choice(struct invocation *call, const char *name, const char *text, const char *choices,

@@ -36,8 +36,6 @@ bool option_choice(struct invocation *call, const char *name, const char *text, 
 /* Sets the scope's threads. */
 bool option_jobs(struct invocation *call, const char *text);
 
-name_list split_list(const char *text, const char *separators);
-
 #define JOBS_OPTION(given)                                                                         \
     {                                                                                              \
         "jobs", 'j', "N", "use N threads (default: the cores that the process may use)", given     \

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/parallel.h"
-#include "decode/device/stars.h"
+#include "decode/device/task_pairs.h"
 #include "decode/kinds.h"
 
 #define ADDRESS_OF(name) &(name),
@@ -16,15 +16,18 @@ struct job {
 
 typedef ARRAY(struct job) job_list;
 
-static bool kind_reads(const struct kind *kind, const struct setup *setup,
-                       const struct folder *folder, const struct data_stream *stream)
+/* The kind's stem that the stream has, or NULL if the kind does not read it. */
+static const char *kind_reads(const struct kind *kind, const struct setup *setup,
+                              const struct folder *folder, const struct data_stream *stream)
 {
     if (!stream->is_sliced || !(kind->sides & (folder->device == NO_INDEX ? ON_HOST : ON_DEVICE)))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(kind->stems) && kind->stems[i]; i++)
-        if (same_text(kind->stems[i], stream->stem))
-            return !kind->applies || kind->applies(setup, folder);
-    return false;
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(kind->stems) && kind->stems[i]; i++) {
+        const char *stem = kind->stems[i];
+        if (*stem == '*' ? ends_with(stream->stem, stem + 1) : same_text(stem, stream->stem))
+            return !kind->applies || kind->applies(setup, folder) ? stem : NULL;
+    }
+    return NULL;
 }
 
 static void take_record(void *context, struct cursor record)
@@ -47,7 +50,8 @@ static void run_job(void *jobs, size_t index)
     const struct folder *folder = decoding->folder;
     decoding->state = memory_zeroed(1, kind->state_bytes);
     array_each (stream, &folder->streams) {
-        if (!kind_reads(kind, decoding->setup, folder, stream))
+        const char *stem = kind_reads(kind, decoding->setup, folder, stream);
+        if (!stem)
             continue;
         struct reader *reader = &decoding->reader;
         *reader = (struct reader){folder, stream, &decoding->diagnostics, .loss = kind->loss};
@@ -55,9 +59,8 @@ static void run_job(void *jobs, size_t index)
             read_lines(reader, take_line, job);
         else
             read_records(reader, kind->format, take_record, job);
-        if (!job->tallies.count || !same_text(array_last(&job->tallies)->kind, stream->stem))
-            array_push(&job->tallies,
-                       (struct kind_tally){folder->name, stream->stem, .decoded = true});
+        if (!job->tallies.count || !same_text(array_last(&job->tallies)->kind, stem))
+            array_push(&job->tallies, (struct kind_tally){folder->name, stem, .decoded = true});
         struct kind_tally *tally = array_last(&job->tallies);
         tally->bytes += stream->bytes;
         tally->records += reader->records;
@@ -67,7 +70,7 @@ static void run_job(void *jobs, size_t index)
         kind->finish(decoding);
 }
 
-static job_list plan_jobs(const struct capture *capture, struct decoding shared, bool first)
+static job_list plan_jobs(const struct capture *capture, struct decoding shared, enum turn turn)
 {
     job_list jobs = {0};
     for (const struct kind *const *kind = KINDS; *kind; kind++) {
@@ -75,7 +78,7 @@ static job_list plan_jobs(const struct capture *capture, struct decoding shared,
             bool present = false;
             array_each (stream, &folder->streams)
                 present = present || kind_reads(*kind, shared.setup, folder, stream);
-            if (!present || (*kind)->comes_first != first)
+            if (!present || (*kind)->turn != turn)
                 continue;
             shared.folder = folder;
             shared.device =
@@ -141,13 +144,14 @@ void decode_capture(struct capture *capture, struct setup *setup, struct texts *
     map_put(&dictionaries.names, 0, text_add(texts, "0"));
     array_each (folder, &capture->folders)
         if (folder->device != NO_INDEX && !folder->device_anchored)
-            anchor_to_first_task(folder);
-    for (int first = 1; first >= 0; first--) {
-        job_list jobs = plan_jobs(capture, shared, first);
+            anchor_to_first_task(folder, setup);
+    for (enum turn turn = TURN_FIRST; turn <= TURN_LAST; turn++) {
+        job_list jobs = plan_jobs(capture, shared, turn);
         parallel_for(jobs.count, run_job, &jobs);
         array_each (job, &jobs) {
             const struct decoding *done = &job->decoding;
             diagnostics_append(diagnostics, &done->diagnostics);
+            samples_append(&records->samples, &done->samples);
             array_each (tally, &job->tallies)
                 array_push(&records->tallies, *tally);
             total.unknown_names += done->unknown_names;
@@ -161,4 +165,13 @@ void decode_capture(struct capture *capture, struct setup *setup, struct texts *
     check_dictionary(&TYPE_DICTIONARY, total.unknown_types, records, diagnostics);
     note_undecoded(capture, setup, &records->tallies, diagnostics);
     end_open_spans(setup, total.latest);
+}
+
+void list_decoded_csvs(name_list *names)
+{
+    for (const struct kind *const *kind = KINDS; *kind; kind++) {
+        name_list own = split_list((*kind)->csvs, ",");
+        array_each (name, &own)
+            array_push(names, *name);
+    }
 }

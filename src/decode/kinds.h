@@ -23,7 +23,43 @@
     X(AICPU_REPORTS) \
     X(SCHEDULER_TRACK) \
     X(FREQUENCIES) \
-    X(L2_CACHE)
+    X(L2_CACHE) \
+    X(WIDE_TASK_LOG) \
+    X(WIDE_COUNTERS) \
+    X(HWTS_TASK_LOG) \
+    X(HWTS_COUNTERS) \
+    X(CORE_SAMPLES) \
+    X(CAPTURED_STREAMS) \
+    X(CAPTURED_OPERATORS) \
+    X(CAPTURED_OPERATORS_PADDED) \
+    X(MODEL_NAMES) \
+    X(FUSIONS) \
+    X(STATIC_MEMORY) \
+    X(OPERATOR_MEMORY) \
+    X(MARKS) \
+    X(HBM) \
+    X(HBM_2) \
+    X(DDR) \
+    X(LLC) \
+    X(LLC_2) \
+    X(NPU_MEMORY) \
+    X(MODULE_MEMORY) \
+    X(QOS) \
+    X(SOC_PROFILE) \
+    X(NIC) \
+    X(ROCE) \
+    X(PCIE) \
+    X(HCCS) \
+    X(DVPP) \
+    X(PROCESS_CPU) \
+    X(PROCESS_MEMORY) \
+    X(PROCESS_DISK) \
+    X(HOST_NETWORK) \
+    X(OS_CALLS) \
+    X(SYSTEM_CPU) \
+    X(SYSTEM_MEMORY) \
+    X(EACH_PROCESS_CPU) \
+    X(EACH_PROCESS_MEMORY)
 // clang-format on
 
 #define DECLARE_KIND(name) extern const struct kind name;

@@ -1,14 +1,17 @@
 #include "export/dialect.h"
 
-const struct dialect *dialect_of(const struct chip *chip)
+struct dialect dialect_of(const struct setup *setup)
 {
     static const struct dialect DIALECTS[] = {
-        [DIALECT_CPP] = {.task_time_names_kernels = true,
+        [DIALECT_CPP] = {.copies_have_device_type = true,
                          .full_overlap_layer = true,
-                         .overlap_sort_index = 31},
-        [DIALECT_PYTHON] = {.api_statistic_names_device = true,
-                            .flow_per_task = true,
-                            .overlap_sort_index = 20},
+                         .communication_sort_index = 16},
+        [DIALECT_PYTHON] = {.flow_per_task = true,
+                            .layers_take_turns = true,
+                            .communication_sort_index = 17},
     };
-    return &DIALECTS[chip->dialect];
+    /* With sample-based metrics the Python exporter draws the timeline of every chip. */
+    struct dialect dialect = DIALECTS[setup->samples_cores ? DIALECT_PYTHON : setup->chip->dialect];
+    dialect.api_statistic_names_device = setup->chip->dialect == DIALECT_PYTHON;
+    return dialect;
 }

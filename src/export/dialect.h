@@ -1,14 +1,16 @@
 /* The vendor has two exporters, which differ in small ways. A chip's row says which to follow. */
 #pragma once
 
-#include "model/chip.h"
+#include "model/setup.h"
 
 struct dialect {
     bool api_statistic_names_device; /* and not "host" */
-    bool task_time_names_kernels;
-    bool flow_per_task; /* from the moment it was queued, not one from the start of each call */
+    /* The rest is about the timeline. */
+    bool flow_per_task; /* a kernel's starts when it was queued, not when its call began */
+    bool copies_have_device_type;
     bool full_overlap_layer; /* its threads have sort indices, and an idle device has it too */
-    unsigned overlap_sort_index;
+    bool layers_take_turns;  /* for their sort indices */
+    unsigned communication_sort_index;
 };
 
-const struct dialect *dialect_of(const struct chip *chip);
+struct dialect dialect_of(const struct setup *setup);

@@ -17,8 +17,8 @@ struct analysis_options {
     bool times, matrix; /* msprof's rules "communication" and "communication_matrix" */
 };
 
-/* The kinds that `only` can name, ending with NULL. */
-const char *text_kind(size_t index);
+/* Appends the kinds that `only` can name, apart from those among the profile's samples. */
+void list_text_kinds(name_list *names);
 
 /* Both write below `root`, return the number of files, and add to the profile's diagnostics. */
 uint32_t export_profile(struct profile *profile, const char *root,

@@ -11,10 +11,11 @@
 struct exporter {
     const struct profile *profile;
     const struct export_options *options;
-    const struct dialect *dialect;
+    struct dialect dialect;
     const char *stamp;                    /* the 14 digits in each name */
     const struct bytes *as_csv, *as_json; /* by text: escaped once, not once a row */
     const struct overlap *overlaps;       /* by device */
+    uint64_t counter_turns;               /* a bit for the turn of each layer that is present */
 };
 
 struct exporter make_exporter(const struct profile *profile, const struct export_options *options);

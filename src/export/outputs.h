@@ -12,7 +12,9 @@
     X(TASK_TIME) \
     X(COMMUNICATION_STATISTIC) \
     X(STEP_TRACE) \
-    X(L2_CACHE_RATES)
+    X(L2_CACHE_RATES) \
+    X(MSPROF_TX) \
+    X(OS_RUNTIME_STATISTIC)
 // clang-format on
 
 #define DECLARE_OUTPUT(name) extern const struct text_output name;

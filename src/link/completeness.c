@@ -69,7 +69,9 @@ void check_device_is_whole(struct linker *linker, const struct device *device,
         ran |= task_runs_code(task) && task->entry_type != ENTRY_AI_CPU;
     if (launched && !records->has_task_log)
         report_missing(linker,
-                       format_text("%s/data/stars_soc.data.%u.slice_0", setup->folder, setup->id),
+                       format_text("%s/data/%s.data.%u.slice_0", setup->folder,
+                                   profile->setup.chip->task_log == LOG_HWTS ? "hwts" : "stars_soc",
+                                   setup->id),
                        "the host launched kernels, but none is in any output");
     else if (ran && profile->setup.counts_tasks && !device->counters.count)
         diagnose(&profile->diagnostics, SEVERITY_NOTE, setup->folder,

@@ -14,8 +14,8 @@ void settle_frequencies(struct device *device, level_list *changes)
     uint32_t nominal = (uint32_t)setup->nominal_mhz;
     array_sort(changes, change_before);
     array_push(points, (struct level_change){setup->span.start, nominal});
-    if (changes->count)
-        array_push(points, (struct level_change){MAX(setup->anchor, setup->span.start), nominal});
+    if (changes->count && setup->anchor > setup->span.start)
+        array_push(points, (struct level_change){setup->anchor, nominal});
     array_each (change, changes) {
         if (change->time <= array_last(points)->time)
             array_last(points)->value = change->value;
@@ -70,12 +70,58 @@ static bool is_implausible(const struct device *device, const struct task *task)
     return possible > 0 && (double)reading->cycles > MARGIN * possible;
 }
 
+/* For records without a time: the nth with some ids belongs to the nth kernel with them. */
+struct run_order {
+    struct map next_run;
+    uint32_t *later_run;
+};
+
+static struct run_order order_runs(const struct profile *profile, const struct device *device)
+{
+    struct run_order runs = {.later_run = memory_zeroed(device->tasks.count, sizeof(uint32_t))};
+    for (uint32_t i = device->tasks.count; i--;) {
+        const struct task *task = &device->tasks.at[i];
+        if (kernel_of(profile, launch_of(profile, task)) && task->entry_type != ENTRY_AI_CPU)
+            runs.later_run[i] =
+                map_put(&runs.next_run, pair_key(task->id.stream, task->id.task), i);
+    }
+    return runs;
+}
+
+static uint32_t take_run(struct run_order *runs, struct task_id id)
+{
+    uint32_t run = map_get(&runs->next_run, pair_key(id.stream, id.task));
+    if (run != NO_INDEX && runs->later_run[run] != NO_INDEX)
+        map_put(&runs->next_run, pair_key(id.stream, id.task), runs->later_run[run]);
+    return run;
+}
+
+static void release_runs(struct run_order *runs)
+{
+    memory_release(runs->later_run);
+    map_release(&runs->next_run);
+}
+
+/* One that finds no run stays before every task, and is counted as unlinked. */
+static void date_readings(const struct profile *profile, struct device *device)
+{
+    struct run_order runs = order_runs(profile, device);
+    array_each (reading, &device->counters) {
+        uint32_t run = take_run(&runs, reading->id);
+        if (run != NO_INDEX)
+            reading->time = task_end(&device->tasks.at[run]);
+    }
+    release_runs(&runs);
+}
+
 void join_counters(struct linker *linker, struct device *device)
 {
     struct profile *profile = linker->profile;
     struct map latest_run = {0};
     uint32_t next = 0;
     uint64_t implausible = 0;
+    if (profile->setup.chip->task_log == LOG_HWTS)
+        date_readings(profile, device);
     array_sort(&device->counters, reading_before);
     map_reserve(&latest_run, device->counters.count);
     array_each (reading, &device->counters) {
@@ -126,7 +172,6 @@ static double sum_events(const struct l2_sum *sum, const struct event_list *even
     return total;
 }
 
-/* These records have no time: the nth with some ids belongs to the nth run with them. */
 void join_l2_readings(struct linker *linker, struct device *device,
                       const struct device_records *records)
 {
@@ -135,18 +180,9 @@ void join_l2_readings(struct linker *linker, struct device *device,
     const struct event_list *events = &profile->setup.l2_events;
     if (!records->l2_readings.count)
         return;
-    struct map next_run = {0};
-    uint32_t *later_run = memory_zeroed(device->tasks.count, sizeof *later_run);
-    for (uint32_t i = device->tasks.count; i--;) {
-        const struct task *task = &device->tasks.at[i];
-        if (kernel_of(profile, launch_of(profile, task)))
-            later_run[i] = map_put(&next_run, pair_key(task->id.stream, task->id.task), i);
-    }
+    struct run_order runs = order_runs(profile, device);
     array_each (reading, &records->l2_readings) {
-        uint64_t key = pair_key(reading->id.stream, reading->id.task);
-        uint32_t run = map_get(&next_run, key);
-        if (run != NO_INDEX && later_run[run] != NO_INDEX)
-            map_put(&next_run, key, later_run[run]);
+        uint32_t run = take_run(&runs, reading->id);
         double requests = sum_events(&formulas->requests, events, reading);
         double scale = requests == 0 ? 0 : 1 / requests;
         array_push(&device->l2_results,
@@ -156,6 +192,5 @@ void join_l2_readings(struct linker *linker, struct device *device,
                                       sum_events(&formulas->hits, events, reading) * scale,
                                       sum_events(&formulas->victims, events, reading) * scale});
     }
-    memory_release(later_run);
-    map_release(&next_run);
+    release_runs(&runs);
 }

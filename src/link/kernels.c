@@ -68,11 +68,12 @@ static text_id keep_text(struct texts *texts, struct buffer *text)
 }
 
 /* The inputs or the outputs among the tensor records in `scratch`. */
-static struct tensor_texts format_tensors(struct describer *describer, uint32_t is_output)
+static struct tensor_texts format_tensors(struct describer *describer,
+                                          const struct interner *records, uint32_t is_output)
 {
     struct buffer shapes = {0}, types = {0}, formats = {0};
     array_each (detail, &describer->scratch) {
-        const struct bytes *record = &describer->tensors.list->details.entries.at[*detail];
+        const struct bytes *record = &records->entries.at[*detail];
         const struct tensor_detail *tensors = (const void *)record->at;
         for (size_t i = 0; i < record->size / sizeof *tensors; i++) {
             if (tensors[i].is_output != is_output)
@@ -126,7 +127,7 @@ static void add_tensors(struct describer *describer, struct kernel *kernel, stru
     if (list == describer->shapes.count) {
         struct shape_texts *texts = array_add(&describer->shapes, (struct shape_texts){0});
         for (uint32_t side = 0; side < 2; side++)
-            texts->sides[side] = format_tensors(describer, side);
+            texts->sides[side] = format_tensors(describer, &describer->tensors.list->details, side);
     }
     kernel->inputs = describer->shapes.at[list].sides[0];
     kernel->outputs = describer->shapes.at[list].sides[1];
@@ -197,6 +198,16 @@ static uint32_t node_type_of(const struct node_detail *node, enum node_task_type
     return node->task_type;
 }
 
+static void take_node(const struct describer *describer, struct kernel *kernel,
+                      const struct node_detail *node)
+{
+    kernel->op_type = node->op_type;
+    kernel->state = describer->states[node->is_static];
+    kernel->hf32 = describer->answers[node->hf32];
+    kernel->blocks = node->blocks;
+    kernel->mix_blocks = node->mix_blocks;
+}
+
 uint32_t describe_operator(struct describer *describer, const struct track *track,
                            struct enclosing around, text_id name)
 {
@@ -214,11 +225,7 @@ uint32_t describe_operator(struct describer *describer, const struct track *trac
         return NO_INDEX;
     if (node) {
         kernel.name = note->subject;
-        kernel.op_type = node->op_type;
-        kernel.state = describer->states[node->is_static];
-        kernel.hf32 = describer->answers[node->hf32];
-        kernel.blocks = node->blocks;
-        kernel.mix_blocks = node->mix_blocks;
+        take_node(describer, &kernel, node);
     } else if (!communicates) {
         linker->undescribed_kernels++;
         if (!linker->records->host_damaged && describer->nodes.list->notes.count)
@@ -248,4 +255,21 @@ uint32_t describe_bare_kernel(struct describer *describer, const struct track *t
         kernel.op_type = track->binary;
     return finish_kernel(describer, kernel, track,
                          level0 ? NO_INDEX : nature_of(describer, track->type).node_type);
+}
+
+uint32_t describe_captured(struct describer *describer, const struct track *track,
+                           const struct captured_operator *captured)
+{
+    const struct interner *tensors = &describer->linker->records->captured.tensors;
+    struct kernel kernel = blank_kernel(captured->name);
+    if (describer->linker->profile->setup.level0)
+        return finish_kernel(describer, kernel, track, NO_INDEX);
+    take_node(describer, &kernel, &captured->node);
+    kernel.attributes = captured->attributes;
+    describer->scratch.count = 0;
+    array_push(&describer->scratch, captured->tensors);
+    describer->work += tensors->entries.at[captured->tensors].size / sizeof(struct tensor_detail);
+    kernel.inputs = format_tensors(describer, tensors, 0);
+    kernel.outputs = format_tensors(describer, tensors, 1);
+    return finish_kernel(describer, kernel, track, captured->node.task_type);
 }

@@ -41,5 +41,7 @@ const struct host_note *find_node(struct describer *describer, uint32_t call, te
 uint32_t describe_operator(struct describer *describer, const struct track *track,
                            struct enclosing around, text_id name);
 uint32_t describe_bare_kernel(struct describer *describer, const struct track *track);
+uint32_t describe_captured(struct describer *describer, const struct track *track,
+                           const struct captured_operator *captured);
 /* A kernel about which only the name is known. */
 struct kernel blank_kernel(text_id name);

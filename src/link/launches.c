@@ -1,6 +1,7 @@
 /* Each task that the host queued becomes a launch, described by the calls around it. */
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "link/acl_graphs.h"
 #include "link/kernels.h"
 
 /* Every task of a call gets all of the call's records. A real call has few of one or the other;
@@ -10,6 +11,7 @@ enum { WORK_PER_RECORD = 64, FREE_WORK = 100000 };
 struct builder {
     struct describer describer;
     struct note_index contexts, ranges, movements, requests;
+    struct acl_graphs graphs;
     uint64_t budget, over_budget;
 };
 
@@ -120,6 +122,9 @@ static void add_track(struct builder *builder, const struct track *track, struct
                             track->binary,
                             .device = track->device,
                             .flags = nature.launch_flags};
+    uint32_t graph = captured_model(&builder->graphs, track);
+    if (graph != NO_MODEL)
+        launch.model = graph;
     if (around.node != NO_INDEX && describer->work > builder->budget) {
         around.node = NO_INDEX;
         builder->over_budget++;
@@ -140,9 +145,16 @@ static void add_track(struct builder *builder, const struct track *track, struct
     } else if (is_operator) {
         add_operator(builder, launch, track, around, nature.traits);
     } else {
-        if (nature.traits & TRAIT_NAMES_ITSELF)
+        const struct captured_operator *captured =
+            nature.traits & TRAIT_KERNEL && describer->work <= builder->budget
+                ? captured_operator(&builder->graphs, track)
+                : NULL;
+        if (captured)
+            launch.kernel = describe_captured(describer, track, captured);
+        else if (nature.traits & TRAIT_NAMES_ITSELF)
             launch.kernel = describe_bare_kernel(describer, track);
-        add_launch(builder, launch, nature.traits & TRAIT_MIXED ? 0 : NO_CONTEXT);
+        bool in_context = nature.traits & TRAIT_MIXED && profile->setup.chip->task_log == LOG_STARS;
+        add_launch(builder, launch, in_context ? 0 : NO_CONTEXT);
     }
 }
 
@@ -214,7 +226,7 @@ void make_launches(struct linker *linker)
 {
     struct profile *profile = linker->profile;
     struct records *records = linker->records;
-    struct builder builder = {.describer.linker = linker};
+    struct builder builder = {.describer.linker = linker, .graphs.records = records};
     struct indexing indexing = {linker,
                                 {{&builder.movements, &records->movements, LEVEL_COMMUNICATION},
                                  {&builder.describer.tensors, &records->tensors, LEVEL_NODE},

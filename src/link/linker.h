@@ -24,11 +24,14 @@ struct linker {
 
 void mark_calls(struct linker *linker);
 void make_launches(struct linker *linker);
+void list_fusions(struct linker *linker);
 /* Damage that shows only as one file lacking what another refers to. */
 void check_host_is_whole(struct linker *linker);
 
 /* The rest take one device at a time. */
 void assign_batches(struct linker *linker, struct device *device, struct device_records *records);
+/* Instead, where a task's id is unique and the device does not say its stream. */
+void find_streams(struct linker *linker, struct device *device, struct device_records *records);
 void join_tasks(struct linker *linker, struct device *device);
 void settle_frequencies(struct device *device, level_list *changes);
 void join_counters(struct linker *linker, struct device *device);
@@ -36,5 +39,8 @@ void join_l2_readings(struct linker *linker, struct device *device,
                       const struct device_records *records);
 void make_collectives(struct linker *linker, struct device *device, struct device_records *records);
 void make_steps(struct device *device, struct device_records *records);
+void join_marks(struct linker *linker, struct device *device, const struct device_records *records);
+void list_aicpu_operators(struct linker *linker, const struct device *device,
+                          struct device_records *records);
 void check_device_is_whole(struct linker *linker, const struct device *device,
                            const struct device_records *records);

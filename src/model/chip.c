@@ -5,10 +5,24 @@
 #define STARS_L2_REQUESTS .requests = {2, {{0xfb, 1}, {0xfc, 1}}}, .victims = {1, {{0x9c, 1}}}
 
 static const struct chip CHIPS[] = {
+    {1, "Ascend 910A", "Ascend910A", LOG_HWTS, DIALECT_PYTHON, 100, .coarse_core_time = true,
+     .cpu_tasks_in_track = true, .ddr_beat_bytes = 32,
+     .l2 = {{1, {{0x59, 1}}}, {1, {{0x5b, 1}}}, {1, {{0x5c, 1}}}}},
+    {4, "Ascend 310P", "Ascend310P", LOG_HWTS, DIALECT_PYTHON, 38.4, .scales_frequency = true,
+     .coarse_core_time = true, .ddr_beat_bytes = 32,
+     .l2 = {{2, {{0x78, 1}, {0x79, 1}}}, {1, {{0x6a, 1}}}, {1, {{0x71, 1}}}}},
     {5, "Atlas A2/A3", "Ascend910B", LOG_STARS, DIALECT_CPP, 50, .separate_cores = true,
-     .scales_frequency = true, .l2 = {STARS_L2_REQUESTS}},
+     .scales_frequency = true, .first_vector_core = 25, .ddr_beat_bytes = 16,
+     .l2 = {STARS_L2_REQUESTS}},
     {7, "Ascend 310B", "Ascend310B", LOG_STARS, DIALECT_PYTHON, 48, .scales_frequency = true,
+     .coarse_core_time = true, .ddr_beat_bytes = 16,
      .l2 = {STARS_L2_REQUESTS, .hits = {2, {{0x90, 1}, {0x91, 1}}}}},
+    {15, "Ascend 950", "Ascend950", LOG_STARS_WIDE, DIALECT_CPP, 1000, .separate_cores = true,
+     .coarse_core_time = true, .metrics = METRICS_950, .first_vector_core = 36,
+     .ddr_beat_bytes = 16,
+     .l2 = {{1, {{0x00, 1}}},
+            {6, {{0x00, 1}, {0x81, -1}, {0x82, -1}, {0x83, -1}, {0x74, -1}, {0x75, -1}}},
+            {2, {{0x74, 1}, {0x75, 1}}}}},
 };
 
 const struct chip *chip_for_platform(uint64_t platform)
@@ -21,7 +35,14 @@ const struct chip *chip_for_platform(uint64_t platform)
 
 const struct chip *unknown_chip(void)
 {
-    static const struct chip UNKNOWN = {
-        -1, "unknown", "UNKNOWN", LOG_STARS, DIALECT_CPP, 50, .separate_cores = true};
+    static const struct chip UNKNOWN = {-1,
+                                        "unknown",
+                                        "UNKNOWN",
+                                        LOG_STARS,
+                                        DIALECT_CPP,
+                                        50,
+                                        .separate_cores = true,
+                                        .first_vector_core = 25,
+                                        .ddr_beat_bytes = 16};
     return &UNKNOWN;
 }

@@ -4,7 +4,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum task_log { LOG_STARS };
+enum task_log {
+    LOG_STARS,
+    LOG_STARS_WIDE, /* task ids are 32 bits and unique across streams; records name no stream */
+    LOG_HWTS,
+};
+
+/* Which events the metric groups are made of. */
+enum metric_set { METRICS_CLASSIC, METRICS_950 };
 
 /* Which of the vendor's two exporters a chip's outputs follow. */
 enum dialect_id { DIALECT_CPP, DIALECT_PYTHON };
@@ -30,9 +37,14 @@ struct chip {
     const char *database_name;
     enum task_log task_log;
     enum dialect_id dialect;
-    double counter_mhz;  /* nominal; for captures whose metadata is lost */
-    bool separate_cores; /* cube and vector cores have counters of their own */
-    bool scales_frequency;
+    double counter_mhz;      /* nominal; for captures whose metadata is lost */
+    bool separate_cores;     /* cube and vector cores have counters of their own */
+    bool scales_frequency;   /* the timeline has AI Core Freq */
+    bool coarse_core_time;   /* the vendor rounds it to 0.01 us */
+    bool cpu_tasks_in_track; /* AI CPU tasks bypass the task log */
+    enum metric_set metrics;
+    unsigned first_vector_core; /* in samples; 0 if there are none */
+    unsigned ddr_beat_bytes;
     struct l2_formulas l2;
 };
 

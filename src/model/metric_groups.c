@@ -120,24 +120,103 @@ static const struct metric L2_CACHE[] = {
     {0},
 };
 
-static const struct metric_group GROUPS[] = {
-    {"PipeUtilization", PIPES},
-    {"PipeUtilizationExct", CUBE_PIPES},
-    {"PipelineExecuteUtilization", EXECUTING_PIPES},
-    {"ArithmeticUtilization", ARITHMETIC},
-    {"Memory", MEMORY},
-    {"MemoryL0", MEMORY_L0},
-    {"MemoryUB", MEMORY_UB},
-    {"MemoryAccess", MEMORY_ACCESS},
-    {"ResourceConflictRatio", CONFLICTS},
-    {"L2Cache", L2_CACHE},
+static const struct metric PIPES_950[] = {
+    PIPE("vec_time", "vec_ratio", VECTOR, {0x501, 1}),
+    PIPE("mac_time", "mac_ratio", CUBE, {0x301, 1}),
+    PIPE("scalar_time", "scalar_ratio", ANY, {0x1, 1}),
+    PIPE("mte1_time", "mte1_ratio", CUBE, {0x701, 1}),
+    PIPE("mte2_time", "mte2_ratio", ANY, {0x202, 1}),
+    PIPE("mte3_time", "mte3_ratio", ANY, {0x203, 1}),
+    PIPE("fixpipe_time", "fixpipe_ratio", CUBE, {0x714, 1}),
+    METRIC("icache_miss_rate", FORMULA_QUOTIENT, ANY, NULL, {0x35, 1}, {0x34, 1}),
+    {0},
 };
 
-const struct metric_group *find_metric_group(const struct chip *chip, const char *name)
+static const struct metric ARITHMETIC_950[] = {
+    SHARE("mac_fp16_ratio", CUBE, {0x323, 1}),
+    SHARE("mac_int8_ratio", CUBE, {0x324, 1}),
+    SUM("cube_fops", CUBE, {0x323, 8192}, {0x324, 16384}),
+    {0},
+};
+
+static const struct metric MEMORY_950[] = {
+    METRIC("ub_read_bw", FORMULA_BANDWIDTH, VECTOR, "(GB/s)", {0x56f, 1024}, {0x571, 1024}),
+    METRIC("ub_write_bw", FORMULA_BANDWIDTH, VECTOR, "(GB/s)", {0x570, 1024}, {0x572, 1024}),
+    BANDWIDTH("l1_read_bw", CUBE, 0x707, 4096),
+    BANDWIDTH("l1_write_bw", CUBE, 0x709, 2048),
+    BANDWIDTH("main_mem_read_bw", ANY, 0x400, 64),
+    BANDWIDTH("main_mem_write_bw", ANY, 0x401, 64),
+    {0},
+};
+
+static const struct metric MEMORY_L0_950[] = {
+    BANDWIDTH("l0a_read_bw", CUBE, 0x304, 4096),
+    BANDWIDTH("l0a_write_bw", CUBE, 0x703, 4096),
+    BANDWIDTH("l0b_read_bw", CUBE, 0x306, 2048),
+    BANDWIDTH("l0b_write_bw", CUBE, 0x705, 2048),
+    BANDWIDTH("l0c_read_bw", VECTOR, 0x712, 2048),
+    BANDWIDTH("l0c_read_bw_cube", CUBE, 0x30a, 2048),
+    BANDWIDTH("l0c_write_bw_cube", CUBE, 0x308, 2048),
+    {0},
+};
+
+static const struct metric MEMORY_UB_950[] = {
+    BANDWIDTH("ub_read_bw_mte", ANY, 0x204, 128),
+    BANDWIDTH("ub_write_bw_mte", ANY, 0x206, 128),
+    BANDWIDTH("ub_read_bw_vector", VECTOR, 0x571, 256),
+    BANDWIDTH("ub_write_bw_vector", VECTOR, 0x572, 128),
+    BANDWIDTH("ub_read_bw_scalar", ANY, 0x3, 128),
+    BANDWIDTH("ub_write_bw_scalar", ANY, 0x5, 128),
+    BANDWIDTH("fixp2ub_write_bw", ANY, 0x70c, 2048),
+    {0},
+};
+
+static const struct metric CONFLICTS_950[] = {
+    SHARE("vec_bank_cflt_ratio", VECTOR, {0x540, 1}, {0x556, 1}),
+    METRIC("vec_resc_cflt_ratio", FORMULA_QUOTIENT, VECTOR, NULL, {0x528, 1}, {0x502, 1}),
+    {0},
+};
+
+static const struct metric L2_CACHE_950[] = {
+    SUM("read_local_l2_hit", ANY, {0x424, 1}),
+    SUM("read_local_l2_miss", ANY, {0x425, 1}),
+    SUM("read_local_l2_victim", ANY, {0x426, 1}),
+    SUM("write_local_l2_hit", ANY, {0x42a, 1}),
+    SUM("write_local_l2_miss", ANY, {0x42b, 1}),
+    SUM("write_local_l2_victim", ANY, {0x42c, 1}),
+    {0},
+};
+
+static const struct {
+    const char *name;
+    const struct metric *by_set[METRICS_950 + 1];
+} GROUPS[] = {
+    {"PipeUtilization", {PIPES, PIPES_950}},
+    {"PipeUtilizationExct", {CUBE_PIPES}},
+    {"PipelineExecuteUtilization", {EXECUTING_PIPES}},
+    {"ArithmeticUtilization", {ARITHMETIC, ARITHMETIC_950}},
+    {"Memory", {MEMORY, MEMORY_950}},
+    {"MemoryL0", {MEMORY_L0, MEMORY_L0_950}},
+    {"MemoryUB", {MEMORY_UB, MEMORY_UB_950}},
+    {"MemoryAccess", {MEMORY_ACCESS}},
+    {"ResourceConflictRatio", {CONFLICTS, CONFLICTS_950}},
+    {"L2Cache", {L2_CACHE, L2_CACHE_950}},
+};
+
+static const struct metric *custom_group(const struct event_list *events)
 {
-    (void)chip;
+    struct metric *metrics = memory_zeroed(events->count + 1, sizeof *metrics);
+    for (unsigned i = 0; i < events->count; i++)
+        metrics[i] =
+            (struct metric)SUM(format_text("r%x", events->codes[i]), ANY, {events->codes[i], 1});
+    return metrics;
+}
+
+const struct metric *find_metric_group(const struct chip *chip, const char *name,
+                                       const struct event_list *events)
+{
     for (size_t i = 0; i < COUNT_OF(GROUPS); i++)
         if (same_text(GROUPS[i].name, name))
-            return &GROUPS[i];
-    return NULL;
+            return GROUPS[i].by_set[chip->metrics];
+    return starts_with(name, "Custom") ? custom_group(events) : NULL;
 }

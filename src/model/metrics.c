@@ -36,16 +36,15 @@ const char *plan_metrics(struct metric_plan *plan, const struct setup *setup)
 {
     const char *unknown = NULL;
     plan->separate_cores = setup->chip->separate_cores;
-    plan->coarse_core_time = setup->chip->dialect == DIALECT_PYTHON;
+    plan->coarse_core_time = setup->chip->coarse_core_time;
     for (enum core_kind core = 0; core < (plan->separate_cores ? CORE_KINDS : 1); core++) {
         add_column(plan, setup, core, &TOTAL_TIME);
         add_column(plan, setup, core, &TOTAL_CYCLES);
-        const struct metric_group *group =
-            find_metric_group(setup->chip, setup->metric_groups[core]);
+        const struct metric *group =
+            find_metric_group(setup->chip, setup->metric_groups[core], &setup->events[core]);
         if (!group)
             unknown = setup->metric_groups[core];
-        for (const struct metric *metric = group ? group->metrics : NULL; metric && metric->name;
-             metric++)
+        for (const struct metric *metric = group; metric && metric->name; metric++)
             add_column(plan, setup, core, metric);
     }
     return unknown;
@@ -67,59 +66,81 @@ double core_time(uint64_t cycles, double mhz, uint32_t blocks, uint32_t cores)
     return (double)cycles * NS_PER_US / mhz / blocks * waves;
 }
 
-static double evaluate(const struct metric_column *column, const struct counter_reading *reading,
-                       double time, double nominal_mhz)
+double evaluate_metric(const struct metric_column *column, const double *events, double cycles,
+                       double nominal_mhz)
 {
-    double terms[MOST_TERMS] = {0}, sum = 0, cycles = (double)reading->cycles;
+    double terms[MOST_TERMS] = {0}, sum = 0;
     for (unsigned term = 0; term < MOST_TERMS; term++) {
         if (column->slots[term] >= 0) {
-            terms[term] =
-                (double)reading->events[column->slots[term]] * column->metric->terms[term].weight;
+            terms[term] = events[column->slots[term]] * column->metric->terms[term].weight;
             sum += terms[term];
         }
     }
-    double share = reading->cycles ? sum / cycles : 0;
+    double share = cycles > 0 ? sum / cycles : 0;
     switch (column->metric->formula) {
-    case FORMULA_CORE_TIME:
-        return time;
     case FORMULA_CYCLES:
         return cycles;
-    case FORMULA_SHARE:
-        return share;
-    case FORMULA_BUSY_TIME:
-        return share * time;
     case FORMULA_SUM:
         return sum;
     case FORMULA_QUOTIENT:
         return terms[1] != 0 ? terms[0] / terms[1] : 0;
     case FORMULA_BANDWIDTH:
         return share * nominal_mhz * 1e6 / 0x1p33;
+    case FORMULA_CORE_TIME:
+        return 1;
+    default:
+        return share;
     }
-    return 0;
+}
+
+double memory_bound(double load, double cube, double vector)
+{
+    double work = round_to(MAX(cube, vector), 3);
+    return work > 0 ? round_to(load, 3) / work : 0;
+}
+
+/* What one kind of core did for a task. */
+struct core_share {
+    bool present;
+    double events[MOST_EVENTS], cycles, time;
+};
+
+static void take_share(struct core_share *share, const struct metric_plan *plan,
+                       const struct counter_reading *reading, double estimated_time)
+{
+    share->present = true;
+    for (size_t i = 0; i < MOST_EVENTS; i++)
+        share->events[i] = (double)reading->events[i];
+    share->cycles = (double)reading->cycles;
+    share->time = reading->busy ? (double)reading->busy / PS_PER_NS : estimated_time;
+    if (plan->coarse_core_time)
+        share->time = round_to(share->time / NS_PER_US, 2) * NS_PER_US;
 }
 
 void compute_metrics(const struct metric_plan *plan, const struct device_setup *device,
                      const counter_list *counters, uint32_t reading, const struct kernel *kernel,
                      double values[MOST_METRICS])
 {
-    const struct counter_reading *main = &counters->at[reading], *by_core[CORE_KINDS] = {0};
-    double times[CORE_KINDS] = {0};
+    const struct counter_reading *main = &counters->at[reading];
+    struct core_share shares[CORE_KINDS] = {0};
     enum core_kind first = plan->separate_cores ? main->core : CORE_CUBE;
     enum core_kind second = first == CORE_CUBE ? CORE_VECTOR : CORE_CUBE;
-    by_core[first] = main;
-    times[first] =
-        core_time(main->cycles, main->mhz, kernel ? kernel->blocks : 0, device->cores[first]);
-    if (plan->coarse_core_time)
-        times[first] = round_to(times[first] / NS_PER_US, 2) * NS_PER_US;
+    take_share(
+        &shares[first], plan, main,
+        core_time(main->cycles, main->mhz, kernel ? kernel->blocks : 0, device->cores[first]));
     if (main->partner != NO_INDEX && kernel && kernel->mix_blocks) {
-        by_core[second] = &counters->at[main->partner];
-        times[second] = core_time(by_core[second]->cycles, main->mhz, kernel->mix_blocks,
-                                  device->cores[second]);
+        const struct counter_reading *partner = &counters->at[main->partner];
+        take_share(
+            &shares[second], plan, partner,
+            core_time(partner->cycles, main->mhz, kernel->mix_blocks, device->cores[second]));
     }
     for (uint32_t i = 0; i < plan->columns.count; i++) {
         const struct metric_column *column = &plan->columns.at[i];
-        values[i] = by_core[column->core] ? evaluate(column, by_core[column->core],
-                                                     times[column->core], device->nominal_mhz)
-                                          : 0;
+        const struct core_share *share = &shares[column->core];
+        values[i] = share->present
+                        ? evaluate_metric(column, share->events, share->cycles, device->nominal_mhz)
+                        : 0;
+        if (is_time_metric(column->metric))
+            values[i] *= share->time;
     }
 }

@@ -6,8 +6,8 @@
 enum formula {
     FORMULA_CORE_TIME,
     FORMULA_CYCLES,
+    FORMULA_BUSY_TIME, /* a share of the core time */
     FORMULA_SHARE,     /* the weighted sum over the cycles */
-    FORMULA_BUSY_TIME, /* that share of the core time */
     FORMULA_SUM,
     FORMULA_QUOTIENT,  /* the first event over the second */
     FORMULA_BANDWIDTH, /* weights are bits per event */
@@ -26,13 +26,15 @@ struct metric {
     const char *unit; /* of the CSV column */
 };
 
-struct metric_group {
-    const char *name;
-    const struct metric *metrics; /* ends with a NULL name */
-};
+static inline bool is_time_metric(const struct metric *metric)
+{
+    return metric->formula == FORMULA_CORE_TIME || metric->formula == FORMULA_BUSY_TIME;
+}
 
-/* NULL for a group that we do not know. */
-const struct metric_group *find_metric_group(const struct chip *chip, const char *name);
+/* Ends with a NULL name; NULL for a group that we do not know. "Custom:..." has a plain count of
+ * each of the events. */
+const struct metric *find_metric_group(const struct chip *chip, const char *name,
+                                       const struct event_list *events);
 
 /* A metric on one kind of core, with its events found among the counters. */
 struct metric_column {
@@ -51,6 +53,12 @@ struct metric_plan {
 const char *plan_metrics(struct metric_plan *plan, const struct setup *setup);
 /* The column of that name, or -1. */
 int find_metric(const struct metric_plan *plan, const char *name);
+
+/* For a time, its share of the core time. */
+double evaluate_metric(const struct metric_column *column, const double *events, double cycles,
+                       double nominal_mhz);
+/* From the ratios as they are printed. */
+double memory_bound(double load, double cube, double vector);
 
 /* Fills one value per column. `kernel` may be NULL. */
 void compute_metrics(const struct metric_plan *plan, const struct device_setup *device,

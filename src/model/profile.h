@@ -21,7 +21,8 @@ struct device {
     turn_phase_list turn_phases;
     ARRAY(struct step) steps; /* by end */
     ARRAY(struct step_phase) step_phases;
-    level_list frequencies; /* MHz, from the start of the span to its end */
+    ARRAY(struct device_mark) marks; /* by start */
+    level_list frequencies;          /* MHz, from the start of the span to its end */
     ARRAY(struct l2_result) l2_results;
 };
 
@@ -40,6 +41,9 @@ struct profile {
     ARRAY(struct launch) launches;
     struct interner kernels, movements;
     ARRAY(struct copy) copies; /* by launch */
+    mark_list marks;
+    os_call_list os_calls;
+    struct samples samples;
     struct metric_plan metrics;
     ARRAY(struct device) devices;
 };

@@ -4,7 +4,8 @@
 #include "base/diagnostics.h"
 #include "model/call.h"
 #include "model/collective.h"
-#include "model/task.h"
+#include "model/mark.h"
+#include "model/samples.h"
 
 /* Something that a thread reported about the call that it was in. */
 struct host_note {
@@ -71,6 +72,45 @@ struct aicpu_group {
     uint32_t driver_stream, stream_count, streams[8];
 };
 
+/* A stream began to be captured into an ACL graph, or a graph was destroyed. */
+struct stream_capture {
+    instant time;
+    uint16_t device, stream, model;
+    bool ends;
+};
+
+/* An operator in an ACL graph. */
+struct captured_operator {
+    instant time;
+    uint64_t key;
+    text_id name, attributes;
+    uint32_t tensors;
+    struct node_detail node;
+};
+
+static inline uint64_t captured_key(uint16_t device, uint16_t stream, uint32_t task)
+{
+    return pair_key((uint32_t)device << 16 | stream, task);
+}
+
+struct captured_operators {
+    ARRAY(struct captured_operator) operators;
+    struct interner tensors;
+};
+
+struct fusion {
+    instant time;
+    uint64_t bytes[5]; /* input, output, weight, workspace, total */
+    uint32_t thread, part_count;
+    text_id name, parts[8];
+};
+
+struct aicpu_operator {
+    struct interval span;
+    struct task_id id;
+    double compute_us, copy_us, task_us, dispatch_us, total_us;
+};
+
 struct step_mark {
     instant time;
     uint64_t index;
@@ -124,7 +164,9 @@ struct turn_phase {
 typedef ARRAY(struct turn_phase) turn_phase_list;
 
 struct device_records {
-    task_list tasks; /* by start */
+    task_list tasks;     /* by start */
+    task_list cpu_tasks; /* those that bypass the task log */
+    ARRAY(struct aicpu_operator) aicpu_operators;
     counter_list counters;
     flip_list flips;
     ARRAY(struct step_mark) marks;
@@ -158,6 +200,13 @@ struct records {
     struct note_list nodes, attributes, tensors, node_contexts, context_ranges, movements, requests;
     ARRAY(struct copy_request) copies;
     ARRAY(struct aicpu_group) aicpu_groups;
+    ARRAY(struct stream_capture) stream_captures;
+    struct captured_operators captured;
+    struct map model_names;
+    ARRAY(struct fusion) fusions;
+    mark_list marks;
+    os_call_list os_calls;
+    struct samples samples;
     struct device_records *devices; /* as in the setup */
     tally_list tallies;
     bool host_damaged;

@@ -29,13 +29,13 @@ struct setup {
     uint64_t driver;
     int64_t rank;
     uint32_t pid;
-    const char *host_name, *host_uid;
+    const char *host_name, *host_uid, *program;
     struct interval span;
     instant boot;   /* when the host's CLOCK_MONOTONIC_RAW was 0 */
     bool cut_short; /* the job never wrote end_info: the last record ends the span */
     bool has_host;
-    bool level0; /* operators have names only */
-    bool counts_tasks;
+    bool level0;                      /* operators have names only */
+    bool counts_tasks, samples_cores; /* the two modes of the AI Core metrics */
     const char *metric_groups[CORE_KINDS];
     struct event_list events[CORE_KINDS], l2_events;
     ARRAY(struct device_setup) devices;

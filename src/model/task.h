@@ -103,6 +103,7 @@ struct counter_reading {
     instant time;
     struct task_id id;
     uint64_t cycles, events[MOST_EVENTS];
+    picoseconds busy; /* 0 unless the chip measures it */
     uint32_t partner; /* the other kind of core's share of a mixed kernel, or NO_INDEX */
     float mhz;        /* the cores' frequency at the time */
     uint16_t blocks;  /* how many per-block records are summed here; 0 for a whole task's record */

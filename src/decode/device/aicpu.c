@@ -1,9 +1,13 @@
 /* aicpu.data: what programs on the AI CPU report, in the host's format but with device ticks. */
 #include "decode/communication.h"
+#include "decode/device/aicpu_operators.h"
 #include "decode/device/stars.h"
 #include "decode/kinds.h"
 
 enum {
+    OPERATOR = 0,
+    PREPROCESSING = 1,
+    QUEUE_WAIT = 3,
     COMMUNICATION_TURN = 4,
     COMPUTE_TURN = 5,
     REQUEST = 10,
@@ -94,6 +98,16 @@ static void read_report(struct decoding *decoding, struct cursor in)
     struct report_head head = read_report_head(&in);
     instant time;
     switch (head.type) {
+    case OPERATOR:
+        read_aicpu_operator(decoding, in);
+        break;
+    case PREPROCESSING:
+        if (device_instant(decoding, head.tick, &time))
+            read_preprocessing(decoding, in, time);
+        break;
+    case QUEUE_WAIT:
+        read_queue_wait(decoding, in);
+        break;
     case COMMUNICATION_TURN:
         read_turn(decoding, in, COMMUNICATION_PHASES, COUNT_OF(COMMUNICATION_PHASES));
         break;
@@ -122,6 +136,7 @@ static void read_report(struct decoding *decoding, struct cursor in)
 const struct kind AICPU_REPORTS = {{"aicpu.data"},
                                    ON_DEVICE,
                                    "AI CPU details are missing",
-                                   {ADDITIONAL_BYTES, is_report},
+                                   MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
                                    read_report,
-                                   .state_bytes = sizeof(struct group_cache)};
+                                   .state_bytes = sizeof(struct group_cache),
+                                   .csvs = "aicpu,aicpu_mi,dp"};

@@ -22,5 +22,5 @@ static void read_l2(struct decoding *decoding, struct cursor in)
 const struct kind L2_CACHE = {{"l2_cache.data"},
                               ON_DEVICE,
                               "rows of l2_cache are missing",
-                              {L2_BYTES, NULL},
+                              PLAIN_RECORDS(L2_BYTES),
                               .read_record = read_l2};

@@ -28,6 +28,8 @@ static inline struct task_id unpack_id(const struct decoding *decoding, uint16_t
                                        uint16_t second, unsigned entry_type)
 {
     unsigned stream = first, task = second;
+    if (decoding->setup->chip->task_log == LOG_STARS_WIDE) /* the stream is found when linking */
+        return (struct task_id){(uint32_t)second << 16 | first, 0, NO_CONTEXT};
     /* Only the wide layout sets bit 15 alone, so its ids are right even if its switch was lost. */
     if (decoding->records->wide_stream_ids || (first & 0x9000) == 0x8000) {
         if (first & 0x8000 && entry_type != ENTRY_PLACE_HOLDER &&
@@ -51,6 +53,3 @@ static inline struct task_id read_id(const struct decoding *decoding, struct cur
     uint16_t first = read_u16(in), second = read_u16(in);
     return unpack_id(decoding, first, second, ENTRY_AI_CPU);
 }
-
-/* For a device whose dev_start.log is lost: its first task starts with the capture. */
-void anchor_to_first_task(struct folder *folder);

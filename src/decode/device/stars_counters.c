@@ -68,15 +68,51 @@ static void read_counters(struct decoding *decoding, struct cursor in)
     array_push(&decoding->device->counters, reading);
 }
 
-static bool is_task_based(const struct setup *setup, const struct folder *folder)
+/* One record for each kind of core that a kernel ran on, with the time that those cores took. */
+static void read_wide_counters(struct decoding *decoding, struct cursor in)
 {
-    (void)setup;
-    return !setting_is(&folder->sample, "ai_core_profiling_mode", "sample-based");
+    enum { OF_CORES = 42, IS_MAIN = 1 };
+    struct stars_head head = read_stars_head(&in);
+    if (head.function != OF_CORES) {
+        skip_unknown_type(decoding);
+        return;
+    }
+    struct counter_reading reading = {
+        .id = unpack_id(decoding, head.id_words[0], head.id_words[1], ENTRY_AI_CORE),
+        .partner = NO_INDEX};
+    reading.cycles = read_u64(&in);
+    skip_bytes(&in, 1);
+    reading.blocks = !(read_u8(&in) & IS_MAIN);
+    skip_bytes(&in, 2);
+    reading.core = read_u8(&in) & 1 ? CORE_VECTOR : CORE_CUBE;
+    skip_bytes(&in, 11);
+    for (size_t i = 0; i < MOST_EVENTS; i++)
+        reading.events[i] = read_u64(&in);
+    uint64_t start = read_u64(&in), end = read_u64(&in);
+    reading.busy = MAX(0, clock_duration(&decoding->folder->device_counter, start, end));
+    if (device_instant(decoding, end, &reading.time))
+        array_push(&decoding->device->counters, reading);
+}
+
+static bool counts_narrow(const struct setup *setup, const struct folder *folder)
+{
+    return !setup->samples_cores && STARS_TASK_LOG.applies(setup, folder);
+}
+
+static bool counts_wide(const struct setup *setup, const struct folder *folder)
+{
+    return !setup->samples_cores && WIDE_TASK_LOG.applies(setup, folder);
 }
 
 const struct kind STARS_COUNTERS = {{"ffts_profile.data"},
                                     ON_DEVICE,
                                     "some kernels have no counters",
-                                    {COUNTER_BYTES, is_device_record},
+                                    MARKED_RECORDS(COUNTER_BYTES, is_device_record),
                                     read_counters,
-                                    .applies = is_task_based};
+                                    .applies = counts_narrow};
+const struct kind WIDE_COUNTERS = {{"ffts_profile.data"},
+                                   ON_DEVICE,
+                                   "some kernels have no counters",
+                                   MARKED_RECORDS(COUNTER_BYTES, is_device_record),
+                                   read_wide_counters,
+                                   .applies = counts_wide};

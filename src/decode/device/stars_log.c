@@ -3,11 +3,13 @@
 #include "decode/device/task_pairs.h"
 #include "decode/kinds.h"
 
-enum { LOG_BYTES = 64, ENTRY_START = 0, ENTRY_END = 1, CONTEXT_START = 34, CONTEXT_END = 35 };
-
-struct state {
-    edge_list edges;
-    text_id type_names[2][UINT8_MAX + 1]; /* of entries and of contexts, once they are met */
+enum {
+    LOG_BYTES = 64,
+    WIDE_LOG_BYTES = 32,
+    ENTRY_START = 0,
+    ENTRY_END = 1,
+    CONTEXT_START = 34,
+    CONTEXT_END = 35
 };
 
 bool is_device_record(const uint8_t *record)
@@ -17,7 +19,6 @@ bool is_device_record(const uint8_t *record)
 
 static void read_log(struct decoding *decoding, struct cursor in)
 {
-    struct state *state = decoding->state;
     struct stars_head head = read_stars_head(&in);
     bool is_context = head.function == CONTEXT_START || head.function == CONTEXT_END;
     if (!is_context && head.function > ENTRY_END) {
@@ -33,49 +34,34 @@ static void read_log(struct decoding *decoding, struct cursor in)
         edge.entry_type = (uint8_t)read_u16(&in);
         edge.id.context = read_u16(&in);
     }
-    text_id *name = &state->type_names[is_context][edge.entry_type];
-    if (*name == TEXT_NA)
-        *name = term_text(decoding->texts, is_context ? CONTEXT_TYPES : QUEUE_ENTRY_TYPES,
-                          edge.entry_type);
-    edge.device_type = *name;
-    instant time;
-    if (device_instant(decoding, edge.tick, &time))
-        array_push(&state->edges, edge);
+    add_edge(decoding, edge);
 }
 
-static void finish(struct decoding *decoding)
+static bool has_narrow_ids(const struct setup *setup, const struct folder *folder)
 {
-    pair_edges(decoding, &((struct state *)decoding->state)->edges);
+    (void)folder;
+    return setup->chip->task_log == LOG_STARS;
+}
+
+static bool has_wide_ids(const struct setup *setup, const struct folder *folder)
+{
+    (void)folder;
+    return setup->chip->task_log == LOG_STARS_WIDE;
 }
 
 const struct kind STARS_TASK_LOG = {{"stars_soc.data"},
                                     ON_DEVICE,
                                     "tasks are missing",
-                                    {LOG_BYTES, is_device_record},
+                                    MARKED_RECORDS(LOG_BYTES, is_device_record),
                                     read_log,
-                                    .finish = finish,
-                                    .state_bytes = sizeof(struct state)};
-
-struct first_tick {
-    struct reader reader;
-    struct clock *clock;
-};
-
-static void take_first_tick(void *context, struct cursor in)
-{
-    struct first_tick *search = context;
-    read_stars_head(&in);
-    search->clock->anchor_tick = read_u64(&in);
-    search->reader.stop = true;
-}
-
-void anchor_to_first_task(struct folder *folder)
-{
-    diagnostic_list reported_later = {0};
-    array_each (stream, &folder->streams) {
-        struct first_tick search = {{folder, stream, &reported_later, .loss = ""},
-                                    &folder->device_counter};
-        if (same_text(stream->stem, STARS_TASK_LOG.stems[0]))
-            read_records(&search.reader, STARS_TASK_LOG.format, take_first_tick, &search);
-    }
-}
+                                    .finish = finish_task_log,
+                                    .state_bytes = sizeof(struct edge_state),
+                                    .applies = has_narrow_ids};
+const struct kind WIDE_TASK_LOG = {{"stars_soc.data"},
+                                   ON_DEVICE,
+                                   "tasks are missing",
+                                   MARKED_RECORDS(WIDE_LOG_BYTES, is_device_record),
+                                   read_log,
+                                   .finish = finish_task_log,
+                                   .state_bytes = sizeof(struct edge_state),
+                                   .applies = has_wide_ids};

@@ -13,5 +13,17 @@ struct task_edge {
 
 typedef ARRAY(struct task_edge) edge_list;
 
-/* Makes the device's tasks, and releases the edges. Their ticks must be valid times. */
-void pair_edges(struct decoding *decoding, edge_list *edges);
+/* To be the `state` of a kind that uses these functions. */
+struct edge_state {
+    edge_list edges;
+    text_id type_names[2][UINT8_MAX + 1]; /* of entries and of contexts, once they are met */
+};
+
+/* Fills in the edge's `device_type`. */
+void add_edge(struct decoding *decoding, struct task_edge edge);
+/* Makes tasks, in order of start, and releases the edges. */
+void pair_edges(struct decoding *decoding, task_list *tasks);
+void finish_task_log(struct decoding *decoding);
+
+/* For a device whose dev_start.log is lost: its first task starts with the capture. */
+void anchor_to_first_task(struct folder *folder, const struct setup *setup);

@@ -114,7 +114,7 @@ static void finish(struct decoding *decoding)
 const struct kind API_CALLS = {{"api_event.data"},
                                ON_HOST,
                                "API calls, and the names of the kernels they launched, are missing",
-                               {API_BYTES, is_report},
+                               MARKED_RECORDS(API_BYTES, is_report),
                                read_call,
                                .finish = finish,
                                .state_bytes = sizeof(struct state)};

@@ -34,9 +34,9 @@ const struct kind NAME_DICTIONARY = {{"additional.hash_dic"},
                                      ON_HOST,
                                      "operator names are shown as numbers",
                                      .read_line = read_name,
-                                     .comes_first = true};
+                                     .turn = TURN_FIRST};
 const struct kind TYPE_DICTIONARY = {{"additional.type_info_dic"},
                                      ON_HOST,
                                      "API names and task types are shown as numbers",
                                      .read_line = read_type,
-                                     .comes_first = true};
+                                     .turn = TURN_FIRST};

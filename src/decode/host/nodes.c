@@ -38,13 +38,7 @@ static void read_tensors(struct decoding *decoding, struct cursor in)
         skip_damaged(decoding, "a record declares more tensors than it can hold");
         return;
     }
-    for (struct tensor_detail *tensor = tensors; tensor < tensors + count; tensor++) {
-        tensor->is_output = read_u32(&in);
-        tensor->format = read_u32(&in);
-        tensor->type = read_u32(&in);
-        for (size_t i = 0; i < TENSOR_DIMENSIONS; i++)
-            tensor->shape[i] = read_u32(&in);
-    }
+    read_tensor_details(&in, tensors, count);
     add_note(decoding, &decoding->records->tensors, &head, name, tensors, count * sizeof *tensors);
 }
 
@@ -69,20 +63,20 @@ static void read_contexts(struct decoding *decoding, struct cursor in)
 const struct kind NODES = {{"compact.node_basic_info"},
                            ON_HOST,
                            "some operators have no type and no block count",
-                           {COMPACT_BYTES, is_report},
+                           MARKED_RECORDS(COMPACT_BYTES, is_report),
                            .read_record = read_node};
 const struct kind NODE_ATTRIBUTES = {{"compact.node_attr_info"},
                                      ON_HOST,
                                      "some operators have no attributes",
-                                     {COMPACT_BYTES, is_report},
+                                     MARKED_RECORDS(COMPACT_BYTES, is_report),
                                      .read_record = read_attributes};
 const struct kind TENSORS = {{"additional.tensor_info"},
                              ON_HOST,
                              "some operators have no shapes",
-                             {ADDITIONAL_BYTES, is_report},
+                             MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
                              .read_record = read_tensors};
 const struct kind CONTEXT_IDS = {{"additional.context_id_info"},
                                  ON_HOST,
                                  "some FFTS+ contexts have no name",
-                                 {ADDITIONAL_BYTES, is_report},
+                                 MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
                                  .read_record = read_contexts};

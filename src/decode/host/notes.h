@@ -13,3 +13,15 @@ static inline void add_note(struct decoding *decoding, struct note_list *list,
     note.detail = intern(&list->details, detail, size);
     array_push(&list->notes, note);
 }
+
+static inline void read_tensor_details(struct cursor *in, struct tensor_detail *tensors,
+                                       size_t count)
+{
+    for (struct tensor_detail *tensor = tensors; tensor < tensors + count; tensor++) {
+        tensor->is_output = read_u32(in);
+        tensor->format = read_u32(in);
+        tensor->type = read_u32(in);
+        for (size_t i = 0; i < TENSOR_DIMENSIONS; i++)
+            tensor->shape[i] = read_u32(in);
+    }
+}

@@ -26,6 +26,8 @@ static void read_track(struct decoding *decoding, struct cursor in)
                    (struct flip){track.time, track.id.task, track.device, track.id.stream, flips});
         return;
     }
+    if (decoding->setup->chip->task_log == LOG_STARS_WIDE)
+        track.id.task |= (uint32_t)flips << 16;
     track.type = type_name(decoding, LEVEL_RUNTIME, type);
     track.binary = binary ? hashed_name(decoding, binary) : TEXT_NA;
     if (head.length == LENGTH_WITH_GEOMETRY) {
@@ -61,17 +63,20 @@ static void read_expansion(struct decoding *decoding, struct cursor in)
     decoding->records->wide_stream_ids = read_u8(&in) == 1;
 }
 
-const struct kind TASK_TRACK = {
-    {"compact.task_track"},     ON_HOST,    "some tasks have no name and no launch",
-    {COMPACT_BYTES, is_report}, read_track, .finish = sort_tracks};
+const struct kind TASK_TRACK = {{"compact.task_track"},
+                                ON_HOST,
+                                "some tasks have no name and no launch",
+                                MARKED_RECORDS(COMPACT_BYTES, is_report),
+                                read_track,
+                                .finish = sort_tracks};
 const struct kind COPIES = {{"compact.memcpy_info"},
                             ON_HOST,
                             "some copies have no size",
-                            {COMPACT_BYTES, is_report},
+                            MARKED_RECORDS(COMPACT_BYTES, is_report),
                             .read_record = read_copy};
 const struct kind STREAM_EXPANSION = {{"compact.expand_stream_spec"},
                                       ON_HOST,
                                       "the layout of stream ids is taken from the task log",
-                                      {COMPACT_BYTES, is_report},
+                                      MARKED_RECORDS(COMPACT_BYTES, is_report),
                                       read_expansion,
-                                      .comes_first = true};
+                                      .turn = TURN_FIRST};

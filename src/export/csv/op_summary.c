@@ -6,7 +6,7 @@
 struct summary {
     const struct exporter *exporter;
     operator_list runs;
-    bool has_kernels;
+    bool has_kernels, has_contexts; /* and with contexts, mixed kernels */
     unsigned metric_cells;
     int cube_cycles, load_ratio, cube_ratio, vector_ratio; /* metric columns, or -1 */
 };
@@ -57,21 +57,18 @@ static void put_metrics(struct buffer *out, const struct summary *summary,
     compute_metrics(plan, device->setup, &device->counters, task->counters, kernel, values);
     array_each (column, &plan->columns) {
         double value = values[array_index(&plan->columns, column)];
-        enum formula formula = column->metric->formula;
         if (!column->heading)
             continue;
-        if (formula == FORMULA_CYCLES) {
+        if (column->metric->formula == FORMULA_CYCLES) {
             put_fixed(out, value, 0);
             put_char(out, ',');
         } else {
-            bool is_time = formula == FORMULA_CORE_TIME || formula == FORMULA_BUSY_TIME;
-            cell_real(out, is_time ? value / NS_PER_US : value);
+            cell_real(out, is_time_metric(column->metric) ? value / NS_PER_US : value);
         }
     }
-    if (has_memory_bound(summary)) { /* from the ratios as they are printed */
-        double work = round_to(MAX(values[summary->cube_ratio], values[summary->vector_ratio]), 3);
-        cell_real(out, work > 0 ? round_to(values[summary->load_ratio], 3) / work : 0);
-    }
+    if (has_memory_bound(summary))
+        cell_real(out, memory_bound(values[summary->load_ratio], values[summary->cube_ratio],
+                                    values[summary->vector_ratio]));
     if (summary->cube_cycles >= 0) {
         double possible = device->setup->nominal_mhz * device->setup->cores[CORE_CUBE] *
                           to_microseconds(task->duration);
@@ -105,12 +102,13 @@ static void put_kernel(struct buffer *out, const struct summary *summary,
     cell_duration(out, to_nanoseconds(task->duration));
     cell_duration(out, run->wait);
     cell_unsigned(out, kernel->blocks);
-    cell_unsigned(out, kernel->mix_blocks);
+    if (summary->has_contexts)
+        cell_unsigned(out, kernel->mix_blocks);
     cell_text(out, exporter, kernel->hf32);
     put_tensors(out, exporter, &kernel->inputs);
     put_tensors(out, exporter, &kernel->outputs);
-    if (task->id.context == NO_CONTEXT)
-        cells_absent(out, 1);
+    if (task->id.context == NO_CONTEXT || !summary->has_contexts)
+        cells_absent(out, summary->has_contexts);
     else
         cell_unsigned(out, task->id.context);
     if (task->counters == NO_INDEX)
@@ -122,7 +120,7 @@ static void put_kernel(struct buffer *out, const struct summary *summary,
 static void put_collective(struct buffer *out, const struct summary *summary,
                            const struct device *device, const struct operator_run *run)
 {
-    enum { KERNEL_ONLY_CELLS = 8 };
+    enum { KERNEL_ONLY_CELLS = 7 };
     const struct collective *collective = &device->collectives.at[run->index];
     cell_unsigned(out, collective->model);
     cells_absent(out, 2);
@@ -134,9 +132,9 @@ static void put_collective(struct buffer *out, const struct summary *summary,
     cell_duration(out, run->wait);
     if (summary->has_kernels) {
         put_text(out, "0,");
-        cells_absent(out, KERNEL_ONLY_CELLS + summary->metric_cells);
+        cells_absent(out, KERNEL_ONLY_CELLS + summary->has_contexts + summary->metric_cells);
     }
-    cells_absent(out, 1);
+    cells_absent(out, summary->has_contexts);
 }
 
 static uint32_t render(const void *context, struct buffer *out, size_t first, size_t end)
@@ -160,12 +158,16 @@ static void plan(const struct exporter *exporter, document_list *documents)
     summary->runs = list_operators(exporter->profile);
     array_each (run, &summary->runs)
         summary->has_kernels |= !run->is_collective;
+    summary->has_contexts = exporter->profile->setup.chip->task_log != LOG_HWTS;
     put_text(&header, "Device_id,Model ID,Task ID,Stream ID,Op Name,OP Type,OP State,Task Type,"
-                      "Task Start Time(us),Task Duration(us),Task Wait Time(us),");
+                      "Task Start Time(us),Task Duration(us),Task Wait Time(us)");
     if (summary->has_kernels)
-        put_text(&header, "Block Num,Mix Block Num,HF32 Eligible,Input Shapes,Input Data Types,"
-                          "Input Formats,Output Shapes,Output Data Types,Output Formats,");
-    put_text(&header, "Context ID");
+        put_format(&header,
+                   ",Block Num%s,HF32 Eligible,Input Shapes,Input Data Types,"
+                   "Input Formats,Output Shapes,Output Data Types,Output Formats",
+                   summary->has_contexts ? ",Mix Block Num" : "");
+    if (summary->has_contexts)
+        put_text(&header, ",Context ID");
     if (summary->has_kernels)
         plan_metric_cells(summary, &header);
     put_char(&header, '\n');

@@ -19,9 +19,7 @@ static uint32_t render(const void *context, struct buffer *out, size_t first, si
         const struct device *device = &profile->devices.at[listing->places.at[i].device];
         const struct task *task = &device->tasks.at[listing->places.at[i].task];
         cell_unsigned(out, device->setup->id);
-        cell_text(out, exporter,
-                  exporter->dialect->task_time_names_kernels ? launch_of(profile, task)->binary
-                                                             : TEXT_NA);
+        cell_text(out, exporter, launch_of(profile, task)->binary);
         cell_text(out, exporter, task_class(profile, task));
         cell_unsigned(out, task->id.stream);
         cell_unsigned(out, task->id.task);

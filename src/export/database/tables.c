@@ -1,10 +1,8 @@
 #include "export/database/tables.h"
 
 static void (*const WRITERS[])(struct database *, const struct exporter *) = {
-    write_session_tables,
-    write_call_table,
-    write_task_tables,
-    write_communication_tables,
+    write_session_tables,       write_call_table,  write_task_tables,
+    write_communication_tables, write_mark_tables, write_sample_tables,
 };
 
 static void fill(struct database *db, const void *exporter)

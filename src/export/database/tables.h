@@ -11,6 +11,8 @@ void write_session_tables(struct database *db, const struct exporter *exporter);
 void write_call_table(struct database *db, const struct exporter *exporter);
 void write_task_tables(struct database *db, const struct exporter *exporter);
 void write_communication_tables(struct database *db, const struct exporter *exporter);
+void write_mark_tables(struct database *db, const struct exporter *exporter);
+void write_sample_tables(struct database *db, const struct exporter *exporter);
 
 /* A call's index, or -1. */
 static inline void db_connection(struct database *db, uint32_t call)

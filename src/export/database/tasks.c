@@ -1,6 +1,27 @@
 /* Tasks, and what is known about kernels, their counters and copies. */
 #include "export/database/tables.h"
 
+/* The marks that devices passed are rows of TASK too, with ids after those of the launches. */
+static void write_passages(struct database *db, const struct profile *profile)
+{
+    int64_t id = profile->launches.count;
+    array_each (device, &profile->devices) {
+        array_each (passage, &device->marks) {
+            db_integer(db, passage->span.start);
+            db_integer(db, passage->span.end);
+            db_integer(db, device->setup->id);
+            db_integer(db, (int64_t)mark_connection(true, passage->id));
+            db_integer(db, id++);
+            db_integer(db, profile->setup.pid);
+            db_string(db, "MsTx");
+            db_integer(db, UINT32_MAX);
+            db_integer(db, passage->task.stream);
+            db_integer(db, passage->task.task);
+            db_integer(db, passage->model);
+        }
+    }
+}
+
 static void write_runs(struct database *db, const struct profile *profile)
 {
     begin_indexed_table(db, "TASK",
@@ -24,6 +45,7 @@ static void write_runs(struct database *db, const struct profile *profile)
             db_integer(db, launch->model);
         }
     }
+    write_passages(db, profile);
 }
 
 static void db_tensors(struct database *db, const struct tensor_texts *tensors)

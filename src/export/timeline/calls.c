@@ -56,7 +56,8 @@ static void put_call(struct events *events, const void *context, size_t index)
     end_string(events);
     arg_connection(events, (uint32_t)index);
     end_event(events);
-    if (call->flags & CALL_STARTS_FLOW && !events->exporter->dialect->flow_per_task)
+    if (call->flags & CALL_STARTS_FLOW && !(events->exporter->dialect.flow_per_task &&
+                                            profile->call_kinds.at[call->kind].level == LEVEL_NODE))
         put_flow_start(events, track, call->start, index);
 }
 
@@ -74,10 +75,8 @@ void add_call_layer(struct timeline *timeline)
     for (uint32_t i = 0; i < profile->call_kinds.count; i++)
         kinds[i] = format_kind(timeline->exporter, &profile->call_kinds.at[i]);
     struct call_layer layer = {declare_call_process(timeline), kinds};
-    array_each (call, &profile->calls) {
-        struct track_id track = {layer.pid, call->thread};
-        if (!(call->flags & CALL_HIDDEN) && !is_declared(timeline, track))
-            declare_thread(timeline, track, format_text("Thread %u", call->thread));
-    }
+    array_each (call, &profile->calls)
+        if (!(call->flags & CALL_HIDDEN))
+            declare_numbered(timeline, (struct track_id){layer.pid, call->thread}, "Thread");
     add_events(timeline, profile->calls.count, put_call, &layer, sizeof layer);
 }

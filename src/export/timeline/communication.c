@@ -59,7 +59,7 @@ static void put_collective(struct events *events, const void *context, size_t in
     if (collective->call == NO_INDEX)
         return;
     uint64_t flow = collective->call;
-    if (events->exporter->dialect->flow_per_task) {
+    if (events->exporter->dialect.flow_per_task) {
         const struct call *call = &events->exporter->profile->calls.at[collective->call];
         flow = layer->first_flow + index;
         put_flow_start(events, (struct track_id){layer->host_pid, call->thread}, call->start, flow);
@@ -148,7 +148,9 @@ void add_communication_layer(struct timeline *timeline)
             continue;
         struct communication_layer layer = {
             .device = device,
-            .pid = declare_process(timeline, "Communication", SORT_COMMUNICATION, device->setup),
+            .pid = declare_process(timeline, "Communication",
+                                   timeline->exporter->dialect.communication_sort_index,
+                                   device->setup),
             .host_pid = profile->calls.count ? declare_call_process(timeline) : 0,
             .first_flow = reserve_flows(timeline, device->collectives.count)};
         find_groups(&layer);

@@ -25,14 +25,15 @@ static void put_flow(struct events *events, const struct hardware_layer *layer,
     const struct profile *profile = events->exporter->profile;
     struct track_id track = {layer->pid, task->id.stream};
     const struct call *call = launch->call == NO_INDEX ? NULL : &profile->calls.at[launch->call];
-    if (!events->exporter->dialect->flow_per_task) {
-        if (launch->kernel != NO_INDEX || launch->flags & LAUNCH_COPY ||
-            (call && profile->call_kinds.at[call->kind].orders_streams))
-            put_flow_end(events, track, task->start, launch->call);
-    } else if (call && launch->kernel != NO_INDEX) {
+    if (launch->kernel != NO_INDEX && events->exporter->dialect.flow_per_task) {
         uint64_t id = layer->first_flow + array_index(&layer->device->tasks, task);
+        if (!call)
+            return;
         put_flow_start(events, (struct track_id){layer->host_pid, call->thread}, launch->time, id);
         put_flow_end(events, track, task->start, id);
+    } else if (launch->kernel != NO_INDEX || launch->flags & LAUNCH_COPY ||
+               (call && profile->call_kinds.at[call->kind].orders_streams)) {
+        put_flow_end(events, track, task->start, launch->call);
     }
 }
 
@@ -50,7 +51,9 @@ static void put_task(struct events *events, const void *context, size_t index)
                NULL);
     arg_unsigned(events, "Model Id", launch->model);
     arg_text(events, "Task Type",
-             launch->flags & LAUNCH_COPY ? task->device_type : task_class(profile, task));
+             launch->flags & LAUNCH_COPY && events->exporter->dialect.copies_have_device_type
+                 ? task->device_type
+                 : task_class(profile, task));
     arg_unsigned(events, "Physic Stream Id", task->id.stream);
     arg_unsigned(events, "Task Id", task->id.task);
     arg_unsigned(events, "Batch Id", task->batch);
@@ -79,13 +82,6 @@ static void put_turn_phase(struct events *events, const void *context, size_t in
     end_event(events);
 }
 
-static void declare_stream(struct timeline *timeline, uint32_t pid, uint16_t stream)
-{
-    struct track_id track = {pid, stream};
-    if (!is_declared(timeline, track))
-        declare_thread(timeline, track, format_text("Stream %u", stream));
-}
-
 uint32_t declare_hardware_process(struct timeline *timeline, const struct device *device)
 {
     return declare_process(timeline, "Ascend Hardware", SORT_HARDWARE, device->setup);
@@ -104,9 +100,9 @@ void add_hardware_layer(struct timeline *timeline)
         layer.first_flow = reserve_flows(timeline, device->tasks.count);
         layer.pid = declare_hardware_process(timeline, device);
         array_each (task, &device->tasks)
-            declare_stream(timeline, layer.pid, task->id.stream);
+            declare_numbered(timeline, (struct track_id){layer.pid, task->id.stream}, "Stream");
         array_each (phase, &device->turn_phases)
-            declare_stream(timeline, layer.pid, phase->id.stream);
+            declare_numbered(timeline, (struct track_id){layer.pid, phase->id.stream}, "Stream");
         add_events(timeline, device->tasks.count, put_task, &layer, sizeof layer);
         add_events(timeline, device->turn_phases.count, put_turn_phase, &layer, sizeof layer);
     }

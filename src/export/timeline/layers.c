@@ -4,7 +4,8 @@
 
 static void (*const LAYERS[])(struct timeline *) = {
     add_call_layer,      add_hardware_layer,      add_step_layer,
-    add_frequency_layer, add_communication_layer, add_overlap_layer,
+    add_frequency_layer, add_communication_layer, add_mark_layers,
+    add_os_call_layer,   add_counter_layers,      add_overlap_layer,
 };
 
 void add_capture_layers(struct timeline *timeline)

@@ -4,7 +4,17 @@
 #include "export/timeline/timeline.h"
 
 /* Where the vendor puts them, from the top. */
-enum { SORT_CANN = 7, SORT_HARDWARE = 14, SORT_FREQUENCY = 15, SORT_COMMUNICATION = 16 };
+enum {
+    SORT_PROGRAM = 6,
+    SORT_CANN = 7,
+    SORT_OS_CALLS = 13,
+    SORT_HARDWARE = 14,
+    SORT_FREQUENCY = 15,
+    SORT_OVERLAP = 31
+};
+enum { LAST_TURN = 63 };
+
+unsigned sort_index_in_turn(const struct exporter *exporter, unsigned turn);
 
 /* What most layers' items need. */
 struct device_layer {
@@ -17,6 +27,9 @@ void add_hardware_layer(struct timeline *timeline);
 void add_step_layer(struct timeline *timeline);
 void add_frequency_layer(struct timeline *timeline);
 void add_communication_layer(struct timeline *timeline);
+void add_mark_layers(struct timeline *timeline);
+void add_os_call_layer(struct timeline *timeline);
+void add_counter_layers(struct timeline *timeline);
 void add_overlap_layer(struct timeline *timeline);
 
 /* All of them. */

@@ -26,14 +26,16 @@ void add_overlap_layer(struct timeline *timeline)
     for (uint32_t i = 0; i < exporter->profile->devices.count; i++) {
         const interval_list *sets = exporter->overlaps[i].sets;
         if (!sets[COMPUTING].count && !sets[COMMUNICATING].count &&
-            !(sets[FREE].count && exporter->dialect->full_overlap_layer))
+            !(sets[FREE].count && exporter->dialect.full_overlap_layer))
             continue;
-        uint32_t pid =
-            declare_process(timeline, "Overlap Analysis", exporter->dialect->overlap_sort_index,
-                            exporter->profile->devices.at[i].setup);
+        uint32_t pid = declare_process(timeline, "Overlap Analysis",
+                                       exporter->dialect.layers_take_turns
+                                           ? sort_index_in_turn(exporter, LAST_TURN)
+                                           : SORT_OVERLAP,
+                                       exporter->profile->devices.at[i].setup);
         for (enum activity kind = 0; kind < ACTIVITIES; kind++) {
             struct activity_track activity = {{pid, kind}, &sets[kind]};
-            (exporter->dialect->full_overlap_layer ? declare_thread : name_thread)(
+            (exporter->dialect.full_overlap_layer ? declare_thread : name_thread)(
                 timeline, activity.track, NAMES[kind]);
             add_events(timeline, sets[kind].count, put_interval, &activity, sizeof activity);
         }

@@ -82,6 +82,12 @@ void declare_thread(struct timeline *timeline, struct track_id track, const char
     place(timeline, "thread_sort_index", track, track.tid);
 }
 
+void declare_numbered(struct timeline *timeline, struct track_id track, const char *word)
+{
+    if (!is_declared(timeline, track))
+        declare_thread(timeline, track, format_text("%s %" PRId64, word, track.tid));
+}
+
 uint64_t reserve_flows(struct timeline *timeline, uint64_t count)
 {
     timeline->reserved_flows += count;

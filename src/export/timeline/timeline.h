@@ -35,7 +35,9 @@ uint32_t declare_process(struct timeline *timeline, const char *name, unsigned s
                          const struct device_setup *device);
 bool is_declared(const struct timeline *timeline, struct track_id track);
 void declare_thread(struct timeline *timeline, struct track_id track, const char *name);
-/* The same without a sort index. */
+/* Named like "Stream 7". */
+void declare_numbered(struct timeline *timeline, struct track_id track, const char *word);
+/* Without a sort index. */
 void name_thread(struct timeline *timeline, struct track_id track, const char *name);
 
 /* The first of `count` new flow ids. Those below are the indices of the calls. */
