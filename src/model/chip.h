@@ -11,7 +11,7 @@ enum task_log {
 };
 
 /* Which events the metric groups are made of. */
-enum metric_set { METRICS_CLASSIC, METRICS_950 };
+enum metric_set { METRICS_A2, METRICS_OLDER, METRICS_310P, METRICS_950 };
 
 /* Which of the vendor's two exporters a chip's outputs follow. */
 enum dialect_id { DIALECT_CPP, DIALECT_PYTHON };

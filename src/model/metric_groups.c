@@ -120,6 +120,40 @@ static const struct metric L2_CACHE[] = {
     {0},
 };
 
+static const struct metric MEMORY_OLDER[] = {
+    BANDWIDTH("ub_read_bw", VECTOR, 0x15, 1024),
+    BANDWIDTH("ub_write_bw", VECTOR, 0x16, 1024),
+    BANDWIDTH("l1_read_bw", CUBE, 0x31, 4096),
+    BANDWIDTH("l1_write_bw", CUBE, 0x32, 2048),
+    BANDWIDTH("main_mem_read_bw", ANY, 0x12, 64),
+    BANDWIDTH("main_mem_write_bw", ANY, 0x13, 64),
+    {0},
+};
+
+static const struct metric MEMORY_L0_OLDER[] = {
+    BANDWIDTH("l0a_read_bw", CUBE, 0x1b, 4096),
+    BANDWIDTH("l0a_write_bw", CUBE, 0x1c, 4096),
+    BANDWIDTH("l0b_read_bw", CUBE, 0x21, 2048),
+    BANDWIDTH("l0b_write_bw", CUBE, 0x22, 2048),
+    BANDWIDTH("l0c_read_bw", VECTOR, 0x27, 2048),
+    BANDWIDTH("l0c_write_bw", VECTOR, 0x29, 2048),
+    BANDWIDTH("l0c_read_bw_cube", CUBE, 0x28, 2048),
+    BANDWIDTH("l0c_write_bw_cube", CUBE, 0x2a, 2048),
+    {0},
+};
+
+static const struct metric ARITHMETIC_310P[] = {
+    SHARE("mac_fp16_ratio", CUBE, {0x49, 1}),
+    SHARE("mac_int8_ratio", CUBE, {0x4a, 1}),
+    SHARE("vec_fp32_ratio", VECTOR, {0x4b, 1}),
+    SHARE("vec_fp16_ratio", VECTOR, {0x4c, 1}, {0x4d, 1}),
+    SHARE("vec_int32_ratio", VECTOR, {0x4e, 1}),
+    SHARE("vec_misc_ratio", VECTOR, {0x4f, 1}),
+    SUM("cube_fops", CUBE, {0x49, 8192}, {0x4a, 16384}),
+    SUM("vector_fops", VECTOR, {0x4c, 128}, {0x4d, 64}, {0x4b, 64}, {0x4e, 16}, {0x4f, 16}),
+    {0},
+};
+
 static const struct metric PIPES_950[] = {
     PIPE("vec_time", "vec_ratio", VECTOR, {0x501, 1}),
     PIPE("mac_time", "mac_ratio", CUBE, {0x301, 1}),
@@ -161,8 +195,6 @@ static const struct metric MEMORY_L0_950[] = {
 };
 
 static const struct metric MEMORY_UB_950[] = {
-    BANDWIDTH("ub_read_bw_mte", ANY, 0x204, 128),
-    BANDWIDTH("ub_write_bw_mte", ANY, 0x206, 128),
     BANDWIDTH("ub_read_bw_vector", VECTOR, 0x571, 256),
     BANDWIDTH("ub_write_bw_vector", VECTOR, 0x572, 128),
     BANDWIDTH("ub_read_bw_scalar", ANY, 0x3, 128),
@@ -191,16 +223,16 @@ static const struct {
     const char *name;
     const struct metric *by_set[METRICS_950 + 1];
 } GROUPS[] = {
-    {"PipeUtilization", {PIPES, PIPES_950}},
-    {"PipeUtilizationExct", {CUBE_PIPES}},
-    {"PipelineExecuteUtilization", {EXECUTING_PIPES}},
-    {"ArithmeticUtilization", {ARITHMETIC, ARITHMETIC_950}},
-    {"Memory", {MEMORY, MEMORY_950}},
-    {"MemoryL0", {MEMORY_L0, MEMORY_L0_950}},
-    {"MemoryUB", {MEMORY_UB, MEMORY_UB_950}},
+    {"PipeUtilization", {PIPES, PIPES, PIPES, PIPES_950}},
+    {"PipeUtilizationExct", {CUBE_PIPES, CUBE_PIPES}},
+    {"PipelineExecuteUtilization", {EXECUTING_PIPES, EXECUTING_PIPES}},
+    {"ArithmeticUtilization", {ARITHMETIC, ARITHMETIC, ARITHMETIC_310P, ARITHMETIC_950}},
+    {"Memory", {MEMORY, MEMORY_OLDER, MEMORY_OLDER, MEMORY_950}},
+    {"MemoryL0", {MEMORY_L0, MEMORY_L0_OLDER, MEMORY_L0_OLDER, MEMORY_L0_950}},
+    {"MemoryUB", {MEMORY_UB, MEMORY_UB, MEMORY_UB, MEMORY_UB_950}},
     {"MemoryAccess", {MEMORY_ACCESS}},
-    {"ResourceConflictRatio", {CONFLICTS, CONFLICTS_950}},
-    {"L2Cache", {L2_CACHE, L2_CACHE_950}},
+    {"ResourceConflictRatio", {CONFLICTS, CONFLICTS, CONFLICTS, CONFLICTS_950}},
+    {"L2Cache", {L2_CACHE, L2_CACHE, L2_CACHE, L2_CACHE_950}},
 };
 
 static const struct metric *custom_group(const struct event_list *events)

@@ -36,7 +36,8 @@ const char *plan_metrics(struct metric_plan *plan, const struct setup *setup)
 {
     const char *unknown = NULL;
     plan->separate_cores = setup->chip->separate_cores;
-    plan->coarse_core_time = setup->chip->coarse_core_time;
+    plan->coarse_core_time =
+        setup->chip->coarse_core_time || starts_with(setup->metric_groups[CORE_CUBE], "Custom");
     for (enum core_kind core = 0; core < (plan->separate_cores ? CORE_KINDS : 1); core++) {
         add_column(plan, setup, core, &TOTAL_TIME);
         add_column(plan, setup, core, &TOTAL_CYCLES);

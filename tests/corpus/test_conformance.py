@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import unittest
 
 from harness import PROGRAM, ROOT, SANITIZED, SHARED, Case, main, skip_file
 
@@ -13,12 +14,12 @@ class Conformance(Case):
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         return result.stdout
 
+    @unittest.skipIf(SANITIZED, "the other test runs the same cases")
     def test_real_text_needs_no_excuse(self):
         self.assertIn("125 passed, 0 failed", self.assert_conforms("real-*", "--only", "csv:*,trace:*"))
 
-    def test_everything(self):
-        self.assertIn(" 0 failed", self.assert_conforms(
-            "real-*", "train-*", "--accept", ROOT / "tests/reference-differences.tsv"))
+    def test_every_case(self):
+        self.assertIn(" 0 failed", self.assert_conforms("--accept", ROOT / "tests/reference-differences.tsv"))
 
 
 if __name__ == "__main__":

@@ -6,20 +6,7 @@ from collections import Counter
 
 import make_aicpu_collectives
 from harness import ROOT, SAMPLE, Case, main, one, since_start
-from planted import Planted
-
-
-def all_reduce(size=2000000):
-    """A wait of 30 us and a copy of 100 us on plane 0, and an earlier task on plane 1."""
-    capture = Planted()
-    capture.collective("hcom_allReduce_", 10, 30, "world")
-    capture.transfer(12, 5, 1, "Notify_Wait", "world")
-    capture.transfer(14, 5, 2, "Memcpy", "world", size)
-    capture.transfer(16, 6, 1, "Notify_Wait", "world", plane=1)
-    capture.run(90, 5, 6, 1, 7)
-    capture.run(100, 30, 5, 1, 7)
-    capture.run(140, 100, 5, 2, 11)
-    return capture
+from planted import Planted, all_reduce
 
 
 class Collectives(Case):

@@ -87,6 +87,13 @@ class Planted:
         self.on_device("ts_track", struct.pack("<BBH4xQQQ3H2x", 1, 10, 40, device_tick(time), index,
                                                model, stream, task, tag))
 
+    def mstx(self, text, start, end, mark_id):
+        raw = text if isinstance(text, bytes) else text.encode()
+        for segment, at in enumerate(range(0, len(raw), 155)):
+            self.report("additional.msproftx", 20500, 0, end, struct.pack(
+                "<2H8x4Ii5Qi156s", 1, segment, 100, self.thread, 0, 2 * (end > start), 0, 0, host_tick(start),
+                host_tick(end), mark_id, self.key("default"), 0, raw[at:at + 155]))
+
     def flip(self, time, stream, number):
         self.on_device("ts_track", struct.pack("<BBH4xQ4H16x", 1, 14, 40, device_tick(time), stream,
                                                number, 98, 0))
@@ -154,3 +161,16 @@ class Planted:
         for file, data in files.items():
             put(root / file, data)
         return root
+
+
+def all_reduce(size=2000000):
+    """A wait of 30 us and a copy of 100 us on plane 0, and an earlier task on plane 1."""
+    capture = Planted()
+    capture.collective("hcom_allReduce_", 10, 30, "world")
+    capture.transfer(12, 5, 1, "Notify_Wait", "world")
+    capture.transfer(14, 5, 2, "Memcpy", "world", size)
+    capture.transfer(16, 6, 1, "Notify_Wait", "world", plane=1)
+    capture.run(90, 5, 6, 1, 7)
+    capture.run(100, 30, 5, 1, 7)
+    capture.run(140, 100, 5, 2, 11)
+    return capture
