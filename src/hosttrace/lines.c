@@ -81,12 +81,14 @@ void open_lines(struct lines *lines, const char *path)
     read_more(lines);
     lines->other_format = known_binary(text->at, text->size);
     lines->encoding = encoding_of((const unsigned char *)text->at, text->size);
-    if (lines->encoding == ENCODING_BYTES)
-        return;
-    size_t size = text->size;
-    lines->wide = memcpy(memory_zeroed(SOURCE_CHUNK, 1), text->at, size);
-    text->size = 0;
-    put_wide(lines, size);
+    if (lines->encoding != ENCODING_BYTES) {
+        size_t size = text->size;
+        lines->wide = memcpy(memory_zeroed(SOURCE_CHUNK, 1), text->at, size);
+        text->size = 0;
+        put_wide(lines, size);
+    }
+    bool only_returns = !memchr(text->at, '\n', text->size) && memchr(text->at, '\r', text->size);
+    lines->line_end = only_returns ? '\r' : '\n';
 }
 
 /* Also takes off a spreadsheet's quotes and empty cells, and the \n\ of old systrace pages. */
@@ -111,7 +113,7 @@ bool next_line(struct lines *lines, struct bytes *line)
     for (bool more = true;; more = read_more(lines)) {
         const char *at = lines->text.at + lines->next;
         size_t left = lines->text.size - lines->next;
-        const char *end = memchr(at, '\n', left);
+        const char *end = memchr(at, lines->line_end, left);
         size_t size = end ? (size_t)(end - at) : left;
         if (!end && more && size <= LONGEST_LINE)
             continue;

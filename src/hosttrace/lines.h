@@ -12,6 +12,7 @@ struct lines {
     struct source source;
     enum encoding encoding;
     const char *other_format; /* what to say if it starts as a known kind of binary file */
+    char line_end;
     struct buffer text;
     size_t next; /* in the text */
     char *wide;  /* UTF-16 on its way in */

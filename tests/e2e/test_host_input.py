@@ -35,6 +35,7 @@ class Forms(HostCase):
             "gzip members, padded": gzip.compress(plain[:1001]) + gzip.compress(plain[1001:]) + bytes(512),
             "atrace -z": b"capturing trace... done\nTRACE:\n" + zlib.compress(plain),
             "BOM and CRLF": text.replace("\n", "\r\n").encode("utf-8-sig"),
+            "CR alone": text.replace("\n", "\r").encode(),
             "BOM before an event": "\n".join(lines[1:]).encode("utf-8-sig"),
             "UTF-16": text.replace("\n", "\r\n").encode("utf-16"),
             "UTF-16, big-endian, gzipped": gzip.compress(text.encode("utf-16-be")),
