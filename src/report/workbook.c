@@ -16,14 +16,15 @@ enum {
     LONGEST_TEXT = 32000,
     WIDEST_COLUMN = 60,
     CHART_ROWS = 64,
-    LINE_CHART_ROWS = 10000
+    LINE_CHART_ROWS = 10000,
+    GRID_COLOUR = 0xD9D9D9,
 };
 
 #define EXACT_IN_EXCEL INT64_C(999999999999999)
 
 struct book {
     lxw_workbook *workbook;
-    lxw_format *heading, *decimals[MOST_DECIMALS + 1];
+    lxw_format *heading, *text, *decimals[MOST_DECIMALS + 1];
     struct buffer scratch;
     lxw_error error;
 };
@@ -59,7 +60,8 @@ static size_t write_cell(struct book *book, lxw_worksheet *sheet, lxw_row_t row,
     put_cell(&book->scratch, cell);
     size_t width = book->scratch.size;
     if (cell->type == CELL_TEXT)
-        check(book, worksheet_write_string(sheet, row, column, cell_text(book, cell->text), NULL));
+        check(book,
+              worksheet_write_string(sheet, row, column, cell_text(book, cell->text), book->text));
     else if (cell->type == CELL_REAL)
         check(book, worksheet_write_number(sheet, row, column, cell->real,
                                            book->decimals[cell->decimals]));
@@ -74,13 +76,38 @@ static size_t write_cell(struct book *book, lxw_worksheet *sheet, lxw_row_t row,
     return width;
 }
 
+/* What the cells that a chart shows ask of its axes. */
+struct chart_needs {
+    bool long_labels, negative_values;
+};
+
+static struct chart_needs survey_chart(const struct table *table, uint32_t rows)
+{
+    enum { FITS_UNDER_A_BAR = 12 };
+    struct chart_needs needs = {0};
+    for (uint32_t row = 0; row < rows; row++) {
+        const struct cell *label = &table_row(table, row)[table->chart.labels],
+                          *value = &table_row(table, row)[table->chart.first_values];
+        needs.long_labels |= label->type == CELL_TEXT && strlen(label->text) > FITS_UNDER_A_BAR;
+        for (uint32_t left = table->chart.value_count; left--; value++)
+            needs.negative_values |=
+                value->type == CELL_REAL ? value->real < 0 : value->integer < 0;
+    }
+    return needs;
+}
+
 static void draw_chart(struct book *book, lxw_worksheet *sheet, const struct table *table)
 {
     const struct chart *wanted = &table->chart;
     bool bars = wanted->kind == CHART_BARS;
     lxw_row_t last = MIN(table_rows(table), bars ? CHART_ROWS : LINE_CHART_ROWS);
-    lxw_chart *chart =
-        need(workbook_add_chart(book->workbook, bars ? LXW_CHART_COLUMN_STACKED : LXW_CHART_LINE));
+    struct chart_needs needs = survey_chart(table, last);
+    bool lying = bars && needs.long_labels;
+    lxw_chart *chart = need(workbook_add_chart(book->workbook, lying  ? LXW_CHART_BAR_STACKED
+                                                               : bars ? LXW_CHART_COLUMN_STACKED
+                                                                      : LXW_CHART_LINE));
+    lxw_chart_axis *label_axis = lying ? chart->y_axis : chart->x_axis;
+    lxw_chart_axis *value_axis = lying ? chart->x_axis : chart->y_axis;
     for (uint32_t i = 0; i < wanted->value_count; i++) {
         lxw_col_t labels = (lxw_col_t)wanted->labels,
                   values = (lxw_col_t)(wanted->first_values + i);
@@ -89,10 +116,18 @@ static void draw_chart(struct book *book, lxw_worksheet *sheet, const struct tab
         chart_series_set_values(series, table->name, 1, values, last, values);
         chart_series_set_name(series, column_heading(table->columns.at[values]));
     }
-    chart_title_set_name(chart, table->title ? table->title : table->name);
-    chart_axis_set_name(chart->x_axis, column_heading(table->columns.at[wanted->labels]));
-    check(book, worksheet_insert_chart_opt(sheet, 1, (lxw_col_t)(table->columns.count + 1), chart,
-                                           &(lxw_chart_options){.x_scale = 1.8, .y_scale = 1.4}));
+    chart_title_set_name(chart, table->title ? table->title : column_heading(table->name));
+    chart_axis_set_name(label_axis, column_heading(table->columns.at[wanted->labels]));
+    chart_axis_set_num_format(value_axis, "General");
+    chart_axis_major_gridlines_set_line(value_axis, &(lxw_chart_line){.color = GRID_COLOUR});
+    if (bars && !needs.negative_values) /* a bar's length must mean its value */
+        chart_axis_set_min(value_axis, 0);
+    if (lying) /* the first row on top */
+        chart_axis_set_reverse(label_axis);
+    double height = lying ? MAX(1.4, 0.5 + last / 14.0) : 1.4;
+    check(book,
+          worksheet_insert_chart_opt(sheet, 1, (lxw_col_t)(table->columns.count + 1), chart,
+                                     &(lxw_chart_options){.x_scale = 1.8, .y_scale = height}));
 }
 
 static void write_sheet(struct book *book, const struct table *table, uint32_t first)
@@ -113,7 +148,7 @@ static void write_sheet(struct book *book, const struct table *table, uint32_t f
         for (uint32_t i = 0; i < count; i++) {
             size_t width =
                 write_cell(book, sheet, row + 1, (lxw_col_t)i, &table_row(table, first + row)[i]);
-            widths[i] = MAX(widths[i], width + 2);
+            widths[i] = MAX(widths[i], width + 3);
         }
     }
     for (uint32_t i = 0; i < count; i++)
@@ -154,6 +189,8 @@ static const char *fill(const char *temporary, int descriptor, const void *conte
     book.heading = need(workbook_add_format(book.workbook));
     format_set_bold(book.heading);
     format_set_bg_color(book.heading, HEADING_COLOUR);
+    book.text = need(workbook_add_format(book.workbook));
+    format_set_indent(book.text, 1); /* apart from the number on its left */
     for (int decimals = 0; decimals <= MOST_DECIMALS; decimals++) {
         book.decimals[decimals] = need(workbook_add_format(book.workbook));
         format_set_num_format(book.decimals[decimals], format_text("%.*f", decimals, 0.0));

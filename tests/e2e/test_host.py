@@ -264,6 +264,8 @@ class Output(HostCase):
         self.assertEqual(list(book.rows("top_migrations")[0].values()), ["thread4 (4)", 100])
         self.assertEqual(list(book.rows("top_interrupts_by_time")[0].values()),
                          ["eth0 (irq 40) on thread5 (5)", 50000, 0])
+        charts = [part for part in book.parts if part.startswith("xl/charts/chart")]
+        self.assertEqual({book.find(part, "valAx/{*}scaling/{*}min")[0].get("val") for part in charts}, {"0"})
         self.assertLessEqual({key for key, value in answer.items() if isinstance(value, list)}, set(book.sheets))
         for sheet in list(book.sheets)[1:]:
             self.assertTrue(book.has(sheet, "autoFilter") and book.has(sheet, "pane"), sheet)
