@@ -42,12 +42,20 @@ static void *need(void *allocated)
     return allocated;
 }
 
-/* Valid UTF-8, and short enough for a cell. */
+/* Valid UTF-8, short enough for a cell, and with nothing that XML forbids: libxlsxwriter copies
+ * labels into a chart as they are, and one such character makes the chart unreadable. */
 static const char *cell_text(struct book *book, const char *text)
 {
-    book->scratch.size = 0;
-    put_mended(&book->scratch, text, strnlen(text, LONGEST_TEXT));
-    return buffer_text(&book->scratch);
+    struct buffer *out = &book->scratch;
+    out->size = 0;
+    put_for_terminal(out, text);
+    if (out->size > LONGEST_TEXT)
+        for (out->size = LONGEST_TEXT; (out->at[out->size] & 0xC0) == 0x80;)
+            out->size--;
+    for (size_t i = 2; i < out->size; i++) /* U+FFFE and U+FFFF become U+FFFD */
+        if (memcmp(out->at + i - 2, "\xEF\xBF", 2) == 0 && (unsigned char)out->at[i] > 0xBD)
+            out->at[i] = '\xBD';
+    return buffer_text(out);
 }
 
 /* Returns about how wide it is. Excel keeps 15 digits, so a longer number goes in as text. */

@@ -256,7 +256,7 @@ class Output(HostCase):
 
     def test_the_workbook(self):
         trace, path = troubled_trace(1), self.scratch / "host.xlsx"
-        answer = self.host(trace.text().replace("thread3", "=1+1\x1b").encode(), "--xlsx", path)
+        answer = self.host(trace.text().replace("thread3", "=1+1\x1b\uffff<").encode(), "--xlsx", path)
         book = Workbook(path)
         self.assertEqual([row[0] for row in book.sheets["verdict"][1:]], answer["verdict"])
         self.assertEqual([(row["pid"], row["running (us)"]) for row in book.rows("threads")],
@@ -264,6 +264,7 @@ class Output(HostCase):
         self.assertEqual(list(book.rows("top_migrations")[0].values()), ["thread4 (4)", 100])
         self.assertEqual(list(book.rows("top_interrupts_by_time")[0].values()),
                          ["eth0 (irq 40) on thread5 (5)", 50000, 0])
+        self.assertEqual(book.rows("top_switches")[0]["thread"].lower(), "=1+1\\x1b\ufffd< (3)")
         charts = [part for part in book.parts if part.startswith("xl/charts/chart")]
         self.assertEqual({book.find(part, "valAx/{*}scaling/{*}min")[0].get("val") for part in charts}, {"0"})
         self.assertLessEqual({key for key, value in answer.items() if isinstance(value, list)}, set(book.sheets))
