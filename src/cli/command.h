@@ -17,4 +17,4 @@ struct command {
     enum exit_code (*run)(int argc, char **argv);
 };
 
-extern const struct command EXPORT_COMMAND, INFO_COMMAND, MSPROF_COMMAND;
+extern const struct command EXPORT_COMMAND, INFO_COMMAND, OP_COMMAND, MSPROF_COMMAND;

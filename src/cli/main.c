@@ -8,7 +8,7 @@
 #include "cli/command.h"
 #include "cli/console.h"
 
-static const struct command *const COMMANDS[] = {&EXPORT_COMMAND, &INFO_COMMAND};
+static const struct command *const COMMANDS[] = {&EXPORT_COMMAND, &INFO_COMMAND, &OP_COMMAND};
 
 struct program {
     int argc;

@@ -1,0 +1,34 @@
+/* The results of `op`, arranged for each kind of reader. */
+#pragma once
+
+#include "base/json_writer.h"
+#include "model/answer.h"
+#include "optune/tuning.h"
+
+struct op_results {
+    struct tuning tuning;
+    enum view view;   /* VIEW_COUNT for all */
+    size_t most_rows; /* of a table in JSON */
+};
+
+/* The verdicts alone. */
+struct answer *op_verdict(const struct op_results *results);
+/* Each operator's tables on their own, without the columns that hold nothing. Several operators
+ * get only an overview, unless a view was chosen. */
+struct answer *op_answer_for_people(const struct op_results *results);
+/* One table of each kind, with the rows of all operators and always the same columns. With `only`,
+ * the tables of other names stay empty; "" names the first. */
+struct answer *op_answer_for_scripts(const struct op_results *results, const char *only);
+/* A put_members for a struct op_results. */
+void put_op_json(struct json *json, const void *context);
+
+bool write_op_page(const struct op_results *results, const char *path,
+                   diagnostic_list *diagnostics);
+
+/* For the page. */
+bool shows_table(const struct op_results *results, enum operator_table table);
+struct table *operators_table(const struct op_results *results);
+/* The title, with the operator's name if there are several. */
+const char *title_for(const struct op_results *results, const struct tuned_operator *op,
+                      const char *title);
+struct table *without_empty_columns(const struct table *table);
