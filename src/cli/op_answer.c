@@ -28,7 +28,7 @@ struct table *operators_table(const struct op_results *results)
         add_count(table, op->frequency);
         add_count(table, op->rated_frequency);
         add_known(table, op->bottleneck);
-        add_known(table, op->recorded_bottleneck);
+        add_known(table, op->stored_bottleneck);
         add_text(table, op->files.path);
     }
     return table;

@@ -146,9 +146,10 @@ static void finish_load(struct details *details)
     }
     if (busiest)
         array_push(&details->op->verdict,
-                   format_text("Busiest unit other than the scalar one: %s on %s, active %.1f%% of "
-                               "the time.",
-                               busiest->key.measure, busiest->key.subject, spread_mean(busiest)));
+                   format_text("Busiest unit, scalar aside: %s on %s, active for %.1f%% of a block "
+                               "on average and %.1f%% at most.",
+                               busiest->key.measure, busiest->key.subject, spread_mean(busiest),
+                               busiest->most.value));
 }
 
 static void finish_advice(struct details *details)

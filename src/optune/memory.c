@@ -80,6 +80,14 @@ static const char *core_of_table(struct tuned_operator *op, const char *name, co
                                     : core_name(op, *rest ? rest : op_type);
 }
 
+static size_t count_from(const struct node *node)
+{
+    size_t count = 0;
+    for (; node; node = node->next)
+        count++;
+    return count;
+}
+
 static void add_counters(struct details *details, double block, const char *op_type,
                          const struct node *counters)
 {
@@ -87,9 +95,12 @@ static void add_counters(struct details *details, double block, const char *op_t
     const char *name = keep_text(op, member_text(counters, "table_name"));
     const char *core = starts_with(name, "Pipe") ? core_of_table(op, name, op_type) : NULL;
     const struct node *first_heading = element(member(counters, "header_name"), 1);
+    size_t heading_count = count_from(first_heading);
     for (const struct node *row = first_of(member(counters, "row")); row; row = row->next) {
         const char *row_name = keep_text(op, member_text(row, "name"));
-        const struct node *heading = first_heading;
+        /* Early files have rows with more values than headings, which then name the wrong ones. */
+        const struct node *heading =
+            count_from(first_of(member(row, "value"))) <= heading_count ? first_heading : NULL;
         for (const struct node *value = first_of(member(row, "value")); value;
              value = value->next) {
             if (core && starts_with(node_text(heading), "active rate(%)"))

@@ -52,7 +52,7 @@ typedef ARRAY(struct trace_text) trace_text_list;
 /* A text that is not known is NULL, and such a number is NAN. */
 struct tuned_operator {
     struct operator_files files;
-    const char *name, *soc, *type, *bottleneck, *recorded_bottleneck;
+    const char *name, *soc, *type, *bottleneck, *stored_bottleneck;
     double duration_us, block_dim, mix_block_dim, device_id, pid, frequency, rated_frequency;
     double timeline_start_us, timeline_duration_us;
     bool has_view[VIEW_COUNT];

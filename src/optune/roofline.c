@@ -46,7 +46,7 @@ static void take_chart(void *context, const struct node *chart)
 static void take_root(void *context, const struct node *root)
 {
     struct tuned_operator *op = ((struct roofline *)context)->op;
-    op->recorded_bottleneck = keep_known(op, member_text(root, "advice"));
+    op->stored_bottleneck = keep_known(op, member_text(root, "advice"));
 }
 
 /* A point above its roof shows that the roof is wrong, so it decides nothing. */
@@ -109,8 +109,8 @@ void read_roofline(struct details *details)
     }
     if (roofline.points.count && nearness(roofline.points.at) >= 0)
         judge(details, roofline.points.at);
-    const char *recorded = op->recorded_bottleneck;
-    if (recorded && !(op->bottleneck && same_text(recorded, op->bottleneck)))
-        array_push(&op->verdict, format_text("The file's own verdict is \"%s\".", recorded));
+    const char *stored = op->stored_bottleneck;
+    if (stored && !(op->bottleneck && same_text(stored, op->bottleneck)))
+        array_push(&op->verdict, format_text("The file's own verdict is \"%s\".", stored));
     array_release(&roofline.points);
 }

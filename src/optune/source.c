@@ -167,9 +167,13 @@ static void read_texts(struct source *source, bool with_listing)
         struct source_file *file = file_of(source, spot->file);
         array_push(&file->instructions, spot);
     }
-    array_each (block, &source->op->blocks)
-        if (block->type == BLOCK_SOURCE)
-            file_of(source, keep_text(source->op, block->source_path))->block = block;
+    array_each (block, &source->op->blocks) {
+        if (block->type != BLOCK_SOURCE)
+            continue;
+        struct source_file *file = file_of(source, keep_text(source->op, block->source_path));
+        if (!file->block || file->block->cut)
+            file->block = block;
+    }
     array_each (file, &source->files) {
         if (!file->block)
             continue;
