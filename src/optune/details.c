@@ -68,7 +68,7 @@ static void take_basic_info(void *context, const struct node *root)
                     "a further block of basic information is skipped");
         return;
     }
-    op->name = keep_known(op, member_text(root, "name"));
+    op->name = keep_long(op, member_text(root, "name"));
     op->soc = keep_known(op, member_text(root, "soc"));
     op->type = keep_known(op, member_text(root, "op_type"));
     op->duration_us = figure(root, "duration");

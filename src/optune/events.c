@@ -91,7 +91,7 @@ static uint32_t instruction_of(struct reader *reader, const struct event *event,
     if (timeline->instructions.count < MOST_INSTRUCTIONS) {
         array_push(&timeline->instructions,
                    (struct instruction){key[0], key[1],
-                                        keep_known(reader->op, member_text(event->args, "code")),
+                                        keep_long(reader->op, member_text(event->args, "code")),
                                         .track = track});
         return intern(&timeline->instruction_keys, key, sizeof key);
     }

@@ -2,7 +2,13 @@
 
 #include <math.h>
 
-enum { LONGEST_NAME = 16 << 10, MOST_NAME_BYTES = 48 << 20, BYTES_AN_ENTRY = 64 };
+/* A name may be repeated in every row, so its length bounds the size of the output. */
+enum {
+    LONGEST_NAME = 1024,
+    LONGEST_TEXT = 16 << 10,
+    MOST_NAME_BYTES = 48 << 20,
+    BYTES_AN_ENTRY = 64
+};
 
 const char *const VIEW_NAMES[VIEW_COUNT] = {"details", "timeline", "source", "cache"};
 
@@ -78,9 +84,8 @@ bool table_in_view(enum operator_table table, enum view view)
     return TABLES[table].view == view || (table == TABLE_L2 && view == VIEW_DETAILS);
 }
 
-const char *keep_text(struct tuned_operator *op, const char *text)
+static const char *keep_bytes(struct tuned_operator *op, const char *text, size_t size)
 {
-    size_t size = strnlen(text, LONGEST_NAME);
     uint32_t id = find_interned(&op->names, text, size);
     if (id != NO_INDEX)
         return interned(&op->names, id);
@@ -92,6 +97,16 @@ const char *keep_text(struct tuned_operator *op, const char *text)
         return interned(&op->names, intern(&op->names, text, size));
     }
     return "(other)";
+}
+
+const char *keep_text(struct tuned_operator *op, const char *text)
+{
+    return keep_bytes(op, text, strnlen(text, LONGEST_NAME));
+}
+
+const char *keep_long(struct tuned_operator *op, const char *text)
+{
+    return *text ? keep_bytes(op, text, strnlen(text, LONGEST_TEXT)) : NULL;
 }
 
 const char *keep_known(struct tuned_operator *op, const char *text)

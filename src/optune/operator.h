@@ -77,6 +77,8 @@ enum { MOST_ROWS = 100000 };
 const char *keep_text(struct tuned_operator *op, const char *text);
 /* The same, but NULL for an empty text. */
 const char *keep_known(struct tuned_operator *op, const char *text);
+/* As keep_known, with room for a call stack or a mangled name. */
+const char *keep_long(struct tuned_operator *op, const char *text);
 /* Says, once, that the table lacks rows. */
 void note_row_limit(struct tuned_operator *op, enum operator_table table);
 /* The table, or NULL if it has MOST_ROWS. */
