@@ -1,6 +1,5 @@
 /* The details view: traffic on each memory path, and the tables of counters. */
 #include <math.h>
-#include <stdio.h>
 
 #include "base/sort.h"
 #include "base/texts.h"
@@ -118,11 +117,11 @@ static void add_counters(struct details *details, double block, const char *op_t
     }
 }
 
-static void take_tables(void *details, const struct node *record)
+static void take_tables(void *context, const struct node *record)
 {
+    struct details *details = context;
     double block = member_real(record, "block_id");
-    char op_type[32];
-    snprintf(op_type, sizeof op_type, "%s", member_text(record, "table_op_type"));
+    const char *op_type = keep_text(details->op, member_text(record, "table_op_type"));
     for (const struct node *counters = first_of(member(record, "table_detail")); counters;
          counters = counters->next)
         add_counters(details, block, op_type, counters);

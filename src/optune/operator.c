@@ -84,7 +84,7 @@ bool table_in_view(enum operator_table table, enum view view)
     return TABLES[table].view == view || (table == TABLE_L2 && view == VIEW_DETAILS);
 }
 
-static const char *keep_bytes(struct tuned_operator *op, const char *text, size_t size)
+const char *keep_bytes(struct tuned_operator *op, const char *text, size_t size)
 {
     uint32_t id = find_interned(&op->names, text, size);
     if (id != NO_INDEX)

@@ -74,6 +74,7 @@ bool table_in_view(enum operator_table table, enum view view);
 enum { MOST_ROWS = 100000 };
 
 /* A lasting copy. Equal texts have the same address. */
+const char *keep_bytes(struct tuned_operator *op, const char *text, size_t size);
 const char *keep_text(struct tuned_operator *op, const char *text);
 /* The same, but NULL for an empty text. */
 const char *keep_known(struct tuned_operator *op, const char *text);

@@ -53,13 +53,10 @@ static void load_text(struct tuned_operator *op, const struct bin_block *block, 
 
 static const char *keep_clipped(struct tuned_operator *op, struct bytes text)
 {
-    char line[LONGEST_LINE + 1];
     size_t size = MIN(text.size, LONGEST_LINE);
     while (size && size < text.size && (text.at[size] & 0xC0) == 0x80) /* inside a character */
         size--;
-    memcpy(line, text.at, size);
-    line[size] = '\0';
-    return keep_text(op, line);
+    return keep_bytes(op, text.at, size);
 }
 
 /* A walk down a text. */
