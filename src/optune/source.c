@@ -297,7 +297,7 @@ static enum measure ranking_of(const hot_spot_list *ranked)
     return measure;
 }
 
-void read_source(struct tuned_operator *op, const struct timeline *timeline, bool with_listing)
+void read_source_view(struct tuned_operator *op, const struct timeline *timeline, bool with_listing)
 {
     static const struct taker STALLS[] = {{NULL, take_stalls}};
     struct source source = {.op = op, .costs = read_costs(op, timeline)};

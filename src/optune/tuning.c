@@ -48,7 +48,7 @@ static void read_operator(struct tuned_operator *op, enum reading_depth depth)
     array_push(&op->verdict, ""); /* for the headline */
     read_details(op, depth != READ_DURATION);
     if (depth != READ_DURATION) {
-        read_source(op, read_timeline(op), depth == READ_FOR_PAGE);
+        read_source_view(op, read_timeline(op), depth == READ_FOR_PAGE);
         read_cache(op);
     } else if (isnan(op->duration_us)) {
         read_timeline(op);

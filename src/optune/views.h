@@ -11,6 +11,7 @@ void read_details(struct tuned_operator *op, bool whole);
  * known yet. */
 const struct timeline *read_timeline(struct tuned_operator *op);
 /* Without blocks of its own, it uses the call stacks of the timeline, which may be NULL. */
-void read_source(struct tuned_operator *op, const struct timeline *timeline, bool with_listing);
-/* After read_source, whose instructions tell where a miss comes from. */
+void read_source_view(struct tuned_operator *op, const struct timeline *timeline,
+                      bool with_listing);
+/* After read_source_view, whose instructions tell where a miss comes from. */
 void read_cache(struct tuned_operator *op);
