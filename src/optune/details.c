@@ -83,10 +83,9 @@ static void take_basic_info(void *context, const struct node *root)
     add_advice(details, member(root, "advice"));
 }
 
-static void take_load(void *context, const struct node *record)
+static void add_load_record(struct details *details, const struct node *record, bool charted)
 {
     static const char *const UNITS[] = {"us", "instructions", "bytes", "percent", "operations"};
-    struct details *details = context;
     const struct node *nested = member(record, "data_detail"), *data = nested ? nested : record;
     if (!member(data, "name"))
         return;
@@ -94,6 +93,10 @@ static void take_load(void *context, const struct node *record)
     const char *name = keep_text(details->op, member_text(data, "name"));
     double block = member_real(record, "block_id"), value = member_real(data, "value");
     double unit = member_real(data, "unit");
+    if (charted && nested && unit != UNIT_PERCENT) { /* an early file: a fraction, called a count */
+        value *= 100;
+        unit = UNIT_PERCENT;
+    }
     if (unit == UNIT_PERCENT)
         add_load(details, block, core, name, value);
     struct table *table = table_with_room(details->op, TABLE_BLOCK_LOAD);
@@ -109,16 +112,14 @@ static void take_load(void *context, const struct node *record)
     add_count(table, member_real(data, "origin_value"));
 }
 
-/* The chart holds percentages only, but early files give them the unit of a count. */
-static void take_charted_load(void *context, const struct node *record)
+static void take_load(void *details, const struct node *record)
 {
-    struct details *details = context;
-    const struct node *data = member(record, "data_detail");
-    take_load(context, record);
-    if (member(data, "name") && member_real(data, "unit") != UNIT_PERCENT)
-        add_load(details, member_real(record, "block_id"),
-                 core_name(details->op, member_text(record, "block_type")),
-                 keep_text(details->op, member_text(data, "name")), member_real(data, "value"));
+    add_load_record(details, record, false);
+}
+
+static void take_charted_load(void *details, const struct node *record)
+{
+    add_load_record(details, record, true);
 }
 
 void take_advice(void *details, const struct node *root)

@@ -64,6 +64,14 @@ class Real(Case):
                     self.assertAlmostEqual(load["mean_percent"], sum(shares) / len(shares), delta=0.011)
                     self.assertAlmostEqual(load["most_percent"], max(shares), delta=0.011)
 
+    def test_early_fractions_agree_with_later_percentages(self):
+        """Both files hold one kernel, whose first block is active for 6656 cycles of a 1650 MHz clock."""
+        details = self.operator(one(self.root, "**/load_data.bin"))["details"]
+        cycles = self.operator(one(self.root, "**/memory_data.bin"))["details"]["block_load"][0]["cycles"]
+        self.assertEqual(details["block_load"][0]["unit"], "percent")
+        self.assertAlmostEqual(details["block_load"][0]["value"],
+                               100 * cycles / 1650 / details["block_durations"][0]["duration_us"], 2)
+
     def test_l2_counters_and_memory_traffic(self):
         for folder, operator in self.on_board():
             details = operator["details"]

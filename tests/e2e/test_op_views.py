@@ -85,7 +85,7 @@ class Details(OpCase):
         details = self.of_blocks({
             made.BASIC: made.basic(op_type="mix", block_detail=[dict(block_id=0, duration=[3, 1, 2])]),
             made.LOAD_CHART: dict(subblock_detail=[dict(block_id=0, block_type="aiv0",
-                                                        data_detail=dict(name="ALL_ACTIVE", unit=1, value=56))]),
+                                                        data_detail=dict(name="ALL_ACTIVE", unit=1, value=0.56))]),
             made.MEMORY_TABLES: tables})["details"]
         self.assertEqual(pick(details["block_durations"], "core", "duration_us"),
                          [("cube0", 3), ("vector0", 1), ("vector1", 2)])
