@@ -46,7 +46,10 @@ static void note_lacking_view(struct op_results *results)
     array_each (op, &results->tuning.operators)
         if (results->view != VIEW_COUNT && !(*op)->has_view[results->view])
             diagnose(&results->tuning.diagnostics, SEVERITY_NOTE, (*op)->files.path,
-                     format_text("has no %s view", VIEW_NAMES[results->view]));
+                     format_text("has no %s view%s", VIEW_NAMES[results->view],
+                                 shows_view(results, *op, results->view)
+                                     ? ", only the L2 counters (--table l2)"
+                                     : ""));
 }
 
 static enum exit_code run(int argc, char **argv)

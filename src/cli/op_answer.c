@@ -151,6 +151,14 @@ static void put_view(struct json *json, const struct op_results *results,
     json_end_object(json);
 }
 
+bool shows_view(const struct op_results *results, const struct tuned_operator *op, enum view view)
+{
+    if (results->view == VIEW_COUNT)
+        return op->has_view[view];
+    return results->view == view &&
+           (op->has_view[view] || (view == VIEW_CACHE && table_rows(op->tables[TABLE_L2])));
+}
+
 void put_op_json(struct json *json, const void *context)
 {
     enum { ROWS_ON_ONE_LINE = 5 };
@@ -169,7 +177,7 @@ void put_op_json(struct json *json, const void *context)
             json_text(json, NULL, *line);
         json_end_array(json);
         for (enum view view = 0; view < VIEW_COUNT; view++)
-            if (op->has_view[view] && (results->view == VIEW_COUNT || results->view == view))
+            if (shows_view(results, op, view))
                 put_view(json, results, op, view);
         json_end_object(json);
     }

@@ -21,6 +21,8 @@ struct answer *op_answer_for_people(const struct op_results *results);
 struct answer *op_answer_for_scripts(const struct op_results *results, const char *only);
 /* A put_members for a struct op_results. */
 void put_op_json(struct json *json, const void *context);
+/* The L2 counters answer `--view cache` even without the block of cache lines. */
+bool shows_view(const struct op_results *results, const struct tuned_operator *op, enum view view);
 
 bool write_op_page(const struct op_results *results, const char *path,
                    diagnostic_list *diagnostics);

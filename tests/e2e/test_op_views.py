@@ -188,6 +188,11 @@ class Cache(OpCase):
         self.assertEqual(pick(view["cache_lines"], "line", "misses", "location"),
                          [(70, 40, made.stack(7)), (3, 10, made.stack(7)), (200, 0, None)])
 
+    def test_counters_stand_in_for_the_lines(self):
+        path = self.write(made.block(made.MEMORY_MAP, made.memory_map()))
+        self.assertEqual(pick(self.operator(path, "--view", "cache")["cache"]["l2"], "hits", "misses"), [(75, 25)] * 4)
+        self.assert_says(self.run_program("op", path, "--view", "cache").stderr, "no cache view", "--table l2")
+
 
 class Formats(OpCase):
     def rows(self, *words):
