@@ -37,7 +37,7 @@ struct table *operators_table(const struct op_results *results)
 const char *title_for(const struct op_results *results, const struct tuned_operator *op,
                       const char *title)
 {
-    return results->tuning.operators.count > 1 ? format_text("%s: %s", op->name, title) : title;
+    return results->tuning.operators.count > 1 ? format_text("%s: %s", op->label, title) : title;
 }
 
 struct table *without_empty_columns(const struct table *table)

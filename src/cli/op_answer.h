@@ -30,7 +30,7 @@ bool write_op_page(const struct op_results *results, const char *path,
 /* For the page. */
 bool shows_table(const struct op_results *results, enum operator_table table);
 struct table *operators_table(const struct op_results *results);
-/* The title, with the operator's name if there are several. */
+/* The title, with the operator's label if there are several. */
 const char *title_for(const struct op_results *results, const struct tuned_operator *op,
                       const char *title);
 struct table *without_empty_columns(const struct table *table);

@@ -93,7 +93,10 @@ static struct identity identify(const char *path)
         return (struct identity){FILE_BROKEN, "saved as UTF-16 instead of UTF-8"};
     if (starts_with(head, "\x1F\x8B"))
         return (struct identity){FILE_BROKEN, "compressed with gzip; unpack it first"};
-    return identify_json(path, size, tail);
+    struct identity identity = identify_json(path, size, tail);
+    if (identity.kind != FILE_TRACE && ends_with(path, ".csv"))
+        identity.why_not = "a CSV file; give the visualize_data.bin or trace.json beside it";
+    return identity;
 }
 
 static bool is_core_name(const char *name)

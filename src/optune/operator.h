@@ -53,6 +53,7 @@ typedef ARRAY(struct trace_text) trace_text_list;
 struct tuned_operator {
     struct operator_files files;
     const char *name, *soc, *type, *bottleneck, *stored_bottleneck;
+    const char *label; /* the name, with its place if another operator has the same */
     double duration_us, block_dim, mix_block_dim, device_id, pid, frequency, rated_frequency;
     double timeline_start_us, timeline_duration_us;
     bool has_view[VIEW_COUNT];

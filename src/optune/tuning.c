@@ -8,7 +8,7 @@
 static const char *headline(const struct tuned_operator *op)
 {
     struct buffer out = {0};
-    put_text(&out, op->name);
+    put_text(&out, op->label);
     if (op->soc)
         put_format(&out, " on %s", op->soc);
     if (isnan(op->duration_us))
@@ -55,7 +55,6 @@ static void read_operator(struct tuned_operator *op, enum reading_depth depth)
     }
     op->name = op->name ? op->name : kernel_of_path(op->files.path);
     op->name = op->name ? op->name : UNNAMED_OPERATOR;
-    op->verdict.at[0] = headline(op);
     say_what_is_lacking(op);
 }
 
@@ -79,6 +78,23 @@ static void list_files(name_list *all, const struct operator_files *files)
         array_push(all, *path);
 }
 
+/* A run has a folder for each launch of a kernel, and a simulator's files have no name at all. */
+static void label_operators(struct tuning *tuning)
+{
+    struct interner names = {0};
+    uint32_t *uses = memory_zeroed(tuning->operators.count + 1, sizeof *uses);
+    array_each (op, &tuning->operators)
+        uses[intern(&names, (*op)->name, strlen((*op)->name))]++;
+    array_each (each, &tuning->operators) {
+        struct tuned_operator *op = *each;
+        bool repeats = uses[find_interned(&names, op->name, strlen(op->name))] > 1;
+        op->label = repeats && *op->files.relative
+                        ? format_text("%s in %s", op->name, op->files.relative)
+                        : op->name;
+        op->verdict.at[0] = headline(op);
+    }
+}
+
 struct tuning read_tuning(const char *path, enum reading_depth depth)
 {
     struct tuning tuning = {0};
@@ -93,5 +109,6 @@ struct tuning read_tuning(const char *path, enum reading_depth depth)
             diagnose(&op->diagnostics, SEVERITY_ERROR, files->path, why_nothing(op, depth));
         diagnostics_append(&tuning.diagnostics, &op->diagnostics);
     }
+    label_operators(&tuning);
     return tuning;
 }

@@ -53,6 +53,7 @@ class Finding(OpCase):
                                   ("a.txt", "# tracer: nop", "msprof-parse host"),
                                   ("a.json", text.encode("utf-16"), "UTF-16"), ("a.json", text[:20], "cut short"),
                                   ("a.gz", gzip.compress(text.encode()), "gzip"),
+                                  ("L2Cache.csv", "block_id,sub_block_id", "beside it"),
                                   ("a.json", trace([]), "no instruction")):
             self.assert_says(self.run_program("op", self.write(data, name), code=1).stderr, "error", name, words)
         self.assert_says(self.run_program("op", self.scratch / "gone", code=1).stderr, "gone", "missing")

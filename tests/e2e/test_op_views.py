@@ -215,6 +215,15 @@ class Formats(OpCase):
         self.assertEqual(len(self.rows(folder, "--table", "block_durations")), 8)
         self.assert_says(self.run_program("op", folder, "--view", "timeline").stdout, "b: Pipes")
 
+    def test_launches_of_one_kernel_are_told_apart(self):
+        folder = self.fresh()
+        for launch in "01":
+            self.write(made.container(made.every_block()), f"add/{launch}/visualize_data.bin", folder)
+        text = self.run_program("op", folder, "--view", "timeline").stdout
+        self.assert_says(text, "add_custom in add/0 on Ascend910B4")
+        self.assert_says(text, "add_custom in add/1: Pipes")
+        self.assertEqual(pick(self.rows(folder), "name"), [("add_custom",)] * 2)
+
     def test_a_view_that_the_file_lacks(self):
         result = self.run_program("op", self.write(made.block(made.BASIC, made.basic())), "--view", "cache")
         self.assert_says(result.stderr, "note", "has no cache view")
