@@ -42,7 +42,10 @@ static void add_drawing(struct page *page, const struct op_results *results,
                           DRAWINGS[i].most_rows);
         if (above == TABLE_CACHE)
             json_row(json, op->tables[TABLE_CACHE], 0);
+        if (above == TABLE_LINES)
+            json_text(json, "cost_unit", op->cost_unit);
         if (above == TABLE_PIPES) {
+            json_text(json, "slowest_core", op->slowest_core ? op->slowest_core : "");
             json_real(json, "start_us", op->timeline_start_us, 3);
             json_real(json, "duration_us", op->timeline_duration_us, 6);
             json_unsigned(json, "pipes", table_rows(op->tables[TABLE_PIPES]));
@@ -71,7 +74,8 @@ bool write_op_page(const struct op_results *results, const char *path, diagnosti
     const struct tuning *tuning = &results->tuning;
     struct page *page = page_create(op_verdict(results));
     array_push(&page->scripts, ASSET_OPERATOR_VIEWS_JS);
-    add_table_view(page, "table", without_empty_columns(operators_table(results)), SIZE_MAX);
+    add_table_view(page, tuning->operators.count == 1 ? "record" : "table",
+                   without_empty_columns(operators_table(results)), SIZE_MAX);
     for (uint32_t i = 0; i < MIN(tuning->operators.count, MOST_OPERATORS); i++)
         add_operator(page, results, tuning->operators.at[i]);
     if (tuning->operators.count > MOST_OPERATORS)

@@ -56,6 +56,7 @@ struct tuned_operator {
     const char *label; /* the name, with its place if another operator has the same */
     double duration_us, block_dim, mix_block_dim, device_id, pid, frequency, rated_frequency;
     double timeline_start_us, timeline_duration_us;
+    const char *slowest_core, *cost_unit; /* of the timeline, and of the source view's ranking */
     bool has_view[VIEW_COUNT];
     name_list verdict;
     struct table *tables[TABLE_COUNT];

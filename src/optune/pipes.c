@@ -201,6 +201,7 @@ void measure_pipes(struct tuned_operator *op, struct timeline *timeline)
         if (core.busiest && core.duration_us > slowest.duration_us)
             slowest = core;
     }
+    op->slowest_core = slowest.busiest ? slowest.busiest->core : NULL;
     if (slowest.busiest)
         array_push(&op->verdict,
                    format_text("The longest-running core is %s, %.3f us: %s is busy for %.1f%% of "

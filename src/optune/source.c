@@ -241,8 +241,7 @@ static void fill_tables(const struct source *source)
  * at the top of the kernel. */
 static void judge(const struct source *source)
 {
-    static const char *const UNITS[RANKING_MEASURES] = {"cycles", "samples", "instruction time",
-                                                        "executed instructions"};
+    const char *unit = source->op->cost_unit;
     const struct costs *costs = &source->costs;
     const struct hot_spot *hottest =
         costs->instructions.count ? costs->instructions.at : costs->lines.at;
@@ -253,10 +252,10 @@ static void judge(const struct source *source)
     struct buffer out = {0};
     if (costs->instructions.count)
         put_format(&out, "Hottest instruction: %s, with %.1f%% of the %s%s%s.",
-                   hottest->name ? hottest->name : "(unnamed)", share, UNITS[source->ranking],
+                   hottest->name ? hottest->name : "(unnamed)", share, unit,
                    location ? ", at " : "", location ? location : "");
     else
-        put_format(&out, "Hottest line by %s: %s.", UNITS[source->ranking],
+        put_format(&out, "Hottest line by %s: %s.", unit,
                    location ? location : "one of an unnamed file");
     array_push(&source->op->verdict, buffer_text(&out));
 }
@@ -300,9 +299,12 @@ static enum measure ranking_of(const hot_spot_list *ranked)
 void read_source_view(struct tuned_operator *op, const struct timeline *timeline, bool with_listing)
 {
     static const struct taker STALLS[] = {{NULL, take_stalls}};
+    static const char *const UNITS[RANKING_MEASURES] = {"cycles", "samples", "instruction time",
+                                                        "executed instructions"};
     struct source source = {.op = op, .costs = read_costs(op, timeline)};
     struct costs *costs = &source.costs;
     source.ranking = ranking_of(costs->instructions.count ? &costs->instructions : &costs->lines);
+    op->cost_unit = UNITS[source.ranking];
     read_texts(&source, with_listing);
     fill_tables(&source);
     judge(&source);

@@ -16,10 +16,11 @@ function hint(section, text) {
 }
 
 // A list to choose among the groups; draw(holder, rows) shows the chosen one.
-function chooser(section, groups, draw) {
+function chooser(section, groups, draw, first) {
   const select = element(section, "select", {style: "margin-bottom:8px;max-width:100%"});
   const holder = element(section, "div");
   for (const name of groups.keys()) element(select, "option", {}, name);
+  select.selectedIndex = Math.max([...groups.keys()].indexOf(first), 0);
   const show = () => {
     holder.textContent = "";
     draw(holder, [...groups.values()][select.selectedIndex]);
@@ -27,6 +28,16 @@ function chooser(section, groups, draw) {
   select.addEventListener("change", show);
   show();
 }
+
+// A table of one row, which would be too wide across.
+views.record = (section, {columns, rows: [row]}) => {
+  const list = element(section, "dl", {style: "display:flex;flex-wrap:wrap;gap:8px 28px;margin:0"});
+  columns.forEach((name, i) => {
+    const entry = element(list, "div");
+    element(entry, "dt", {class: "hint", style: "margin:0"}, name);
+    element(entry, "dd", {style: "margin:0;overflow-wrap:anywhere"}, row[i]);
+  });
+};
 
 views.load_bars = (section, {rows: allRows}) => {
   const WIDTH = 1100, LEFT = 220, RIGHT = 60, ROW = 18;
@@ -67,7 +78,7 @@ function drawRoofline(holder, rows) {
   const ridge = point => point.peak_tera_ops_per_s / point.bandwidth_tb_per_s;
   const x = logScale(points.flatMap(point => [point.ops_per_byte, ridge(point)]), LEFT, WIDTH - RIGHT);
   const y = logScale(points.flatMap(point => [point.tera_ops_per_s, point.peak_tera_ops_per_s]), HEIGHT - BOTTOM, TOP);
-  legend(holder, points.map(point => `${point.route} ${formatNumber(100 * point.ratio, 1)}%`));
+  legend(holder, points.map(point => `${point.route}: ${formatNumber(100 * point.ratio, 1)}%`));
   const svg = shape(holder, "svg", {viewBox: `0 0 ${WIDTH} ${HEIGHT}`});
   for (const tick of x.ticks) {
     shape(svg, "line", {x1: x(tick), x2: x(tick), y1: TOP, y2: HEIGHT - BOTTOM, stroke: "#e3e8ee"});
@@ -85,10 +96,15 @@ function drawRoofline(holder, rows) {
     const start = Math.max(x.ticks[0], y.ticks[0] / point.bandwidth_tb_per_s);
     shape(svg, "polyline", {fill: "none", stroke: colour, "stroke-width": 1.5, points:
       `${x(start)},${y(start * point.bandwidth_tb_per_s)} ${x(ridge(point))},${peak} ${WIDTH - RIGHT},${peak}`});
+    // The stem keeps a point from seeming to lie on another route's roof.
+    shape(svg, "line", {x1: x(point.ops_per_byte), x2: x(point.ops_per_byte), y1: y(point.tera_ops_per_s),
+      y2: y(Math.min(point.ops_per_byte * point.bandwidth_tb_per_s, point.peak_tera_ops_per_s)),
+      stroke: colour, "stroke-dasharray": "3 3"});
     const dot = shape(svg, "circle", {cx: x(point.ops_per_byte), cy: y(point.tera_ops_per_s), r: 5,
       fill: colour, stroke: "#fff"});
     shape(dot, "title", {}, `${point.route}: ${formatNumber(100 * point.ratio, 1)}% of its ${point.limit} roof`);
   });
+  hint(holder, "A dashed line joins each point to its own roof, of which the legend gives the share reached.");
 }
 
 views.roofline_plot = (section, {rows}) => chooser(section, groupBy(rows, "chart"), drawRoofline);
@@ -104,9 +120,8 @@ function drawLevels(svg, levels, box, fill) {
 
 views.pipe_chart = (section, view) => {
   const WIDTH = 1100, LEFT = 210, RIGHT = 40, ROW = 14, AXIS = 18, width = WIDTH - LEFT - RIGHT, FEW = 40;
-  const cores = [...groupBy(view.rows, "core")], all = ["All cores", view.rows];
   legend(section, ["busy", "waiting"]);
-  chooser(section, new Map(view.rows.length <= FEW ? [all, ...cores] : [...cores, all]), (holder, rows) => {
+  chooser(section, new Map([["All cores", view.rows], ...groupBy(view.rows, "core")]), (holder, rows) => {
     const svg = shape(holder, "svg", {viewBox: `0 0 ${WIDTH} ${rows.length * ROW + AXIS}`});
     for (const share of [0, 0.25, 0.5, 0.75, 1]) {
       shape(svg, "text", {x: LEFT + share * width, y: 11, "text-anchor": "middle"},
@@ -119,16 +134,16 @@ views.pipe_chart = (section, view) => {
       drawLevels(svg, row.waiting, box, COLOURS[1]);
       drawLevels(svg, row.busy, box, COLOURS[0]);
     });
-  });
+  }, view.rows.length > FEW ? view.slowest_core : null);
   if (view.rows.length < view.pipes) hint(section, `The first ${view.rows.length} of ${view.pipes} pipes.`);
 };
 
-views.listing = (section, {rows}) => chooser(section, groupBy(rows, "file"), (holder, lines) => {
+views.listing = (section, {rows, cost_unit}) => chooser(section, groupBy(rows, "file"), (holder, lines) => {
   const hottest = lines.reduce((most, line) => line.cost > most.cost ? line : most, lines[0]);
   const scroll = element(holder, "div", {class: "scroll", style: "max-height:480px;position:relative"});
   const table = element(scroll, "table");
   const header = element(element(table, "thead"), "tr"), body = element(table, "tbody");
-  for (const name of ["line", "cost", "share (%)", ""]) element(header, "th", {style: "cursor:auto"}, name);
+  for (const name of ["line", cost_unit, "share (%)", ""]) element(header, "th", {style: "cursor:auto"}, name);
   let hottestRow;
   for (const line of lines) {
     const row = element(body, "tr",
@@ -144,6 +159,10 @@ views.listing = (section, {rows}) => chooser(section, groupBy(rows, "file"), (ho
 });
 
 views.cache_map = (section, view) => {
+  if (!view.lines_used) {
+    hint(section, `0 of ${formatNumber(view.lines)} cache lines were used, so there is nothing to draw.`);
+    return;
+  }
   const MOST_CELLS = 65536, UNUSED = [238, 242, 247], HIT = [47, 111, 183], MISS = [229, 139, 42];
   const rows = view.rows.filter(row => row.line !== null && row.line >= 0);
   const count = rows.reduce((most, row) => Math.max(most, row.line + 1), view.lines);

@@ -20,6 +20,8 @@ class Page(OpCase):
         widths = browser.run("return [...document.querySelectorAll('.bar')].map(bar => bar.width.baseVal.value)")
         self.assertEqual([round(95 * width / widths[0]) for width in widths], [95, 60, 25])
         self.assertEqual(browser.texts("[data-name=listing] td:last-child"), made.KERNEL_TEXT.splitlines())
+        self.assertEqual(browser.texts("[data-name=listing] th")[1], "cycles")
+        self.assertEqual(dict(zip(browser.texts("dt"), browser.texts("dd")))["soc"], "Ascend910B4")
         self.assertEqual(browser.texts(".hot td:first-child"), ["7", "11", "12", "18", "19"])
         pixels = browser.run("const pixels = document.querySelector('canvas').getContext('2d');"
                              "return [70, 200, 0].map(i => pixels.getImageData(i % 64, i >> 6, 1, 1).data[0])")
@@ -28,6 +30,10 @@ class Page(OpCase):
         browser.click("[data-name=pipe_chart] option:last-child")
         self.assertEqual(browser.texts(".lane"), [f"core1.veccore0 {pipe}" for pipe in ("MTE2", "SCALAR", "VECTOR")])
         self.assertEqual(browser.errors(), [])
+
+    def test_many_cores_open_on_the_slowest(self):
+        events = [made.event("A", 0, 9 if i == 7 else 1, core=f"core{i}.veccore0") for i in range(50)]
+        self.assertEqual(self.open({made.TIMELINE: made.trace(events)}).texts(".lane"), ["core7.veccore0 VECTOR"])
 
     def test_markup_stays_text_and_empty_figures_draw(self):
         markup = "</script><img src=x onerror=alert(1)>"
