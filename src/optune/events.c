@@ -132,7 +132,7 @@ static void add_run(struct reader *reader, struct run run, bool waits)
     struct timeline *timeline = reader->timeline;
     struct pipe *pipe = &timeline->tracks.at[run.track].pipe;
     struct instruction *instruction = &timeline->instructions.at[run.instruction];
-    double length_us = (double)length_of(&run) / PS_PER_US;
+    double length_us = microseconds(length_of(&run));
     if (!pipe->events++)
         pipe->span = run.span;
     widen(&pipe->span, run.span);

@@ -95,7 +95,8 @@ static struct identity identify(const char *path)
         return (struct identity){FILE_BROKEN, "compressed with gzip; unpack it first"};
     struct identity identity = identify_json(path, size, tail);
     if (identity.kind != FILE_TRACE && ends_with(path, ".csv"))
-        identity.why_not = "a CSV file; give the visualize_data.bin or trace.json beside it";
+        identity.why_not =
+            "a CSV file; if `msprof op` wrote it, give the .bin or trace.json beside it";
     return identity;
 }
 

@@ -48,11 +48,6 @@ bool is_execution_pipe(const char *name)
     return !same_text(name, "CACHEMISS") && !same_text(name, "USERMARK");
 }
 
-static double microseconds(int64_t length)
-{
-    return (double)length / PS_PER_US;
-}
-
 /* The next interval of a pipe. */
 struct head {
     const struct interval *next, *end;

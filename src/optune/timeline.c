@@ -68,8 +68,8 @@ static void add_runs(struct tuned_operator *op, const struct timeline *timeline,
         add_text(table, instruction->name);
         add_text(table, pipe->core);
         add_text(table, pipe->name);
-        add_real(table, timeline->origin_us + (double)run->span.start / PS_PER_US, 3);
-        add_real(table, (double)(run->span.end - run->span.start) / PS_PER_US, 3);
+        add_real(table, timeline->origin_us + microseconds(run->span.start), 3);
+        add_real(table, microseconds(run->span.end - run->span.start), 3);
         add_known(table, instruction->address);
         add_known(table, location_of(op, instruction));
         add_known(table, run->detail);
@@ -115,8 +115,8 @@ const struct timeline *read_timeline(struct tuned_operator *op)
     if (!best->events)
         return NULL;
     op->has_view[VIEW_TIMELINE] = true;
-    op->timeline_start_us = best->origin_us + (double)best->span.start / PS_PER_US;
-    op->timeline_duration_us = (double)(best->span.end - best->span.start) / PS_PER_US;
+    op->timeline_start_us = best->origin_us + microseconds(best->span.start);
+    op->timeline_duration_us = microseconds(best->span.end - best->span.start);
     if (isnan(op->duration_us))
         op->duration_us = op->timeline_duration_us;
     measure_pipes(op, best);

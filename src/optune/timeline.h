@@ -61,6 +61,11 @@ struct timeline {
     bool damaged;
 };
 
+static inline double microseconds(int64_t length)
+{
+    return (double)length / PS_PER_US;
+}
+
 static inline void widen(struct interval *span, struct interval more)
 {
     *span = (struct interval){MIN(span->start, more.start), MAX(span->end, more.end)};
