@@ -26,7 +26,7 @@ struct table *describe_capture(const struct profile *profile)
 {
     struct table *table =
         table_create("capture", "status,chip,driver,rank,host,devices,began,start_us,duration_us,"
-                                "calls,tasks,kernels,collectives,steps");
+                                "calls,tasks,kernels,collectives,steps,operators");
     if (!profile) {
         add_text(table, "failed");
         fill_row(table);
@@ -60,7 +60,8 @@ struct table *describe_capture(const struct profile *profile)
     add_integer(table, tasks);
     add_integer(table, kernels);
     add_integer(table, collectives);
-    add_integer(table, steps);
+    add_integer(table, profile->framework.steps.count ? profile->framework.steps.count : steps);
+    add_integer(table, profile->framework.operators.count);
     return table;
 }
 
@@ -94,6 +95,9 @@ void json_description(struct json *json, const struct profile *profile)
 {
     json_row(json, describe_capture(profile), 0);
     json_bool(json, "cut_short", profile->setup.cut_short);
+    json_real(json, "host_counter_mhz", profile->setup.host_mhz > 0 ? profile->setup.host_mhz : NAN,
+              6);
+    json_text(json, "window", profile->window.text);
     json_table(json, "data", describe_data(profile), SIZE_MAX);
     json_begin_object(json, "links");
     json_unsigned(json, "linked_tasks", profile->links.linked_tasks);

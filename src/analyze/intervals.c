@@ -50,3 +50,10 @@ int64_t set_length_within(const interval_list *set, struct interval window)
         length += MIN(set->at[i].end, window.end) - MAX(set->at[i].start, window.start);
     return length;
 }
+
+uint32_t set_place(const interval_list *set, instant time)
+{
+    const struct interval key = {.end = time};
+    size_t rank = sort_rank((const char *)set->at, set->count, sizeof key, &key, ends_before);
+    return rank < set->count && set->at[rank].start <= time ? (uint32_t)rank : NO_INDEX;
+}

@@ -4,11 +4,11 @@
 #include "base/array.h"
 #include "model/time.h"
 
-typedef ARRAY(struct interval) interval_list;
-
 /* Adds an interval that starts no earlier than the last one added. */
 void extend_set(interval_list *set, struct interval next);
 interval_list set_union(const interval_list *a, const interval_list *b);
 interval_list set_difference(const interval_list *from, const interval_list *taken);
 /* How many nanoseconds of the set lie inside the window. */
 int64_t set_length_within(const interval_list *set, struct interval window);
+/* The interval that holds the time, not counting its end; or NO_INDEX. */
+uint32_t set_place(const interval_list *set, instant time);

@@ -16,6 +16,14 @@ char *path_join(const char *folder, const char *name)
     return format_text("%s%s%s", folder, joined ? "" : "/", name);
 }
 
+bool list_holds(const name_list *names, const char *name)
+{
+    array_each (each, names)
+        if (same_text(*each, name))
+            return true;
+    return false;
+}
+
 name_list split_list(const char *text, const char *separators)
 {
     name_list parts = {0};

@@ -11,6 +11,7 @@ typedef ARRAY(const char *) name_list;
 /* Empty for NULL. */
 name_list split_list(const char *text, const char *separators);
 
+bool list_holds(const name_list *names, const char *name);
 char *path_join(const char *folder, const char *name);
 bool is_folder(const char *path);
 /* Names in byte order, without those that start with a dot unless `hidden` is set. */

@@ -3,6 +3,11 @@
 
 #include "model/time.h"
 
+/* About the year 2096. It keeps every sum of two times within 64 bits. */
+#define LATEST_NS UINT64_C(4000000000000000000)
+
+enum { USUAL_HOST_MHZ = 100 };
+
 struct clock {
     uint64_t anchor_tick;
     instant anchor;

@@ -8,6 +8,7 @@
 
 #include "base/number.h"
 #include "base/texts.h"
+#include "capture/run.h"
 
 struct search {
     struct interner visited, relatives;
@@ -77,6 +78,37 @@ static const char *unique_relative(struct search *search, const char *path, cons
     }
 }
 
+static bool holds_operators(const char *path)
+{
+    static const char *const FILES[] = {"torch.", "mindspore.", "op_range_", NULL};
+    return any_starts_with(path_join(path, FRAMEWORK_FOLDER), FILES);
+}
+
+/* Gives a run the captures directly in it, among those found from `first` on. */
+static void adopt_captures(struct search *search, const char *path, const char *relative,
+                           uint32_t first)
+{
+    const char *inside = path_join(path, "x");
+    size_t length = strlen(inside) - 1;
+    index_array own = {0};
+    for (uint32_t i = first; i < search->found->count; i++) {
+        const struct found_capture *capture = &search->found->at[i];
+        if (!capture->run && !strchr(capture->path + length, '/'))
+            array_push(&own, i);
+    }
+    if (!own.count && !holds_operators(path))
+        return;
+    const char *place = unique_relative(search, path, relative);
+    if (!own.count) {
+        array_push(search->found, (struct found_capture){path, place, path, place});
+        search->met_capture = true;
+    }
+    array_each (index, &own) {
+        search->found->at[*index].run = path;
+        search->found->at[*index].run_relative = own.count == 1 ? place : NULL;
+    }
+}
+
 static void search_folder(struct search *search, const char *path, // NOLINT(misc-no-recursion)
                           const char *relative, unsigned depth)
 {
@@ -97,11 +129,13 @@ static void search_folder(struct search *search, const char *path, // NOLINT(mis
     array_each (name, &names) {
         if (is_capture_part(path, *name)) {
             relative = unique_relative(search, path, relative);
-            array_push(search->found, (struct found_capture){path, relative});
+            array_push(search->found, (struct found_capture){path, .relative = relative});
             search->met_capture = true;
             return;
         }
     }
+    bool is_run = looks_like_run(path, &names);
+    uint32_t first = search->found->count;
     array_each (name, &names) {
         char *below = path_join(path, *name);
         if (is_folder(below))
@@ -111,6 +145,8 @@ static void search_folder(struct search *search, const char *path, // NOLINT(mis
         memory_release((void *)*name);
     }
     array_release(&names);
+    if (is_run)
+        adopt_captures(search, path, relative, first);
 }
 
 /* PROF/host and PROF/device_N stand for PROF. */

@@ -15,6 +15,9 @@ struct found_capture {
     const char *path;
     const char
         *relative; /* to the path that was searched, or else its name; never the same twice */
+    const char
+        *run; /* the framework's folder that holds it, or NULL; `path` if that holds no capture */
+    const char *run_relative; /* NULL if several captures share the run */
 };
 
 typedef ARRAY(struct found_capture) capture_list;

@@ -5,11 +5,6 @@
 #include "capture/capture.h"
 #include "capture/find.h"
 
-/* About the year 2096. It keeps every sum of two times within 64 bits. */
-#define LATEST_NS UINT64_C(4000000000000000000)
-
-enum { USUAL_HOST_MHZ = 100 };
-
 /* A metadata file, and the keys without which it is of no use. */
 struct document {
     const char *name;
@@ -269,6 +264,8 @@ void read_metadata(struct capture *capture, struct setup *setup, diagnostic_list
         if (i == 0) {
             setup->span = folder->span;
             setup->boot = folder->boot;
+            if (!setting_is(&folder->info, "CPU.Frequency", ""))
+                setup->host_mhz = NS_PER_US / folder->host_counter.ns_per_tick;
         }
         setup->cut_short |= folder->span.end == NO_INSTANT;
         if (folder->device == NO_INDEX)

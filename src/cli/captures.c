@@ -1,5 +1,7 @@
 #include "cli/captures.h"
 
+#include <inttypes.h>
+
 #include "cli/console.h"
 
 void count_outcome(struct tally *tally, const diagnostic_list *diagnostics)
@@ -29,6 +31,23 @@ capture_list captures_under(const name_list *paths, struct tally *tally)
     return captures;
 }
 
+capture_list own_captures(const struct selection *selection, capture_list all, struct tally *tally)
+{
+    capture_list own = {0};
+    if (!selection->shard_count)
+        return all;
+    for (uint32_t i = 0; i < all.count; i++)
+        if (i % selection->shard_count == selection->shard_index)
+            array_push(&own, all.at[i]);
+    if (all.count && !own.count) {
+        tally->complete++;
+        print_problem(SEVERITY_NOTE,
+                      format_text("shard %" PRIu64 " has nothing to do: there are only %u captures",
+                                  selection->shard_index, all.count));
+    }
+    return own;
+}
+
 struct visible_job {
     struct job job;
     struct tally *tally;
@@ -55,6 +74,6 @@ void run_visibly(struct job job, struct tally *tally)
     struct visible_job visible = {job, tally};
     struct cleanup stop;
     start_progress(&stop, job.captures.count);
-    run_job(&(struct job){job.captures, &program_progress, work, finish, &visible});
+    run_job(&(struct job){job.captures, &program_progress, work, finish, &visible, job.window});
     cleanup_pop(&stop);
 }

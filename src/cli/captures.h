@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/selection.h"
 #include "pipeline/job.h"
 
 struct tally {
@@ -14,5 +15,9 @@ enum exit_code exit_code_of(const struct tally *tally);
 
 /* Prints what is wrong with the paths, and counts it. */
 capture_list captures_under(const name_list *paths, struct tally *tally);
+/* Every Nth capture, in the order of their paths. A shard that is left with nothing to do is
+ * complete. */
+capture_list own_captures(const struct selection *selection, capture_list all, struct tally *tally);
+
 /* run_job, with progress, and with each capture's diagnostics printed and counted. */
 void run_visibly(struct job job, struct tally *tally);

@@ -13,7 +13,8 @@ static bool option_kinds(struct invocation *call, const char *text, name_list *k
     list_text_kinds(&names);
     list_decoded_csvs(&names);
     array_each (name, &names)
-        put_format(&known, "%s%s", known.size ? "|" : "", *name);
+        if (!list_holds(&(name_list){names.at, array_index(&names, name), 0}, *name))
+            put_format(&known, "%s%s", known.size ? "|" : "", *name);
     *kinds = split_list(text, ",");
     unsigned place;
     array_each (kind, kinds)
@@ -26,8 +27,10 @@ static enum exit_code run(int argc, char **argv)
 {
     enum { MOST_MEGABYTES = 1000000 };
     struct export_job job = {0};
+    struct selection selection = {0};
     struct {
-        const char *type, *only, *analyze, *gzip, *no_slice, *slice_size, *jobs, *quiet;
+        const char *type, *only, *analyze, *gzip, *perfetto, *block_dim, *no_slice, *slice_size,
+            *jobs, *quiet;
     } given = {0};
     const struct option_spec options[] = {
         {"out-dir", 'o', "DIR", "write there, and never into the input", &job.out_dir},
@@ -35,6 +38,11 @@ static enum exit_code run(int argc, char **argv)
         {"only", 0, "KIND,...", "of the text, only these: timeline, op_summary, ...", &given.only},
         {"analyze", 0, NULL, "also write the communication analysis", &given.analyze},
         {"gzip", 0, NULL, "compress the timeline and the CSVs", &given.gzip},
+        {"perfetto", 0, NULL, "also write a timeline that Perfetto draws correctly",
+         &given.perfetto},
+        WINDOW_OPTIONS(&selection),
+        SHARD_OPTION(&selection),
+        BLOCK_DIM_OPTION(&given.block_dim),
         {"no-slice", 0, NULL, "do not cut CSVs at 1,000,000 rows", &given.no_slice},
         {"slice-size", 0, "MB", "cut the timeline into files of at most this size",
          &given.slice_size},
@@ -48,7 +56,7 @@ static enum exit_code run(int argc, char **argv)
         !option_choice(&call, "type", given.type, "text|db|all", &type) ||
         !option_kinds(&call, given.only, &job.export.only) ||
         !option_unsigned(&call, "slice-size", given.slice_size, 1, MOST_MEGABYTES, &megabytes) ||
-        !option_jobs(&call, given.jobs))
+        !option_selection(&call, &selection) || !option_jobs(&call, given.jobs))
         return call.exit_code;
     if (type == TYPE_DATABASE && (given.only || given.gzip || given.slice_size)) {
         usage_error(&call,
@@ -59,13 +67,18 @@ static enum exit_code run(int argc, char **argv)
     job.export.text = type != TYPE_DATABASE;
     job.export.database = type != TYPE_TEXT;
     job.export.gzip = given.gzip;
+    job.export.perfetto = given.perfetto;
+    job.export.block_dim = wants_block_dim(given.block_dim);
+    job.window = selection.window;
     job.export.whole_csvs = given.no_slice;
     job.export.slice_bytes = megabytes * 1000000;
     if (given.analyze)
         job.analysis = (struct analysis_options){job.export.text, true, true, true};
 
     struct tally tally = {0};
-    job.captures = captures_under(&call.operands, &tally);
+    capture_list all = captures_under(&call.operands, &tally);
+    job.is_single = all.count == 1;
+    job.captures = own_captures(&selection, all, &tally);
     run_export_job(&job, &tally);
     return exit_code_of(&tally);
 }

@@ -1,5 +1,7 @@
 #include "cli/export_job.h"
 
+#include <stdlib.h>
+
 #include "analyze/description.h"
 #include "base/escape.h"
 #include "cli/console.h"
@@ -8,7 +10,16 @@ static const char *destination_of(const struct export_job *job, const struct fou
 {
     if (!job->out_dir)
         return capture->path;
-    return job->captures.count == 1 ? job->out_dir : path_join(job->out_dir, capture->relative);
+    return job->is_single ? job->out_dir : path_join(job->out_dir, capture->relative);
+}
+
+/* Captures that share a run each get the framework's outputs in their own folder. */
+static const char *run_destination_of(const struct export_job *job,
+                                      const struct found_capture *capture)
+{
+    if (!capture->run_relative || (job->out_dir && job->is_single))
+        return destination_of(job, capture);
+    return job->out_dir ? path_join(job->out_dir, capture->run_relative) : capture->run;
 }
 
 static void export_one(void *context, struct job_item *item)
@@ -16,9 +27,10 @@ static void export_one(void *context, struct job_item *item)
     const struct export_job *job = context;
     const char *root = destination_of(job, item->capture);
     uint32_t *files = item->result = memory_zeroed(1, sizeof *files);
-    if (job->export.text || job->export.database)
-        *files += export_profile(item->profile, root, &job->export);
-    if ((job->analysis.text || job->analysis.database) &&
+    if (job->export.text || job->export.database || job->export.perfetto)
+        *files += export_profile(item->profile, root, run_destination_of(job, item->capture),
+                                 &job->export);
+    if ((job->analysis.text || job->analysis.database) && has_capture(&item->profile->setup) &&
         !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
         *files += export_analysis(item->profile, root, &job->analysis);
 }
@@ -31,7 +43,7 @@ static void print_status(void *context, const struct job_item *item)
     if (is_quiet())
         return;
     put_format(&line, "%s: ", status_name(&item->profile->diagnostics));
-    put_for_terminal(&line, item->capture->path);
+    put_for_terminal(&line, item->capture->run_relative ? item->capture->run : item->capture->path);
     if (item->loaded && item->profile->setup.rank != NO_RANK)
         put_format(&line, " (rank %d)", (int)item->profile->setup.rank);
     if (files && *files) {
@@ -47,5 +59,13 @@ static void print_status(void *context, const struct job_item *item)
 
 void run_export_job(const struct export_job *job, struct tally *tally)
 {
-    run_visibly((struct job){job->captures, .work = export_one, print_status, (void *)job}, tally);
+    run_visibly(
+        (struct job){job->captures, .work = export_one, print_status, (void *)job, &job->window},
+        tally);
+}
+
+bool wants_block_dim(const char *given)
+{
+    const char *setting = getenv("MSPROF_PARSE_BLOCK_DIM");
+    return given || (setting && *setting && !same_text(setting, "0"));
 }

@@ -7,6 +7,7 @@
 #include "base/texts.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "cli/msprof.h"
 
 static const struct command *const COMMANDS[] = {&EXPORT_COMMAND, &INFO_COMMAND, &HOST_COMMAND,
                                                  &OP_COMMAND};
@@ -37,17 +38,12 @@ static void print_overview(void)
         "  msprof-parse job/ -o out/ --type all --jobs 8 --quiet\n"
         "  msprof-parse PROF_XXX --only op_summary\n\n"
         "As msprof:\n  msprof-parse %s\n"
-        "      [--type=text(which will also export the database)|db]\n\n"
+        "      [--type=text(which will also export the database)|db]\n"
+        "      It only parses: msprof's flags that collect data are refused.\n\n"
         "Exit: 0 complete, 1 nothing usable, 2 wrong usage, 3 partial, 4 threshold exceeded.\n"
         "msprof-parse COMMAND --help lists a command's options, and --version shows the version.\n",
         MSPROF_COMMAND.operands);
     print_result(&out);
-}
-
-static bool is_msprof_flag(const char *word)
-{
-    return starts_with(word, "--export") || starts_with(word, "--output") ||
-           starts_with(word, "--analyze=");
 }
 
 static enum exit_code dispatch(int argc, char **argv)

@@ -7,9 +7,12 @@
 struct export_options {
     bool text, database;
     name_list only; /* kinds of text; empty for all */
-    bool gzip;
-    bool whole_csvs;      /* do not cut them at a million rows */
-    uint64_t slice_bytes; /* of the timeline; 0 for one file */
+    bool gzip, perfetto;
+    bool tables_as_json;     /* in place of CSV */
+    bool block_dim;          /* the older name of the Block Num columns */
+    name_list hidden_layers; /* of the timeline */
+    bool whole_csvs;         /* do not cut them at a million rows */
+    uint64_t slice_bytes;    /* of the timeline; 0 for one file */
 };
 
 struct analysis_options {
@@ -20,8 +23,9 @@ struct analysis_options {
 /* Appends the kinds that `only` can name, apart from those among the profile's samples. */
 void list_text_kinds(name_list *names);
 
-/* Both write below `root`, return the number of files, and add to the profile's diagnostics. */
-uint32_t export_profile(struct profile *profile, const char *root,
+/* Both write below `root`, return the number of files, and add to the profile's diagnostics. A
+ * framework's outputs go below `run_root`. */
+uint32_t export_profile(struct profile *profile, const char *root, const char *run_root,
                         const struct export_options *options);
 uint32_t export_analysis(struct profile *profile, const char *root,
                          const struct analysis_options *options);

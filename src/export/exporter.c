@@ -28,23 +28,32 @@ struct exporter make_exporter(const struct profile *profile, const struct export
     uint64_t turns = 0;
     array_each (curve, &profile->samples.curves)
         turns |= UINT64_C(1) << (*curve)->layer->turn;
-    return (struct exporter){profile,
-                             options,
-                             dialect_of(&profile->setup),
-                             format_date(profile->setup.span.start, "%Y%m%d%H%M%S"),
-                             escape_texts(&profile->texts, put_csv_cell),
-                             escape_texts(&profile->texts, put_json_content),
-                             overlaps,
-                             turns & ~UINT64_C(1)};
+    return (struct exporter){
+        profile,
+        options,
+        dialect_of(&profile->setup),
+        format_date(profile->setup.span.start, "%Y%m%d%H%M%S"),
+        escape_texts(&profile->texts, options->tables_as_json ? put_csv_quoted : put_csv_cell),
+        escape_texts(&profile->texts, put_json_content),
+        overlaps,
+        turns & ~UINT64_C(1),
+        .folder = OUTPUT_FOLDER};
 }
 
 struct document *add_document(const struct exporter *exporter, document_list *documents,
                               const char *name, const char *extension)
 {
-    return array_add(documents,
-                     (struct document){.stem = path_join(OUTPUT_FOLDER, name),
-                                       .suffix = format_text("_%s.%s", exporter->stamp, extension),
-                                       .head = "",
-                                       .tail = "",
-                                       .gzip = exporter->options->gzip});
+    return array_add(
+        documents, (struct document){
+                       .stem = path_join(exporter->folder, name),
+                       .suffix = exporter->stamp ? format_text("_%s.%s", exporter->stamp, extension)
+                                                 : format_text(".%s", extension),
+                       .head = "",
+                       .tail = "",
+                       .gzip = exporter->options->gzip});
+}
+
+bool is_hidden_layer(const struct exporter *exporter, const char *name)
+{
+    return list_holds(&exporter->options->hidden_layers, name);
 }

@@ -1,21 +1,24 @@
 /* What all the writers of one export share. They only read it. */
 #pragma once
 
-#include "analyze/overlap.h"
+#include "analyze/steps.h"
 #include "export/dialect.h"
 #include "export/document.h"
 #include "export/export.h"
 
 #define OUTPUT_FOLDER "mindstudio_profiler_output"
+#define RUN_OUTPUT_FOLDER "ASCEND_PROFILER_OUTPUT"
 
 struct exporter {
     const struct profile *profile;
     const struct export_options *options;
     struct dialect dialect;
-    const char *stamp;                    /* the 14 digits in each name */
+    const char *stamp;                    /* the 14 digits in each name, or NULL */
     const struct bytes *as_csv, *as_json; /* by text: escaped once, not once a row */
     const struct overlap *overlaps;       /* by device */
     uint64_t counter_turns;               /* a bit for the turn of each layer that is present */
+    const char *folder;
+    step_list steps; /* for a framework's outputs */
 };
 
 struct exporter make_exporter(const struct profile *profile, const struct export_options *options);
@@ -23,6 +26,8 @@ struct exporter make_exporter(const struct profile *profile, const struct export
 /* A document in the output folder, named NAME_STAMP.EXTENSION. */
 struct document *add_document(const struct exporter *exporter, document_list *documents,
                               const char *name, const char *extension);
+
+bool is_hidden_layer(const struct exporter *exporter, const char *name);
 
 /* A kind of text output. It adds no document if it has nothing to say. */
 struct text_output {

@@ -49,3 +49,36 @@ struct payload_run measure_payload_run(const struct profile *profile, const stru
     }
     return run;
 }
+
+launched_list list_launched(const struct profile *profile, const struct device *device)
+{
+    launched_list list = {0};
+    struct map collective_calls = {0};
+    array_each (collective, &device->collectives) {
+        if (collective->call == NO_INDEX || collective->fused)
+            continue;
+        map_put(&collective_calls, collective->call, 0);
+        array_push(&list, (struct launched){collective->span, collective->call,
+                                            array_index(&device->collectives, collective), true});
+    }
+    array_each (task, &device->tasks) {
+        const struct launch *launch = launch_of(profile, task);
+        if (launch->call != NO_INDEX && !(launch->flags & LAUNCH_HAS_CONTEXTS) &&
+            ends_flow(profile, launch) && map_get(&collective_calls, launch->call) == NO_INDEX)
+            array_push(&list, (struct launched){{task->start, task_end(task)},
+                                                launch->call,
+                                                array_index(&device->tasks, task),
+                                                false});
+    }
+    map_release(&collective_calls);
+    return list;
+}
+
+const struct table *sampled_csv(const struct profile *profile, const char *name)
+{
+    table_list parts = {0};
+    array_each (table, &profile->samples.csvs)
+        if (same_text((*table)->name, name))
+            array_push(&parts, *table);
+    return parts.count ? join_tables(&parts) : NULL;
+}

@@ -1,6 +1,7 @@
 /* One capture, decoded and joined: flat arrays that refer to each other by index. */
 #pragma once
 
+#include "model/framework.h"
 #include "model/metrics.h"
 #include "model/records.h"
 #include "model/step.h"
@@ -30,6 +31,12 @@ struct link_counts {
     uint64_t linked_tasks, tasks_without_launch, launches_without_task, counters_without_task;
 };
 
+/* The part of a capture that a profile has been cut down to. */
+struct window {
+    const char *text; /* as the user asked for it; NULL for the whole capture */
+    interval_list host, device;
+};
+
 struct profile {
     struct setup setup;
     struct texts texts;
@@ -46,6 +53,8 @@ struct profile {
     struct samples samples;
     struct metric_plan metrics;
     ARRAY(struct device) devices;
+    struct framework framework;
+    struct window window;
 };
 
 static inline const char *profile_text(const struct profile *profile, text_id id)
@@ -110,6 +119,9 @@ static inline text_id call_name(const struct profile *profile, const struct call
 /* The copy that a launch made, or NULL. */
 const struct copy *copy_of(const struct profile *profile, uint32_t launch);
 
+/* The sampled CSV of that name, or NULL. */
+const struct table *sampled_csv(const struct profile *profile, const char *name);
+
 /* The first device that ran a collective, or NULL. */
 const struct device *communicating_device(const struct profile *profile);
 uint32_t count_reductions(const struct device *device, const struct step *step);
@@ -125,3 +137,23 @@ struct payload_run {
 
 struct payload_run measure_payload_run(const struct profile *profile, const struct device *device,
                                        const struct transfer *first);
+
+/* A task or a collective at the end of a flow from the host. */
+struct launched {
+    struct interval span;
+    uint32_t call, index; /* among the device's tasks, or its collectives */
+    bool is_collective;
+};
+
+typedef ARRAY(struct launched) launched_list;
+
+/* A collective stands for its tasks. */
+launched_list list_launched(const struct profile *profile, const struct device *device);
+
+/* Whether the timeline draws an arrow to the launch's tasks. */
+static inline bool ends_flow(const struct profile *profile, const struct launch *launch)
+{
+    return launch->kernel != NO_INDEX || launch->flags & LAUNCH_COPY ||
+           (launch->call != NO_INDEX &&
+            profile->call_kinds.at[profile->calls.at[launch->call].kind].orders_streams);
+}

@@ -31,8 +31,9 @@ struct setup {
     uint32_t pid;
     const char *host_name, *host_uid, *program;
     struct interval span;
-    instant boot;   /* when the host's CLOCK_MONOTONIC_RAW was 0 */
-    bool cut_short; /* the job never wrote end_info: the last record ends the span */
+    instant boot;    /* when the host's CLOCK_MONOTONIC_RAW was 0 */
+    double host_mhz; /* of its counter; 0 if records are in nanoseconds */
+    bool cut_short;  /* the job never wrote end_info: the last record ends the span */
     bool has_host;
     bool level0;                      /* operators have names only */
     bool counts_tasks, samples_cores; /* the two modes of the AI Core metrics */
@@ -40,3 +41,9 @@ struct setup {
     struct event_list events[CORE_KINDS], l2_events;
     ARRAY(struct device_setup) devices;
 };
+
+/* A framework's run may have none. */
+static inline bool has_capture(const struct setup *setup)
+{
+    return setup->has_host || setup->devices.count;
+}

@@ -54,3 +54,11 @@ void fill_row(struct table *table)
     while (table->cells.count % table->columns.count)
         add_none(table);
 }
+
+const struct cell *cell_named(const struct table *table, size_t row, const char *column)
+{
+    uint32_t place = 0;
+    while (place + 1 < table->columns.count && strcmp(table->columns.at[place], column) != 0)
+        place++;
+    return &table_row(table, row)[place];
+}

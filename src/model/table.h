@@ -53,6 +53,9 @@ static inline const struct cell *table_row(const struct table *table, size_t row
     return &table->cells.at[row * table->columns.count];
 }
 
+/* The table must have that column. */
+const struct cell *cell_named(const struct table *table, size_t row, const char *column);
+
 /* Each appends one cell. A text must last as long as the table; a real that is not finite is N/A.
  */
 void add_none(struct table *table);

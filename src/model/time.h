@@ -2,8 +2,8 @@
  * duration is picoseconds, made from the tick difference, so that sums collect no rounding. */
 #pragma once
 
+#include "base/array.h"
 #include <stdbool.h>
-#include <stdint.h>
 
 typedef int64_t instant;
 typedef int64_t picoseconds;
@@ -32,4 +32,27 @@ static inline picoseconds span_duration(struct interval span)
 {
     int64_t length = span.end - span.start, longest = INT64_MAX / PS_PER_NS - 1;
     return (length > longest ? longest : length < -longest ? -longest : length) * PS_PER_NS;
+}
+
+typedef ARRAY(struct interval) interval_list;
+
+/* Holds nothing until it is widened. */
+#define NO_SPAN ((struct interval){INT64_MAX, NO_INSTANT})
+#define ALL_TIME ((struct interval){NO_INSTANT, INT64_MAX})
+
+static inline void widen(struct interval *span, struct interval more)
+{
+    *span = (struct interval){MIN(span->start, more.start), MAX(span->end, more.end)};
+}
+
+static inline int64_t span_length(struct interval span)
+{
+    return span.end - span.start;
+}
+
+/* For sums of times that may overlap, which junk can make as large as it likes. */
+static inline int64_t add_saturating(int64_t sum, int64_t more)
+{
+    const int64_t largest = INT64_MAX / 4;
+    return MIN(sum + MAX(0, MIN(more, largest)), largest);
 }

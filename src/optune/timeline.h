@@ -66,11 +66,6 @@ static inline double microseconds(int64_t length)
     return (double)length / PS_PER_US;
 }
 
-static inline void widen(struct interval *span, struct interval more)
-{
-    *span = (struct interval){MIN(span->start, more.start), MAX(span->end, more.end)};
-}
-
 void time_set_add(struct time_set *set, struct interval span);
 /* Empties `from`. */
 void time_set_take(struct time_set *set, struct time_set *from);

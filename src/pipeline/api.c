@@ -36,7 +36,7 @@ static void load(void *argument)
     capture->scope = scope_current();
     capture->threads = scope_threads();
     capture->path = format_text("%s", opening->path);
-    load_profile(&capture->profile, capture->path);
+    load_profile(&capture->profile, &(struct found_capture){.path = capture->path});
     capture->diagnostics = capture->profile.diagnostics;
     opening->capture = capture;
 }
@@ -134,7 +134,7 @@ static void run_export(void *argument)
     struct profile profile = request->capture->profile;
     profile.diagnostics = (diagnostic_list){0};
     diagnostics_append(&profile.diagnostics, &request->capture->profile.diagnostics);
-    export_profile(&profile, request->folder,
+    export_profile(&profile, request->folder, request->folder,
                    &(struct export_options){.text = text,
                                             .database = database,
                                             .gzip = request->flags & MSPROF_EXPORT_GZIP});

@@ -20,7 +20,9 @@ static void load_and_work(void *argument)
 {
     struct attempt *attempt = argument;
     struct job_item *item = &attempt->item;
-    item->loaded = load_profile(item->profile, item->capture->path);
+    item->loaded = load_profile(item->profile, item->capture);
+    if (attempt->job->window && !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
+        apply_window(item->profile, attempt->job->window);
     if (attempt->job->work && !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
         attempt->job->work(attempt->job->context, item);
 }
@@ -69,7 +71,7 @@ unsigned captures_at_once(const struct job *job, unsigned threads, uint64_t memo
     if (job->captures.count < 2 || threads < 2)
         return 1;
     array_each (capture, &job->captures) {
-        uint64_t needed = estimate_memory(capture->path);
+        uint64_t needed = estimate_memory(capture);
         largest = MAX(largest, needed);
     }
     return (unsigned)MAX(1, MIN(MIN(threads, job->captures.count), memory_bytes / largest));

@@ -2,6 +2,7 @@
  * state and one's failure does not stop the rest. */
 #pragma once
 
+#include "analyze/window.h"
 #include "capture/find.h"
 #include "model/profile.h"
 
@@ -21,6 +22,7 @@ struct job {
     /* In the caller's scope, for every capture, one at a time. It must copy what it keeps. */
     void (*finish)(void *context, const struct job_item *item);
     void *context;
+    const struct window_request *window; /* or NULL */
 };
 
 /* Shares the current scope's threads among the captures. */

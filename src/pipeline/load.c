@@ -1,6 +1,8 @@
 #include "pipeline/load.h"
 
 #include "decode/decode.h"
+#include "decode/framework/framework.h"
+#include "link/framework.h"
 #include "link/link.h"
 
 static bool holds_records(const struct profile *profile)
@@ -11,28 +13,37 @@ static bool holds_records(const struct profile *profile)
     return false;
 }
 
-bool load_profile(struct profile *profile, const char *path)
+bool load_profile(struct profile *profile, const struct found_capture *found)
 {
-    struct capture capture;
+    struct capture capture = {0};
     struct records records = {0};
     texts_init(&profile->texts);
-    list_capture(&capture, path, &profile->diagnostics);
-    if (!capture.folders.count)
-        return false;
-    read_metadata(&capture, &profile->setup, &profile->diagnostics);
-    decode_capture(&capture, &profile->setup, &profile->texts, &records, &profile->diagnostics);
-    link_profile(profile, &records);
+    if (found->path != found->run) {
+        list_capture(&capture, found->path, &profile->diagnostics);
+        if (!capture.folders.count)
+            return false;
+        read_metadata(&capture, &profile->setup, &profile->diagnostics);
+        decode_capture(&capture, &profile->setup, &profile->texts, &records, &profile->diagnostics);
+        link_profile(profile, &records);
+    }
+    if (found->run) {
+        struct run run;
+        read_run(&run, found->run, &capture, &profile->setup, &profile->diagnostics);
+        decode_framework(&run, profile);
+        link_framework(profile);
+    }
     if (!holds_records(profile))
         diagnose(&profile->diagnostics, SEVERITY_ERROR, "",
                  "the capture holds no record that can be read");
     return true;
 }
 
-uint64_t estimate_memory(const char *path)
+uint64_t estimate_memory(const struct found_capture *found)
 {
     enum { OVERHEAD_BYTES = 16 << 20 };
     struct capture capture;
     diagnostic_list reported_when_loaded = {0};
-    list_capture(&capture, path, &reported_when_loaded);
-    return OVERHEAD_BYTES + capture_bytes(&capture);
+    list_capture(&capture, found->path, &reported_when_loaded);
+    return OVERHEAD_BYTES + capture_bytes(&capture) +
+           (found->run ? framework_bytes(found->run) : 0);
 }

@@ -1,9 +1,11 @@
 /* From a capture's folder to its profile. */
 #pragma once
 
+#include "capture/find.h"
 #include "model/profile.h"
 
 /* Start from all zeros. False if there is no profile; the diagnostics then say why. */
-bool load_profile(struct profile *profile, const char *path);
+bool load_profile(struct profile *profile, const struct found_capture *found);
+
 /* What loading and exporting it may take. */
-uint64_t estimate_memory(const char *path);
+uint64_t estimate_memory(const struct found_capture *found);

@@ -8,9 +8,11 @@ enum { GAP = 2, INDENT = 2, NARROWEST_TEXT = 16 };
 
 const char *column_heading(const char *key)
 {
-    static const char *const UNITS[][2] = {
-        {"_us", " (us)"}, {"_ms", " (ms)"},         {"_percent", " (%)"}, {"_mb", " (MB)"},
-        {"_kb", " (KB)"}, {"_gb_per_s", " (GB/s)"}, {"_per_s", " (/s)"},  {"", ""}};
+    static const char *const UNITS[][2] = {{"_us", " (us)"},         {"_ms", " (ms)"},
+                                           {"_percent", " (%)"},     {"_mb", " (MB)"},
+                                           {"_kb", " (KB)"},         {"_gb_per_s", " (GB/s)"},
+                                           {"_tb_per_s", " (TB/s)"}, {"_mhz", " (MHz)"},
+                                           {"_per_s", " (/s)"},      {"", ""}};
     size_t unit = 0;
     while (!ends_with(key, UNITS[unit][0]))
         unit++;

@@ -22,25 +22,16 @@ static uint32_t render(const void *context, struct buffer *out, size_t first, si
     const struct profile *profile = analysis->profile;
     const struct device *device = analysis->device;
     struct json json = {out, 1, 1, first > 0};
-    struct buffer key = {0};
-    for (size_t i = first; i < end; i++) {
-        struct traffic traffic = {0};
-        key.size = 0;
-        if (i < device->collectives.count) {
-            const struct collective *collective = &device->collectives.at[i];
-            add_traffic(&traffic, profile, device, collective);
-            put_format(&key, "%s@%s", profile_text(profile, collective->name),
-                       profile_text(profile, collective->request.group_hash));
-        } else {
-            array_each (collective, &device->collectives)
-                add_traffic(&traffic, profile, device, collective);
-            traffic.start = 0;
-            put_text(&key, "Total HCCL Operators");
-        }
-        analysis->put(&json, buffer_text(&key), &traffic);
-        traffic_release(&traffic);
+    for (size_t i = first; i < MIN(end, device->collectives.count); i++)
+        json_collective(&json, profile, device, &device->collectives.at[i], analysis->put);
+    if (end > device->collectives.count) {
+        struct traffic total = {0};
+        array_each (collective, &device->collectives)
+            add_traffic(&total, profile, device, collective);
+        total.start = 0;
+        analysis->put(&json, "Total HCCL Operators", &total);
+        traffic_release(&total);
     }
-    buffer_release(&key);
     return (uint32_t)(end - first);
 }
 
@@ -57,7 +48,7 @@ static void fill_database(struct database *db, const void *context)
 {
     const struct analysis *analysis = context;
     if (analysis->options->times)
-        write_traffic_times(db, analysis->profile, analysis->device);
+        write_traffic_times(db, analysis->profile, analysis->device, NULL);
     if (analysis->options->matrix)
         write_traffic_links(db, analysis->profile, analysis->device);
 }

@@ -14,11 +14,12 @@ static void json_share(struct json *json, const char *key, double part, double r
     json_real(json, key, part + rest > 0 ? part / (part + rest) : 0, RATIO_DECIMALS);
 }
 
-static void json_volume(struct json *json, const struct volume *volume)
+static void json_volume(struct json *json, const struct volume *volume, bool with_rate)
 {
     json_real(json, "Transit Size(MB)", volume->bytes / BYTES_PER_MB, SIZE_DECIMALS);
     json_milliseconds(json, "Transit Time(ms)", volume->nanoseconds);
-    json_real(json, "Bandwidth(GB/s)", gigabytes_per_second(volume), RATIO_DECIMALS);
+    if (with_rate)
+        json_real(json, "Bandwidth(GB/s)", gigabytes_per_second(volume), RATIO_DECIMALS);
 }
 
 /* Megabytes as Python prints them, since the text is a key that consumers compare. */
@@ -54,11 +55,13 @@ static void json_size_distribution(struct json *json, const struct traffic *traf
     buffer_release(&key);
 }
 
-void json_times_and_bandwidths(struct json *json, const char *key, const struct traffic *traffic)
+static void json_times(struct json *json, const char *key, const struct traffic *traffic,
+                       bool is_sum)
 {
     json_begin_object(json, key);
     json_begin_object(json, "Communication Time Info");
-    json_microseconds(json, "Start Timestamp(us)", traffic->start);
+    if (!is_sum)
+        json_microseconds(json, "Start Timestamp(us)", traffic->start);
     json_milliseconds(json, "Elapse Time(ms)", traffic->elapsed);
     json_milliseconds(json, "Transit Time(ms)", traffic->transit);
     json_milliseconds(json, "Wait Time(ms)", traffic->wait);
@@ -70,9 +73,10 @@ void json_times_and_bandwidths(struct json *json, const char *key, const struct 
     json_begin_object(json, "Communication Bandwidth Info");
     for (enum channel channel = 0; channel < (enum channel)CARD_CHANNELS; channel++) {
         json_begin_object(json, CHANNEL_NAMES[channel]);
-        json_volume(json, &traffic->channels[channel]);
-        json_real(json, "Large Packet Ratio", large_packet_ratio(&traffic->channels[channel]),
-                  RATIO_DECIMALS);
+        json_volume(json, &traffic->channels[channel], !is_sum);
+        if (!is_sum)
+            json_real(json, "Large Packet Ratio", large_packet_ratio(&traffic->channels[channel]),
+                      RATIO_DECIMALS);
         json_size_distribution(json, traffic, channel);
         json_end_object(json);
     }
@@ -80,18 +84,44 @@ void json_times_and_bandwidths(struct json *json, const char *key, const struct 
     json_end_object(json);
 }
 
+void json_times_and_bandwidths(struct json *json, const char *key, const struct traffic *traffic)
+{
+    json_times(json, key, traffic, false);
+}
+
+void json_summed_times(struct json *json, const char *key, const struct traffic *traffic)
+{
+    json_times(json, key, traffic, true);
+}
+
+void json_link(struct json *json, const struct link_load *link, const char *collective)
+{
+    char *ranks = format_text("%u-%u", link->source, link->destination);
+    json_begin_object(json, ranks);
+    json_text(json, "Transport Type", CHANNEL_NAMES[link->channel]);
+    json_volume(json, &link->volume, true);
+    if (collective)
+        json_text(json, "Op Name", collective);
+    json_end_object(json);
+    memory_release(ranks);
+}
+
 void json_links(struct json *json, const char *key, const struct traffic *traffic)
 {
-    struct buffer ranks = {0};
     json_begin_object(json, key);
-    array_each (link, &traffic->links) {
-        ranks.size = 0;
-        put_format(&ranks, "%u-%u", link->source, link->destination);
-        json_begin_object(json, buffer_text(&ranks));
-        json_text(json, "Transport Type", CHANNEL_NAMES[link->channel]);
-        json_volume(json, &link->volume);
-        json_end_object(json);
-    }
+    array_each (link, &traffic->links)
+        json_link(json, link, NULL);
     json_end_object(json);
-    buffer_release(&ranks);
+}
+
+void json_collective(struct json *json, const struct profile *profile, const struct device *device,
+                     const struct collective *collective, put_traffic *put)
+{
+    struct traffic traffic = {0};
+    char *key = format_text("%s@%s", profile_text(profile, collective->name),
+                            profile_text(profile, collective->request.group_hash));
+    add_traffic(&traffic, profile, device, collective);
+    put(json, key, &traffic);
+    traffic_release(&traffic);
+    memory_release(key);
 }

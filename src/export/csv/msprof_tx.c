@@ -52,7 +52,8 @@ static void plan(const struct exporter *exporter, document_list *documents)
     add_csv_table(exporter, documents, table);
 
     struct timeline *timeline = timeline_create(exporter);
-    add_mark_layers(timeline);
+    add_mark_layer(timeline);
+    add_device_mark_layer(timeline);
     add_timeline(timeline, documents, "msprof_tx");
 }
 

@@ -23,7 +23,7 @@ static struct kind_text format_kind(const struct exporter *exporter, const struc
                                            {0}};
     const char *prefix = term_name(PREFIXES, kind->level);
     struct kind_text text = {.prefix = prefix ? prefix : "Api@"};
-    struct events events = {&text.args, exporter, 0};
+    struct events events = {&text.args, .exporter = exporter};
     arg_text(&events, "Mode", kind->mode);
     arg_term(&events, "level", API_LEVELS, kind->level);
     if (kind->level == LEVEL_ACL)

@@ -143,6 +143,7 @@ void add_communication_layer(struct timeline *timeline)
 {
     const struct profile *profile = timeline->exporter->profile;
     int64_t next_thread = 0;
+    timeline->collective_tracks = memory_zeroed(profile->devices.count, sizeof(struct track_id *));
     array_each (device, &profile->devices) {
         if (!device->collectives.count)
             continue;
@@ -155,6 +156,10 @@ void add_communication_layer(struct timeline *timeline)
             .first_flow = reserve_flows(timeline, device->collectives.count)};
         find_groups(&layer);
         declare_threads(timeline, &layer, &next_thread);
+        struct track_id *tracks = memory_resize(NULL, device->collectives.count, sizeof *tracks);
+        for (uint32_t i = 0; i < device->collectives.count; i++)
+            tracks[i] = plane_track(&layer, i, NO_PLANE);
+        timeline->collective_tracks[array_index(&profile->devices, device)] = tracks;
         add_events(timeline, device->collectives.count, put_collective, &layer, sizeof layer);
         add_events(timeline, device->transfers.count, put_transfer, &layer, sizeof layer);
     }

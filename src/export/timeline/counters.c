@@ -44,6 +44,8 @@ void add_counter_layers(struct timeline *timeline)
     array_each (curve, &exporter->profile->samples.curves) {
         const struct counter_layer *kind = (*curve)->layer;
         unsigned index = kind->sort_index;
+        if (is_hidden_layer(exporter, kind->name))
+            continue;
         if (exporter->dialect.layers_take_turns && (kind->turn || kind->python_index))
             index = kind->turn ? sort_index_in_turn(exporter, kind->turn) : kind->python_index;
         struct curve_layer layer = {*curve,

@@ -1,25 +1,57 @@
 #include "export/timeline/events.h"
 
-/* Ends the name. The time is text, because a double cannot hold it. */
-static inline void put_place(struct events *events, struct track_id track, instant time)
+#include "base/number.h"
+
+struct flow_style {
+    const char *name, *category;
+    bool is_vendors; /* its name ends with the id, which is text, and only its end is bound */
+};
+
+static const struct flow_style FLOW_STYLES[FLOW_KINDS] = {
+    [FLOW_LAUNCH] = {"HostToDevice", "HostToDevice", true},
+    [FLOW_MARK] = {"MsTx_", "MsTx", true},
+    [FLOW_TORCH] = {"torch_to_npu", "async_npu", false},
+    [FLOW_MINDSPORE] = {"mindspore_to_npu", "async_npu", false},
+    [FLOW_QUEUE] = {"enqueue_to_dequeue", "async_task_queue", false},
+    [FLOW_BACKWARD] = {"fwdbwd", "fwdbwd", false},
+    [FLOW_BETWEEN_THREADS] = {"mindspore_to_self", "async_mindspore", false},
+};
+
+static inline void put_track(struct buffer *out, struct track_id track)
 {
-    struct buffer *out = events->out;
     put_text(out, "\",\"pid\":");
     put_unsigned(out, track.pid);
     put_text(out, ",\"tid\":");
     put_signed(out, track.tid);
-    put_text(out, ",\"ts\":\"");
-    put_thousandths(out, time);
-    put_char(out, '"');
+}
+
+/* Ends the name. The vendor's time is text, because a double cannot hold it. */
+static inline void put_place(struct events *events, struct track_id track, struct interval span)
+{
+    struct buffer *out = events->out;
+    struct survey *survey = events->survey;
+    if (survey && survey->collecting) {
+        survey_span(survey, track, span);
+    } else if (survey && survey->for_perfetto) {
+        put_track(out, perfetto_track(survey, track, span));
+        put_text(out, ",\"ts\":");
+        put_thousandths(out, span.start - survey->base);
+    } else {
+        put_track(out, track);
+        put_text(out, ",\"ts\":\"");
+        put_thousandths(out, span.start);
+        put_char(out, '"');
+    }
 }
 
 void open_slice(struct events *events, struct track_id track, instant start, picoseconds duration,
                 const char *category)
 {
     struct buffer *out = events->out;
-    put_place(events, track, start);
+    put_place(events, track, (struct interval){start, start + to_nanoseconds(duration)});
     put_text(out, ",\"dur\":");
-    put_thousandths(out, to_nanoseconds(duration));
+    /* Perfetto takes a negative duration to mean that the slice never ends. */
+    put_thousandths(out, to_nanoseconds(events->survey ? MAX(duration, 0) : duration));
     if (category) {
         put_text(out, ",\"cat\":");
         put_json_string(out, category);
@@ -30,7 +62,7 @@ void open_slice(struct events *events, struct track_id track, instant start, pic
 void open_event(struct events *events, struct track_id track, instant time, char phase,
                 const char *members)
 {
-    put_place(events, track, time);
+    put_place(events, track, (struct interval){time, time});
     put_text(events->out, members);
     put_text(events->out, ",\"ph\":\"");
     put_char(events->out, phase);
@@ -42,24 +74,50 @@ void open_counter(struct events *events, struct track_id track, instant time)
     open_event(events, track, time, 'C', "");
 }
 
-static void begin_flow(struct events *events, struct track_id track, instant time, uint64_t id)
+EVENT_INLINE void write_flow(struct events *events, struct flow_style style, uint64_t id,
+                             struct flow_point point, bool is_end)
 {
+    struct buffer *out = events->out;
     begin_event(events);
-    put_text(events->out, "HostToDevice");
-    put_unsigned(events->out, id);
-    put_place(events, track, time);
-    put_text(events->out, ",\"cat\":\"HostToDevice\",\"id\":\"");
-    put_unsigned(events->out, id);
+    put_text(out, style.name);
+    if (style.is_vendors)
+        put_unsigned(out, id);
+    put_place(events, point.track, (struct interval){point.time, NO_INSTANT});
+    put_text(out, ",\"cat\":\"");
+    put_text(out, style.category);
+    put_text(out, style.is_vendors ? "\",\"id\":\"" : "\",\"id\":");
+    put_unsigned(out, id);
+    put_text(out, style.is_vendors ? "\",\"ph\":" : ",\"ph\":");
+    put_text(out, is_end             ? "\"f\",\"bp\":\"e\"}"
+                  : style.is_vendors ? "\"s\"}"
+                                     : "\"s\",\"bp\":\"e\"}");
 }
 
-void put_flow_start(struct events *events, struct track_id track, instant time, uint64_t id)
+void put_flow(struct events *events, enum flow_kind kind, uint64_t id, struct flow_point point,
+              bool is_end)
 {
-    begin_flow(events, track, time, id);
-    put_text(events->out, "\",\"ph\":\"s\"}");
+    struct survey *survey = events->survey;
+    if (survey && survey->collecting)
+        survey_flow(survey, (struct surveyed_flow){kind, id, point}, is_end);
+    else if (survey && (survey->for_perfetto || !flow_is_whole(survey, kind, id)))
+        return;
+    else if (kind == FLOW_LAUNCH) /* by far the most; this makes its texts constants */
+        write_flow(events, FLOW_STYLES[FLOW_LAUNCH], id, point, is_end);
+    else
+        write_flow(events, FLOW_STYLES[kind], id, point, is_end);
 }
 
-void put_flow_end(struct events *events, struct track_id track, instant time, uint64_t id)
+/* In Perfetto a flow has one end, and cannot run backwards. */
+void put_perfetto_flow(struct events *events, const void *unused, size_t index)
 {
-    begin_flow(events, track, time, id);
-    put_text(events->out, "\",\"ph\":\"f\",\"bp\":\"e\"}");
+    const struct surveyed_flow *end = &events->survey->ends.at[index];
+    const struct surveyed_flow *start = flow_start(events->survey, end->kind, end->id);
+    struct flow_style style = FLOW_STYLES[end->kind];
+    (void)unused;
+    if (!start || start->point.time > end->point.time)
+        return;
+    style =
+        (struct flow_style){style.is_vendors ? style.category : style.name, style.category, false};
+    write_flow(events, style, index + 1, start->point, false);
+    write_flow(events, style, index + 1, end->point, true);
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/escape.h"
-#include "export/timeline/timeline.h"
+#include "export/timeline/survey.h"
 
 #define EVENT_INLINE static inline __attribute__((always_inline))
 
@@ -107,6 +107,22 @@ EVENT_INLINE void arg_connection(struct events *events, uint32_t call)
     arg_integer(events, "connection_id", call == NO_INDEX ? -1 : (int64_t)call);
 }
 
-/* The two ends of an arrow from the host to a device, as whole events. */
-void put_flow_start(struct events *events, struct track_id track, instant time, uint64_t id);
-void put_flow_end(struct events *events, struct track_id track, instant time, uint64_t id);
+/* One end of an arrow, as a whole event. */
+void put_flow(struct events *events, enum flow_kind kind, uint64_t id, struct flow_point point,
+              bool is_end);
+
+/* Those of an arrow from a call to what it launched. */
+static inline void put_flow_start(struct events *events, struct track_id track, instant time,
+                                  uint64_t id)
+{
+    put_flow(events, FLOW_LAUNCH, id, (struct flow_point){track, time}, false);
+}
+
+static inline void put_flow_end(struct events *events, struct track_id track, instant time,
+                                uint64_t id)
+{
+    put_flow(events, FLOW_LAUNCH, id, (struct flow_point){track, time}, true);
+}
+
+/* Both ends for each of the survey's. */
+put_item_events put_perfetto_flow;

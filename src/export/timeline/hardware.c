@@ -19,8 +19,8 @@ static void put_copy_args(struct events *events, const struct task *task)
     arg_term(events, "operation", COPY_DIRECTIONS, copy->direction);
 }
 
-static void put_flow(struct events *events, const struct hardware_layer *layer,
-                     const struct task *task, const struct launch *launch)
+static void put_launch_flow(struct events *events, const struct hardware_layer *layer,
+                            const struct task *task, const struct launch *launch)
 {
     const struct profile *profile = events->exporter->profile;
     struct track_id track = {layer->pid, task->id.stream};
@@ -31,8 +31,7 @@ static void put_flow(struct events *events, const struct hardware_layer *layer,
             return;
         put_flow_start(events, (struct track_id){layer->host_pid, call->thread}, launch->time, id);
         put_flow_end(events, track, task->start, id);
-    } else if (launch->kernel != NO_INDEX || launch->flags & LAUNCH_COPY ||
-               (call && profile->call_kinds.at[call->kind].orders_streams)) {
+    } else if (ends_flow(profile, launch)) {
         put_flow_end(events, track, task->start, launch->call);
     }
 }
@@ -66,7 +65,7 @@ static void put_task(struct events *events, const void *context, size_t index)
         arg_text(events, "Block Dim", kernel_of(profile, launch)->block);
     }
     end_event(events);
-    put_flow(events, layer, task, launch);
+    put_launch_flow(events, layer, task, launch);
 }
 
 static void put_turn_phase(struct events *events, const void *context, size_t index)

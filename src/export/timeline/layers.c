@@ -2,16 +2,28 @@
 
 #include "export/outputs.h"
 
-static void (*const LAYERS[])(struct timeline *) = {
-    add_call_layer,      add_hardware_layer,      add_step_layer,
-    add_frequency_layer, add_communication_layer, add_mark_layers,
-    add_os_call_layer,   add_counter_layers,      add_overlap_layer,
+/* The name is that by which it can be hidden. Counter layers have their own. */
+static const struct {
+    const char *name;
+    void (*add)(struct timeline *timeline);
+} LAYERS[] = {
+    {"CANN", add_call_layer},
+    {"Ascend Hardware", add_hardware_layer},
+    {"Step Trace", add_step_layer},
+    {"AI Core Freq", add_frequency_layer},
+    {"Communication", add_communication_layer},
+    {"Marks", add_mark_layer},
+    {"Device Marks", add_device_mark_layer},
+    {"OS Runtime API", add_os_call_layer},
+    {"", add_counter_layers},
+    {"Overlap Analysis", add_overlap_layer},
 };
 
 void add_capture_layers(struct timeline *timeline)
 {
     for (size_t i = 0; i < COUNT_OF(LAYERS); i++)
-        LAYERS[i](timeline);
+        if (!is_hidden_layer(timeline->exporter, LAYERS[i].name))
+            LAYERS[i].add(timeline);
 }
 
 static void plan(const struct exporter *exporter, document_list *documents)
@@ -21,4 +33,24 @@ static void plan(const struct exporter *exporter, document_list *documents)
     add_timeline(timeline, documents, "msprof");
 }
 
-const struct text_output TIMELINE = {"timeline", plan, "nothing with a time was recorded"};
+static void plan_trace_view(const struct exporter *exporter, document_list *documents)
+{
+    struct timeline *timeline = timeline_create(exporter);
+    add_capture_layers(timeline);
+    add_framework_layers(timeline);
+    add_timeline(timeline, documents, TRACE_VIEW.kind);
+}
+
+static void plan_perfetto(const struct exporter *exporter, document_list *documents)
+{
+    struct timeline *timeline = timeline_create(exporter);
+    add_capture_layers(timeline);
+    add_framework_layers(timeline);
+    add_perfetto_timeline(timeline, documents, PERFETTO.kind);
+}
+
+#define NO_EVENTS "nothing with a time was recorded"
+
+const struct text_output TIMELINE = {"timeline", plan, NO_EVENTS};
+const struct text_output TRACE_VIEW = {"trace_view", plan_trace_view, NO_EVENTS};
+const struct text_output PERFETTO = {"perfetto", plan_perfetto, NO_EVENTS};

@@ -5,6 +5,7 @@
 
 /* Where the vendor puts them, from the top. */
 enum {
+    SORT_COLLECTIONS = 1,
     SORT_PROGRAM = 6,
     SORT_CANN = 7,
     SORT_OS_CALLS = 13,
@@ -27,13 +28,16 @@ void add_hardware_layer(struct timeline *timeline);
 void add_step_layer(struct timeline *timeline);
 void add_frequency_layer(struct timeline *timeline);
 void add_communication_layer(struct timeline *timeline);
-void add_mark_layers(struct timeline *timeline);
+void add_mark_layer(struct timeline *timeline);
+void add_device_mark_layer(struct timeline *timeline);
 void add_os_call_layer(struct timeline *timeline);
 void add_counter_layers(struct timeline *timeline);
 void add_overlap_layer(struct timeline *timeline);
 
 /* All of them. */
 void add_capture_layers(struct timeline *timeline);
+/* After those, since its flows end in them. */
+void add_framework_layers(struct timeline *timeline);
 
 uint32_t declare_call_process(struct timeline *timeline);
 uint32_t declare_hardware_process(struct timeline *timeline, const struct device *device);

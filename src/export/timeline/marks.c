@@ -1,5 +1,4 @@
 /* The program's own layer with its marks, their passages on the device, and its OS calls. */
-#include <inttypes.h>
 
 #include "export/timeline/events.h"
 #include "export/timeline/layers.h"
@@ -7,13 +6,8 @@
 static void put_mark_flow(struct events *events, struct track_id track, instant time, uint64_t id,
                           bool is_end)
 {
-    char *members = format_text(",\"cat\":\"MsTx\",\"id\":\"%" PRIu64 "\"%s",
-                                mark_connection(true, id), is_end ? ",\"bp\":\"e\"" : "");
-    begin_event(events);
-    put_format(events->out, "MsTx_%" PRIu64, mark_connection(true, id));
-    open_event(events, track, time, is_end ? 'f' : 's', members);
-    end_event(events);
-    memory_release(members);
+    put_flow(events, FLOW_MARK, mark_connection(true, id), (struct flow_point){track, time},
+             is_end);
 }
 
 static void put_mark(struct events *events, const void *pid, size_t index)
@@ -55,7 +49,7 @@ static void put_passage(struct events *events, const void *context, size_t index
         put_mark_flow(events, track, passage->span.start, passage->id, true);
 }
 
-void add_mark_layers(struct timeline *timeline)
+void add_mark_layer(struct timeline *timeline)
 {
     const struct profile *profile = timeline->exporter->profile;
     if (profile->marks.count) {
@@ -64,7 +58,11 @@ void add_mark_layers(struct timeline *timeline)
             declare_numbered(timeline, (struct track_id){pid, mark->thread}, "Thread");
         add_events(timeline, profile->marks.count, put_mark, &pid, sizeof pid);
     }
-    array_each (device, &profile->devices) {
+}
+
+void add_device_mark_layer(struct timeline *timeline)
+{
+    array_each (device, &timeline->exporter->profile->devices) {
         if (!device->marks.count)
             continue;
         struct device_layer layer = {device, declare_hardware_process(timeline, device)};

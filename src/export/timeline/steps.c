@@ -71,7 +71,8 @@ static void put_passes(struct events *events, struct track_id track, const struc
     arg_instant(events, "BP End", step->backward_end);
     arg_instant(events, "Iteration End", step->span.end);
     end_with_duration(events, "Iteration Refresh(us)", step->span.end - step->backward_end);
-    put_data_wait(events, track, step);
+    if (!events->survey) /* these arrows have loose ends */
+        put_data_wait(events, track, step);
 }
 
 static void put_reduction(struct events *events, struct track_id track, const struct step *step,

@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 
-#include "base/escape.h"
+#include "base/number.h"
+#include "export/timeline/events.h"
+#include "export/timeline/metadata.h"
 
 struct timeline *timeline_create(const struct exporter *exporter)
 {
@@ -11,40 +13,76 @@ struct timeline *timeline_create(const struct exporter *exporter)
     return timeline;
 }
 
-void add_timeline(struct timeline *timeline, document_list *documents, const char *name)
+static void run_survey(struct timeline *timeline, bool for_perfetto)
 {
-    if (!timeline->metadata.size)
-        return;
+    enum { ITEMS_AT_ONCE = 500 };
+    struct buffer discarded = {0};
+    timeline->survey = memory_zeroed(1, sizeof *timeline->survey);
+    *timeline->survey = (struct survey){for_perfetto, true, .base = INT64_MAX};
+    array_each (section, &timeline->sections) {
+        for (size_t first = 0; first < section->count; first += ITEMS_AT_ONCE) {
+            discarded.size = 0;
+            section->render(section->context, &discarded, first,
+                            MIN(first + ITEMS_AT_ONCE, section->count));
+            scope_report(0, 0);
+        }
+    }
+    buffer_release(&discarded);
+    finish_survey(timeline->survey);
+}
+
+/* NULL if the timeline is empty. */
+static struct document *add_file(struct timeline *timeline, document_list *documents,
+                                 const char *name, const char *opening)
+{
+    struct buffer metadata = {0};
+    put_metadata(&metadata, timeline);
+    if (!metadata.size)
+        return NULL;
     struct document *document = add_document(timeline->exporter, documents, name, "json");
-    timeline->metadata.at[0] = '['; /* every event starts with a comma */
-    document->head = buffer_text(&timeline->metadata);
+    document->head = format_text("%s%s", opening, buffer_text(&metadata) + 1); /* without a comma */
     document->tail = "\n]\n";
     document->order = APPEARS_FIRST;
-    document->slice_bytes = timeline->exporter->options->slice_bytes;
     array_each (section, &timeline->sections)
         array_push(&document->sections, *section);
+    return document;
 }
 
-static struct buffer *begin_metadata(struct timeline *timeline, const char *name,
-                                     struct track_id track, const char *key)
+void add_timeline(struct timeline *timeline, document_list *documents, const char *name)
 {
-    put_format(&timeline->metadata,
-               ",\n{\"name\":\"%s\",\"pid\":%u,\"tid\":%" PRId64 ",\"ph\":\"M\",\"args\":{\"%s\":",
-               name, track.pid, track.tid, key);
-    return &timeline->metadata;
+    const struct exporter *exporter = timeline->exporter;
+    if (exporter->profile->window.text || exporter->options->hidden_layers.count)
+        run_survey(timeline, false);
+    struct document *document = add_file(timeline, documents, name, "[");
+    if (document)
+        document->slice_bytes = exporter->options->slice_bytes;
 }
 
-static void describe(struct timeline *timeline, const char *name, struct track_id track,
-                     const char *key, const char *text)
+void add_perfetto_timeline(struct timeline *timeline, document_list *documents, const char *name)
 {
-    put_json_string(begin_metadata(timeline, name, track, key), text);
-    put_text(&timeline->metadata, "}}");
+    struct buffer opening = {0};
+    run_survey(timeline, true);
+    add_events(timeline, timeline->survey->ends.count, put_perfetto_flow, "", 0);
+    put_text(&opening, "{\"displayTimeUnit\":\"ns\",\"metadata\":{\"base_time_us\":\"");
+    put_thousandths(&opening, timeline->survey->base);
+    put_text(&opening, "\"},\"traceEvents\":[");
+    struct document *document = add_file(timeline, documents, name, buffer_text(&opening));
+    if (!document)
+        return;
+    document->tail = "\n]}\n";
+    document->gzip = true;
 }
 
-static void place(struct timeline *timeline, const char *name, struct track_id track, int64_t index)
+static void declare(struct timeline *timeline, uint64_t key, struct declaration declaration)
 {
-    put_signed(begin_metadata(timeline, name, track, "sort_index"), index);
-    put_text(&timeline->metadata, "}}");
+    (void)map_element(&timeline->declared, key, &timeline->declarations, declaration);
+}
+
+void declare_pid(struct timeline *timeline, uint32_t pid, const char *name, unsigned sort_index,
+                 const char *label)
+{
+    declare(timeline, pair_key(pid, UINT32_MAX),
+            (struct declaration){{pid, 0}, name, label, sort_index, true});
 }
 
 uint32_t declare_process(struct timeline *timeline, const char *name, unsigned sort_index,
@@ -52,34 +90,32 @@ uint32_t declare_process(struct timeline *timeline, const char *name, unsigned s
 {
     enum { HOST_NUMBER = 31 };
     uint32_t process = device ? device->pid : timeline->exporter->profile->setup.pid;
-    struct track_id track = {process << 10 | sort_index << 5 | (device ? device->id : HOST_NUMBER),
-                             0};
-    if (map_put(&timeline->declared, pair_key(track.pid, UINT32_MAX), 0) == NO_INDEX) {
-        describe(timeline, "process_name", track, "name", name);
-        describe(timeline, "process_labels", track, "labels",
-                 device ? format_text("NPU %u", device->id) : "CPU");
-        place(timeline, "process_sort_index", track, sort_index);
-    }
-    return track.pid;
+    uint32_t pid = process << 10 | sort_index << 5 | (device ? device->id : HOST_NUMBER);
+    if (!is_hidden_layer(timeline->exporter, name))
+        declare_pid(timeline, pid, name, sort_index,
+                    device ? format_text("NPU %u", device->id) : "CPU");
+    return pid;
 }
 
 bool is_declared(const struct timeline *timeline, struct track_id track)
 {
-    return map_get(&timeline->declared, pair_key(track.pid, (uint32_t)track.tid)) != NO_INDEX;
+    return map_get(&timeline->declared, track_key(track)) != NO_INDEX;
 }
 
 void name_thread(struct timeline *timeline, struct track_id track, const char *name)
 {
-    if (map_put(&timeline->declared, pair_key(track.pid, (uint32_t)track.tid), 0) == NO_INDEX)
-        describe(timeline, "thread_name", track, "name", name);
+    declare(timeline, track_key(track), (struct declaration){track, .name = name});
+}
+
+void place_thread(struct timeline *timeline, struct track_id track, const char *name,
+                  int64_t sort_index)
+{
+    declare(timeline, track_key(track), (struct declaration){track, name, NULL, sort_index, true});
 }
 
 void declare_thread(struct timeline *timeline, struct track_id track, const char *name)
 {
-    if (is_declared(timeline, track))
-        return;
-    name_thread(timeline, track, name);
-    place(timeline, "thread_sort_index", track, track.tid);
+    place_thread(timeline, track, name, track.tid);
 }
 
 void declare_numbered(struct timeline *timeline, struct track_id track, const char *word)
@@ -95,7 +131,7 @@ uint64_t reserve_flows(struct timeline *timeline, uint64_t count)
 }
 
 struct event_source {
-    const struct exporter *exporter;
+    const struct timeline *timeline;
     put_item_events *put_item;
     max_align_t context[];
 };
@@ -103,7 +139,7 @@ struct event_source {
 static uint32_t render(const void *context, struct buffer *out, size_t first, size_t end)
 {
     const struct event_source *source = context;
-    struct events events = {out, source->exporter, 0};
+    struct events events = {out, source->timeline->exporter, 0, source->timeline->survey};
     for (size_t i = first; i < end; i++)
         source->put_item(&events, source->context, i);
     return events.count;
@@ -113,7 +149,7 @@ void add_events(struct timeline *timeline, size_t count, put_item_events *put_it
                 const void *context, size_t context_size)
 {
     struct event_source *source = memory_zeroed(1, sizeof *source + context_size);
-    source->exporter = timeline->exporter;
+    source->timeline = timeline;
     source->put_item = put_item;
     memcpy(source->context, context, context_size);
     array_push(&timeline->sections, (struct section){count, render, source});

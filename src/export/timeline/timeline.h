@@ -5,18 +5,32 @@
 #include "base/number.h"
 #include "export/exporter.h"
 
-struct timeline {
-    const struct exporter *exporter;
-    struct buffer metadata; /* repeated in every slice of the file */
-    struct map declared;
-    ARRAY(struct section) sections;
-    uint64_t reserved_flows;
-};
-
 /* A row of the timeline. */
 struct track_id {
     uint32_t pid;
     int64_t tid;
+};
+
+static inline uint64_t track_key(struct track_id track)
+{
+    return pair_key(track.pid, (uint32_t)track.tid);
+}
+
+struct declaration {
+    struct track_id track;
+    const char *name, *label; /* a thread has no label */
+    int64_t sort_index;
+    bool is_sorted;
+};
+
+struct timeline {
+    const struct exporter *exporter;
+    ARRAY(struct declaration) declarations; /* repeated in every slice of the file */
+    struct map declared;
+    ARRAY(struct section) sections;
+    uint64_t reserved_flows;
+    struct track_id **collective_tracks; /* by device and collective, once their layer is added */
+    struct survey *survey;               /* or NULL */
 };
 
 /* Where an item's events go. */
@@ -24,17 +38,25 @@ struct events {
     struct buffer *out;
     const struct exporter *exporter;
     uint32_t count;
+    struct survey *survey;
 };
 
 struct timeline *timeline_create(const struct exporter *exporter);
 /* Adds NAME_STAMP.json, unless the timeline is empty. */
 void add_timeline(struct timeline *timeline, document_list *documents, const char *name);
 
+/* The same for Perfetto: gzipped, with small numbers, and with nothing that it would drop. */
+void add_perfetto_timeline(struct timeline *timeline, document_list *documents, const char *name);
+
+void declare_pid(struct timeline *timeline, uint32_t pid, const char *name, unsigned sort_index,
+                 const char *label);
 /* Gives the pid of a layer; `device` is NULL for the host. Declaring twice does no harm. */
 uint32_t declare_process(struct timeline *timeline, const char *name, unsigned sort_index,
                          const struct device_setup *device);
 bool is_declared(const struct timeline *timeline, struct track_id track);
 void declare_thread(struct timeline *timeline, struct track_id track, const char *name);
+void place_thread(struct timeline *timeline, struct track_id track, const char *name,
+                  int64_t sort_index);
 /* Named like "Stream 7". */
 void declare_numbered(struct timeline *timeline, struct track_id track, const char *word);
 /* Without a sort index. */

@@ -1,0 +1,194 @@
+/* Removes or hides what lies outside a profile's window. */
+#include "analyze/intervals.h"
+#include "analyze/window.h"
+
+#define KEEP_IF(item, array, ...)                                                                  \
+    do {                                                                                           \
+        uint32_t kept_ = 0;                                                                        \
+        array_each (item, array)                                                                   \
+            if (__VA_ARGS__)                                                                       \
+                (array)->at[kept_++] = *(item);                                                    \
+        (array)->count = kept_;                                                                    \
+    } while (0)
+
+static bool holds(const interval_list *set, instant time)
+{
+    return set_place(set, time) != NO_INDEX;
+}
+
+static bool mostly_holds(const interval_list *set, struct interval span)
+{
+    int64_t inside = set_length_within(set, span);
+    return inside > span_length(span) - inside;
+}
+
+/* A collective is kept whole or not at all. Returns which tasks are kept. */
+static bool *cut_collectives(struct device *device, const interval_list *set)
+{
+    bool *keeps = memory_zeroed(device->tasks.count, sizeof *keeps);
+    for (uint32_t i = 0; i < device->tasks.count; i++)
+        keeps[i] = holds(set, device->tasks.at[i].start);
+    array_each (transfer, &device->transfers)
+        keeps[transfer->task] = false;
+    KEEP_IF(collective, &device->collectives, holds(set, collective->span.start));
+    __typeof__(device->transfers) kept = {0};
+    array_each (collective, &device->collectives) {
+        uint32_t first = collective->first_transfer;
+        collective->first_transfer = kept.count;
+        for (uint32_t i = 0; i < collective->transfer_count; i++) {
+            struct transfer *transfer = array_add(&kept, device->transfers.at[first + i]);
+            transfer->collective = array_index(&device->collectives, collective);
+            keeps[transfer->task] = true;
+        }
+    }
+    array_release(&device->transfers);
+    device->transfers = kept;
+    return keeps;
+}
+
+static void cut_tasks(struct device *device, const interval_list *set)
+{
+    bool *keeps = cut_collectives(device, set);
+    uint32_t *place = memory_resize(NULL, device->tasks.count, sizeof *place);
+    for (uint32_t i = 0, next = 0; i < device->tasks.count; next += keeps[i++])
+        place[i] = next;
+    KEEP_IF(task, &device->tasks, keeps[array_index(&device->tasks, task)]);
+    array_each (transfer, &device->transfers)
+        transfer->task = place[transfer->task];
+    memory_release(keeps);
+    memory_release(place);
+}
+
+/* The frequency at the window's start is that of the last change before it. */
+static void cut_frequencies(level_list *levels, struct interval hull)
+{
+    KEEP_IF(level, levels,
+            level->time < hull.end && (level == array_last(levels) || level[1].time > hull.start));
+    if (levels->count)
+        levels->at[0].time = MAX(levels->at[0].time, hull.start);
+}
+
+static void cut_device(struct device *device, const interval_list *set)
+{
+    struct map ran = {0};
+    cut_tasks(device, set);
+    for (uint32_t i = 0; device->l2_results.count && i < device->tasks.count; i++)
+        map_put(&ran, pair_key(device->tasks.at[i].id.stream, device->tasks.at[i].id.task), 0);
+    KEEP_IF(result, &device->l2_results,
+            map_get(&ran, pair_key(result->id.stream, result->id.task)) != NO_INDEX);
+    KEEP_IF(phase, &device->turn_phases, holds(set, phase->start));
+    KEEP_IF(step, &device->steps, mostly_holds(set, step->span));
+    KEEP_IF(passage, &device->marks, holds(set, passage->span.start));
+    cut_frequencies(&device->frequencies,
+                    set->count ? (struct interval){set->at[0].start, array_last(set)->end}
+                               : NO_SPAN);
+}
+
+/* Returns which calls launched work that is kept. */
+static bool *cut_launches(struct profile *profile)
+{
+    bool *launched = memory_zeroed(profile->calls.count, sizeof *launched);
+    array_each (launch, &profile->launches)
+        launch->flags &= (uint16_t)~LAUNCH_RAN;
+    array_each (device, &profile->devices) {
+        array_each (task, &device->tasks)
+            profile->launches.at[task->launch].flags |= LAUNCH_RAN;
+        array_each (collective, &device->collectives)
+            if (collective->call != NO_INDEX)
+                launched[collective->call] = true;
+    }
+    array_each (launch, &profile->launches) {
+        if (!(launch->flags & LAUNCH_RAN))
+            launch->kernel = NO_INDEX;
+        else if (launch->call != NO_INDEX)
+            launched[launch->call] = true;
+    }
+    KEEP_IF(copy, &profile->copies, profile->launches.at[copy->launch].flags & LAUNCH_RAN);
+    return launched;
+}
+
+static void cut_marks(struct profile *profile)
+{
+    uint32_t *place = memory_zeroed(profile->marks.count, sizeof *place), kept = 0;
+    array_each (device, &profile->devices)
+        array_each (passage, &device->marks)
+            if (passage->mark != NO_INDEX)
+                place[passage->mark] = 1;
+    for (uint32_t i = 0; i < profile->marks.count; i++) {
+        if (!place[i] && !holds(&profile->window.host, profile->marks.at[i].span.start))
+            continue;
+        profile->marks.at[kept] = profile->marks.at[i];
+        place[i] = kept++;
+    }
+    profile->marks.count = kept;
+    array_each (device, &profile->devices)
+        array_each (passage, &device->marks)
+            if (passage->mark != NO_INDEX)
+                passage->mark = place[passage->mark];
+}
+
+/* A table without times sums up the whole capture, and stays. */
+static void cut_tables(const table_list *tables, const interval_list *set)
+{
+    array_each (each, tables) {
+        struct table *table = *each;
+        uint32_t width = table->columns.count, kept = 0;
+        for (uint32_t row = 0; row < table_rows(table); row++) {
+            const struct cell *cells = table_row(table, row), *time = cells;
+            while (time < cells + width && time->type != CELL_INSTANT)
+                time++;
+            if (time == cells + width || holds(set, time->integer))
+                memmove(&table->cells.at[(size_t)kept++ * width], cells, width * sizeof *cells);
+        }
+        table->cells.count = kept * width;
+    }
+}
+
+static void hide_outside(range_list *ranges, const interval_list *set)
+{
+    array_each (range, ranges)
+        range->hidden = !holds(set, range->span.start) && set_length_within(set, range->span) <= 0;
+}
+
+static void cut_framework(struct profile *profile, const bool *launched)
+{
+    struct framework *framework = &profile->framework;
+    const struct window *window = &profile->window;
+    hide_outside(&framework->operators, &window->host);
+    hide_outside(&framework->enqueues, &window->host);
+    hide_outside(&framework->python_calls, &window->host);
+    hide_outside(&framework->collections, &window->host);
+    hide_outside(&framework->dequeues, &window->host);
+    array_each (dequeue, &framework->dequeues)
+        if (dequeue->link != NO_INDEX)
+            dequeue->hidden = framework->enqueues.at[dequeue->link].hidden;
+    for (uint32_t call = 0; call < profile->calls.count; call++)
+        if (launched[call] && operator_of_call(framework, call) != NO_INDEX)
+            framework->operators.at[operator_of_call(framework, call)].hidden = false;
+    array_each (event, &framework->memory)
+        event->hidden = !holds(&window->host, event->time);
+    KEEP_IF(block, &framework->blocks,
+            !framework->memory.at[block->events[MEMORY_ALLOCATE]].hidden);
+    KEEP_IF(step, &framework->steps, set_length_within(&window->device, step->device) > 0);
+}
+
+void cut_to_window(struct profile *profile)
+{
+    const struct window *window = &profile->window;
+    array_each (device, &profile->devices)
+        cut_device(device, &window->device);
+    bool *launched = cut_launches(profile);
+    array_each (call, &profile->calls)
+        if (!launched[array_index(&profile->calls, call)] && !holds(&window->host, call->start) &&
+            set_length_within(&window->host, (struct interval){call->start, call_end(call)}) <= 0)
+            call->flags |= CALL_HIDDEN;
+    cut_marks(profile);
+    KEEP_IF(call, &profile->os_calls, holds(&window->host, call->span.start));
+    interval_list either = set_union(&window->host, &window->device);
+    array_each (curve, &profile->samples.curves)
+        KEEP_IF(point, &(*curve)->points, holds(&either, point->time));
+    cut_tables(&profile->samples.csvs, &either);
+    cut_tables(&profile->samples.database_tables, &either);
+    cut_framework(profile, launched);
+    memory_release(launched);
+}

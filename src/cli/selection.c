@@ -1,0 +1,125 @@
+#include "cli/selection.h"
+
+#include <ctype.h>
+
+#include <stdlib.h>
+
+#include "base/number.h"
+
+static bool option_steps(struct invocation *call, const char *text, struct window_request *window)
+{
+    const char *rest = text;
+    *window = (struct window_request){WINDOW_STEPS, .text = format_text("--step %s", text)};
+    bool valid = scan_unsigned(&rest, &window->first_step);
+    window->last_step = window->first_step;
+    if (valid && *rest)
+        valid = *rest == '-' && parse_unsigned(rest + 1, &window->last_step);
+    return (valid && window->first_step <= window->last_step) ||
+           usage_error(call, "--step takes a number or a range such as 3-5, not %s", text);
+}
+
+/* Digit by digit, since a double cannot hold a time copied from an output. */
+static bool parse_time(const char *text, instant *time)
+{
+    static const struct {
+        const char *name;
+        int64_t nanoseconds;
+    } UNITS[] = {
+        {"ns", 1}, {"us", NS_PER_US}, {"", NS_PER_US}, {"ms", 1000000}, {"s", NS_PER_SECOND}};
+    const char *unit = text + strspn(text, "0123456789.");
+    uint64_t whole;
+    for (size_t i = 0; i < COUNT_OF(UNITS); i++) {
+        int64_t scale = UNITS[i].nanoseconds;
+        if (!same_text(unit, UNITS[i].name))
+            continue;
+        if (!scan_unsigned(&text, &whole) || whole > (uint64_t)(INT64_MAX / 2 / scale))
+            return false;
+        *time = (int64_t)whole * scale;
+        for (text += *text == '.'; isdigit((unsigned char)*text); text++)
+            *time += (*text - '0') * (scale /= 10);
+        return text == unit;
+    }
+    return false;
+}
+
+static bool option_time(struct invocation *call, const char *text, struct window_request *window)
+{
+    char *to = format_text("%s", text);
+    const char *from = strsep(&to, "-");
+    *window = (struct window_request){WINDOW_TIME, format_text("--time %s", text),
+                                      .time = {0, INT64_MAX / 2}};
+    struct interval *time = &window->time;
+    bool valid = to && (*from || *to) && (!*to || parse_time(to, &time->end));
+    if (valid && *from) /* as in 2-3ms, one unit serves both */
+        valid = parse_time(isdigit((unsigned char)from[strlen(from) - 1])
+                               ? format_text("%s%s", from, to + strspn(to, "0123456789."))
+                               : from,
+                           &time->start);
+    return (valid && time->start < time->end) ||
+           usage_error(call, "--time takes FROM-TO in s, ms, us (the default) or ns, not %s", text);
+}
+
+/* `absent` unless the variable holds a number. */
+static uint64_t variable(const char *name, uint64_t absent)
+{
+    const char *text = getenv(name);
+    uint64_t value;
+    return text && parse_unsigned(text, &value) && value <= UINT32_MAX ? value : absent;
+}
+
+/* A launcher inside a batch job knows best. Each member of a job array has a share, which the
+ * tasks that it launches divide again. */
+static bool shard_from_scheduler(struct selection *selection)
+{
+    static const char *const LAUNCHERS[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+                                               {"PMI_RANK", "PMI_SIZE"},
+                                               {"MV2_COMM_WORLD_RANK", "MV2_COMM_WORLD_SIZE"},
+                                               {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS"},
+                                               {"SLURM_PROCID", "SLURM_NTASKS"}};
+    /* A batch script has the last two as well, but runs only once. */
+    bool is_batch_script =
+        getenv("SLURM_JOB_ID") && getenv("SLURM_NODEID") && !getenv("SLURM_STEP_ID");
+    uint64_t index = 0, count = 0;
+    for (size_t i = 0; i < COUNT_OF(LAUNCHERS) - is_batch_script && !count; i++) {
+        index = variable(LAUNCHERS[i][0], UINT64_MAX);
+        count = index == UINT64_MAX ? 0 : variable(LAUNCHERS[i][1], 0);
+    }
+    uint64_t members = variable("SLURM_ARRAY_TASK_COUNT", 0);
+    if (members) {
+        uint64_t member =
+            (variable("SLURM_ARRAY_TASK_ID", 0) - variable("SLURM_ARRAY_TASK_MIN", 0)) /
+            MAX(variable("SLURM_ARRAY_TASK_STEP", 1), 1);
+        index = count ? member * count + index : member;
+        count = members * MAX(count, 1);
+    }
+    selection->shard_index = index;
+    selection->shard_count = count;
+    return index < count;
+}
+
+static bool option_shard(struct invocation *call, struct selection *selection)
+{
+    const char *rest = selection->shard;
+    if (same_text(rest, "auto"))
+        return shard_from_scheduler(selection) ||
+               usage_error(
+                   call,
+                   "--shard auto needs srun, mpirun or a Slurm job array; elsewhere, give I/N");
+    return (scan_unsigned(&rest, &selection->shard_index) && *rest == '/' &&
+            parse_unsigned(rest + 1, &selection->shard_count) &&
+            selection->shard_index < selection->shard_count) ||
+           usage_error(call, "--shard takes auto, or I/N with I from 0 to N-1, not %s",
+                       selection->shard);
+}
+
+bool option_selection(struct invocation *call, struct selection *selection)
+{
+    if (!!selection->step + !!selection->time + !!selection->range > 1)
+        return usage_error(call, "only one of --step, --time and --range can be given");
+    if (selection->range)
+        selection->window = (struct window_request){
+            WINDOW_RANGE, format_text("--range %s", selection->range), .range = selection->range};
+    return (!selection->step || option_steps(call, selection->step, &selection->window)) &&
+           (!selection->time || option_time(call, selection->time, &selection->window)) &&
+           (!selection->shard || option_shard(call, selection));
+}

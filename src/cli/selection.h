@@ -1,0 +1,23 @@
+/* The options that choose part of the input: a window of each capture, and a shard of a job. */
+#pragma once
+
+#include "analyze/window.h"
+
+#include "cli/options.h"
+
+struct selection {
+    const char *step, *time, *range, *shard; /* as given */
+    struct window_request window;
+    uint64_t shard_index, shard_count; /* the count is 0 without --shard */
+};
+
+// clang-format off
+#define WINDOW_OPTIONS(selection) \
+    {"step", 0, "N[-M]", "only this step, or these", &(selection)->step}, \
+    {"time", 0, "FROM-TO", "only this time from the capture's start, as in 1.5s-1800ms", &(selection)->time}, \
+    {"range", 0, "MARK", "only the ranges or framework operators of this name", &(selection)->range}
+#define SHARD_OPTION(selection) \
+    {"shard", 0, "I/N", "take share I (from 0) of N; auto asks Slurm or MPI", &(selection)->shard}
+// clang-format on
+
+bool option_selection(struct invocation *call, struct selection *selection);

@@ -1,0 +1,37 @@
+#include "export/framework/step_trace_time.h"
+
+#include <inttypes.h>
+
+#include "export/csv/csv.h"
+#include "export/outputs.h"
+
+struct table *step_time_table(const struct exporter *exporter)
+{
+    struct table *table = table_create(
+        STEP_TRACE_TIME.kind, "Device_id,Step,Computing,Communication(Not "
+                              "Overlapped),Overlapped,Communication,Free,Stage,"
+                              "Bubble,Communication(Not Overlapped and Exclude Receive),Preparing");
+    step_time_list times = measure_steps(exporter->profile, exporter->overlaps, &exporter->steps);
+    array_each (time, &times) {
+        int64_t exposed = time->activities[EXPOSED_COMMUNICATION];
+        add_integer(table, time->device);
+        add_text(table, time->step ? format_text("%" PRIu64, time->step->number) : "");
+        add_duration(table, time->activities[COMPUTING]);
+        add_duration(table, exposed);
+        add_duration(table, time->activities[COMMUNICATING] - exposed);
+        add_duration(table, time->activities[COMMUNICATING]);
+        add_duration(table, time->activities[FREE]);
+        add_duration(table, span_length(time->span) - time->bubble);
+        add_duration(table, time->bubble);
+        add_duration(table, MAX(exposed - time->bubble, 0));
+        add_duration(table, time->preparing);
+    }
+    return table;
+}
+
+static void plan(const struct exporter *exporter, document_list *documents)
+{
+    add_csv_table(exporter, documents, step_time_table(exporter));
+}
+
+const struct text_output STEP_TRACE_TIME = {"step_trace_time", plan, "no device did any work"};
