@@ -47,10 +47,7 @@ struct table *describe_capture(const struct profile *profile)
     add_text(table, status_name(&profile->diagnostics));
     add_text(table, setup->chip->product);
     add_integer(table, (int64_t)setup->driver);
-    if (setup->rank == NO_RANK)
-        add_none(table);
-    else
-        add_integer(table, setup->rank);
+    add_known(table, setup->rank);
     add_text(table, setup->host_name);
     add_text(table, buffer_text(&devices));
     add_text(table, format_date(setup->span.start, "%Y-%m-%dT%H:%M:%SZ"));

@@ -11,12 +11,6 @@ static bool begins(const char *text, const char *prefix)
     return strncasecmp(text, prefix, strlen(prefix)) == 0;
 }
 
-bool is_point_to_point(const char *name)
-{
-    return begins(name, "hcom_send") || begins(name, "hcom_receive") ||
-           begins(name, "hcom_batchsendrecv");
-}
-
 collective_groups group_collectives(const struct profile *profile, const struct device *device,
                                     const step_list *steps)
 {

@@ -4,9 +4,6 @@
 #include "analyze/steps.h"
 #include "analyze/traffic.h"
 
-/* By a collective's name. */
-bool is_point_to_point(const char *name);
-
 struct collective_group {
     const char *step, *type; /* "step3", and "p2p" or "collective" */
     index_array collectives;

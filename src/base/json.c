@@ -1,6 +1,7 @@
 #include "base/json.h"
 
 #include <errno.h>
+#include <math.h>
 
 #include "base/diagnostics.h"
 #include "base/files.h"
@@ -29,26 +30,55 @@ static void delete_tree(void *root)
     cJSON_Delete(root);
 }
 
-const char *read_json_object(const char *path, size_t limit,
-                             void (*use)(const cJSON *root, void *context), void *context)
+const char *parse_json_object(const char *text, void (*use)(const cJSON *root, void *context),
+                              void *context)
 {
-    struct buffer contents = {0};
-    const char *problem = read_text_file(path, limit, &contents), *stop = NULL;
-    if (problem)
-        return problem;
+    const char *problem = NULL, *stop = NULL;
     errno = 0;
-    cJSON *root = cJSON_ParseWithOpts(contents.at, &stop, true);
+    cJSON *root = cJSON_ParseWithOpts(text, &stop, true);
     if (!root && errno == ENOMEM)
         scope_abandon(OUTCOME_NO_MEMORY);
     struct cleanup deletion;
     cleanup_push(&deletion, delete_tree, root);
     if (!root)
-        problem = format_text("not valid JSON at byte %td", stop ? stop - contents.at : 0);
+        problem = format_text("not valid JSON at byte %td", stop ? stop - text : 0);
     else if (!cJSON_IsObject(root))
         problem = "not a JSON object";
     else
         use(root, context);
     cleanup_pop(&deletion);
+    return problem;
+}
+
+const char *read_json_object(const char *path, size_t limit,
+                             void (*use)(const cJSON *root, void *context), void *context)
+{
+    struct buffer contents = {0};
+    const char *problem = read_text_file(path, limit, &contents);
+    if (!problem)
+        problem = parse_json_object(contents.at, use, context);
     buffer_release(&contents);
     return problem;
+}
+
+const cJSON *json_child(const cJSON *object, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+const char *json_string_at(const cJSON *object, const char *key)
+{
+    return cJSON_GetStringValue(json_child(object, key));
+}
+
+double json_number_at(const cJSON *object, const char *key)
+{
+    double number = cJSON_GetNumberValue(json_child(object, key));
+    return fabs(number) < 1e18 ? number : NAN;
+}
+
+int64_t json_count_at(const cJSON *object, const char *key)
+{
+    double number = json_number_at(object, key);
+    return number >= 0 ? (int64_t)number : -1;
 }

@@ -100,3 +100,11 @@ void json_microseconds(struct json *json, const char *key, int64_t nanoseconds)
 {
     put_thousandths(json_member(json, key), nanoseconds);
 }
+
+void json_texts(struct json *json, const char *key, const name_list *texts)
+{
+    json_begin_array(json, key);
+    array_each (text, texts)
+        json_text(json, NULL, *text);
+    json_end_array(json);
+}

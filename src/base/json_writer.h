@@ -1,7 +1,7 @@
 /* Writes JSON without building a tree. A key is NULL inside an array and at the top. */
 #pragma once
 
-#include "base/buffer.h"
+#include "base/files.h"
 
 struct json {
     struct buffer *out;
@@ -18,6 +18,7 @@ void json_end_array(struct json *json);
 struct buffer *json_member(struct json *json, const char *key);
 /* A NULL text, and a real that is not finite, are null. */
 void json_text(struct json *json, const char *key, const char *text);
+void json_texts(struct json *json, const char *key, const name_list *texts);
 void json_real(struct json *json, const char *key, double value, unsigned decimals);
 void json_integer(struct json *json, const char *key, int64_t value);
 void json_unsigned(struct json *json, const char *key, uint64_t value);

@@ -3,17 +3,18 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+
 #include <unistd.h>
 
 #include "base/number.h"
 #include "base/texts.h"
+#include "base/walk.h"
 #include "capture/run.h"
 
 struct search {
-    struct interner visited, relatives;
+    struct walk walk;
+    struct interner relatives;
     capture_list *found;
-    diagnostic_list *diagnostics;
     bool met_capture;
 };
 
@@ -52,13 +53,6 @@ bool is_capture_part(const char *path, const char *name)
     const char *folder = path_join(path, name), *data = path_join(folder, "data");
     return any_starts_with(folder, METADATA) ||
            (is_device ? is_folder(data) : any_starts_with(data, HOST_DATA));
-}
-
-static bool first_visit(struct search *search, const struct stat *status)
-{
-    const uint64_t identity[] = {status->st_dev, status->st_ino};
-    uint32_t known = search->visited.entries.count;
-    return intern(&search->visited, identity, sizeof identity) == known;
 }
 
 /* Captures from different paths must not share a place in an output folder. */
@@ -112,20 +106,11 @@ static void adopt_captures(struct search *search, const char *path, const char *
 static void search_folder(struct search *search, const char *path, // NOLINT(misc-no-recursion)
                           const char *relative, unsigned depth)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
-        return;
-    if (!first_visit(search, &status)) {
-        search->met_capture |= depth == 0;
-        return;
-    }
-    scope_report(0, 0);
     name_list names = {0};
-    int error = depth > DEEPEST_SEARCH ? ELOOP : list_folder(path, false, &names);
-    if (error)
-        diagnose(search->diagnostics, SEVERITY_WARNING, path,
-                 format_text("not searched: %s",
-                             error == ELOOP ? "nested too deeply" : system_error(error)));
+    enum visit visit = enter_folder(&search->walk, path, depth, &names);
+    search->met_capture |= visit == VISIT_AGAIN && depth == 0;
+    if (visit != VISIT_FIRST)
+        return;
     array_each (name, &names) {
         if (is_capture_part(path, *name)) {
             relative = unique_relative(search, path, relative);
@@ -160,9 +145,10 @@ static const char *widen_to_capture(const char *path)
     return is_capture_part(resolved, slash + 1) ? format_text("%s", resolved) : path;
 }
 
-void find_captures(const name_list *paths, capture_list *found, diagnostic_list *diagnostics)
+void find_captures(const name_list *paths, bool are_required, capture_list *found,
+                   diagnostic_list *diagnostics)
 {
-    struct search search = {.found = found, .diagnostics = diagnostics};
+    struct search search = {.found = found, .walk.diagnostics = diagnostics};
     array_each (path, paths) {
         const char *problem = access(*path, F_OK) != 0 ? system_error(errno)
                               : !is_folder(*path)      ? "not a folder; unpack an archive first"
@@ -170,7 +156,7 @@ void find_captures(const name_list *paths, capture_list *found, diagnostic_list 
         search.met_capture = false;
         if (!problem)
             search_folder(&search, widen_to_capture(*path), "", 0);
-        if (!search.met_capture)
+        if (!search.met_capture && are_required)
             diagnose(diagnostics, SEVERITY_ERROR, *path,
                      problem ? problem
                              : "no capture here: expected a folder that holds host/ or device_N/, "

@@ -4,8 +4,6 @@
 #include "base/diagnostics.h"
 #include "base/files.h"
 
-enum { DEEPEST_SEARCH = 64 };
-
 /* The number in "device_N"; false for any other name. */
 bool parse_device_folder(const char *name, uint32_t *id);
 /* Whether `name` is the host's or a device's folder of the capture at `path`. */
@@ -23,5 +21,7 @@ struct found_capture {
 typedef ARRAY(struct found_capture) capture_list;
 
 /* Appends the captures at or below each path, in name order, each once however it is linked.
- * A path without one is an error; a folder that cannot be searched is a warning. */
-void find_captures(const name_list *paths, capture_list *found, diagnostic_list *diagnostics);
+ * A path without one is an error if they are required; a folder that cannot be searched is a
+ * warning. */
+void find_captures(const name_list *paths, bool are_required, capture_list *found,
+                   diagnostic_list *diagnostics);

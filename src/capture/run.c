@@ -26,11 +26,6 @@ static int64_t rank_between(const char *name, const char *prefix, const char *su
                : NO_RANK;
 }
 
-int64_t rank_of_info_file(const char *name)
-{
-    return rank_between(name, "profiler_info_", ".json");
-}
-
 static enum framework_kind kind_by_name(const char *path)
 {
     char resolved[PATH_MAX];
@@ -138,7 +133,7 @@ static const char *read_info(struct run *run, int64_t rank, diagnostic_list *dia
         if (problem)
             diagnose(diagnostics, SEVERITY_WARNING, path_join(run->prefix, *name),
                      format_text("%s; the framework's settings are guessed", problem));
-        run->rank = rank_of_info_file(*name);
+        run->rank = rank_between(*name, "profiler_info_", ".json");
         return problem ? NULL : path;
     }
     return NULL;

@@ -23,9 +23,6 @@ struct run {
 /* Whether a folder with these entries is one. */
 bool looks_like_run(const char *path, const name_list *names);
 
-/* N for profiler_info_N.json, else NO_RANK. */
-int64_t rank_of_info_file(const char *name);
-
 /* `capture` has no folders if there is none; `setup` then gets what the run knows. */
 void read_run(struct run *run, const char *path, const struct capture *capture, struct setup *setup,
               diagnostic_list *diagnostics);

@@ -3,6 +3,7 @@
 #include "base/escape.h"
 #include "base/texts.h"
 #include "cli/console.h"
+#include "model/summary.h"
 #include "model/table_text.h"
 #include "report/markdown.h"
 #include "report/terminal.h"
@@ -10,6 +11,7 @@
 
 /* Of every command's JSON. Keys are only ever added. */
 enum { ANSWER_VERSION = 1 };
+_Static_assert((int)ANSWER_VERSION == (int)SUMMARY_VERSION, "a saved summary is such an answer");
 
 bool option_presentation(struct invocation *call, struct presentation *presentation)
 {
@@ -28,7 +30,7 @@ static void put_table(struct buffer *out, unsigned format, const struct table *t
     } else if (format == FORMAT_JSON) {
         json_table(&(struct json){.out = out, .open_depth = 1}, NULL, table, screen.most_rows);
     } else if (format == FORMAT_MARKDOWN) {
-        put_markdown_table(out, table, screen.most_rows);
+        put_markdown_table(out, table, screen);
     } else {
         put_terminal_table(out, table, screen);
     }
@@ -49,7 +51,7 @@ static void put_for_people(struct buffer *out, const struct presentation *presen
         (markdown ? put_markdown_text : put_for_terminal)(out, (*table)->title);
         put_format(out, markdown ? "\n\n" : "  (--table %s)\n", (*table)->name);
         put_table(out, presentation->format, *table,
-                  (struct screen){presentation->top, result_width()});
+                  (struct screen){presentation->top, result_width(), true});
     }
 }
 
@@ -62,6 +64,15 @@ static bool find_table(struct invocation *call, const char *name, const struct a
     return option_choice(call, "table", name, buffer_text(&names), place);
 }
 
+void put_answer_json(struct buffer *out, put_members *put_json, const void *context)
+{
+    struct json json = {.out = out, .open_depth = 4};
+    json_begin_object(&json, NULL);
+    json_integer(&json, "format_version", ANSWER_VERSION);
+    put_json(&json, context);
+    json_end_object(&json);
+}
+
 bool present_answer(struct invocation *call, const struct presentation *presentation,
                     const struct answer *answer, put_members *put_json, const void *context)
 {
@@ -72,13 +83,10 @@ bool present_answer(struct invocation *call, const struct presentation *presenta
     if (presentation->table || presentation->format == FORMAT_CSV) {
         if (answer->tables.count)
             put_table(&out, presentation->format, answer->tables.at[place],
-                      (struct screen){presentation->top_given ? presentation->top : SIZE_MAX, 0});
+                      (struct screen){.most_rows =
+                                          presentation->top_given ? presentation->top : SIZE_MAX});
     } else if (presentation->format == FORMAT_JSON) {
-        struct json json = {.out = &out, .open_depth = 4};
-        json_begin_object(&json, NULL);
-        json_integer(&json, "format_version", ANSWER_VERSION);
-        put_json(&json, context);
-        json_end_object(&json);
+        put_answer_json(&out, put_json, context);
     } else {
         put_for_people(&out, presentation, answer);
     }

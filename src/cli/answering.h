@@ -26,6 +26,8 @@ bool option_presentation(struct invocation *call, struct presentation *presentat
 /* Adds the members of the command's JSON object, after its format_version. */
 typedef void put_members(struct json *json, const void *context);
 
+void put_answer_json(struct buffer *out, put_members *put_json, const void *context);
+
 /* Prints the verdict and the tables that have rows; as CSV, the first table. False, with the exit
  * code set, if there is no such --table or the workbook cannot be written. */
 bool present_answer(struct invocation *call, const struct presentation *presentation,

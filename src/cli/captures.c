@@ -25,7 +25,7 @@ capture_list captures_under(const name_list *paths, struct tally *tally)
 {
     capture_list captures = {0};
     diagnostic_list problems = {0};
-    find_captures(paths, &captures, &problems);
+    find_captures(paths, true, &captures, &problems);
     print_diagnostics("", &problems);
     tally->failed += problems.count;
     return captures;

@@ -17,4 +17,5 @@ struct command {
     enum exit_code (*run)(int argc, char **argv);
 };
 
-extern const struct command EXPORT_COMMAND, INFO_COMMAND, HOST_COMMAND, OP_COMMAND, MSPROF_COMMAND;
+extern const struct command EXPORT_COMMAND, INFO_COMMAND, SUMMARY_COMMAND, DIFF_COMMAND,
+    REPORT_COMMAND, CLUSTER_COMMAND, HOST_COMMAND, OP_COMMAND, MSPROF_COMMAND;

@@ -23,6 +23,7 @@ static struct {
     int error;
     uint32_t captures;
     atomic_uint finished;
+    struct table *problems; /* or NULL */
 } console = {.lock = PTHREAD_MUTEX_INITIALIZER, .stopping = PTHREAD_COND_INITIALIZER};
 
 void be_quiet(bool quiet)
@@ -80,9 +81,20 @@ static bool can_draw(void)
     return isatty(STDERR_FILENO) && !(terminal && same_text(terminal, "dumb"));
 }
 
+struct table *keep_printed_problems(void)
+{
+    console.problems = table_create("problems", "severity,message");
+    console.problems->title = "Diagnostics";
+    return console.problems;
+}
+
 void print_problem(enum severity severity, const char *text)
 {
     static const char *const COLOURS[] = {"36", "1;33", "1;31"};
+    if (console.problems) {
+        add_text(console.problems, severity_name(severity));
+        add_text(console.problems, format_text("%s", text));
+    }
     if (severity == SEVERITY_NOTE && console.quiet)
         return;
     const char *no_colour = getenv("NO_COLOR");

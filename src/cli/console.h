@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/diagnostics.h"
+#include "model/table.h"
 
 /* Counts the program's work, and cancels it on a signal. */
 extern struct progress program_progress;
@@ -22,6 +23,9 @@ size_t result_width(void);
 void print_problem(enum severity severity, const char *text);
 /* One line a cause. Their files are relative to `base`, which may be "". */
 void print_diagnostics(const char *base, const diagnostic_list *diagnostics);
+
+/* From now on, each problem also becomes a row of this table. */
+struct table *keep_printed_problems(void);
 
 /* Until cleanup_pop(stop), work that takes a while shows a line of progress on a terminal. */
 void start_progress(struct cleanup *stop, uint32_t captures);

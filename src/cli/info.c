@@ -46,7 +46,7 @@ static void put_table(struct buffer *out, const struct job_item *item)
     if (!item->loaded)
         return;
     put_char(out, '\n');
-    put_terminal_table(out, describe_data(item->profile), (struct screen){SIZE_MAX, 0});
+    put_terminal_table(out, describe_data(item->profile), (struct screen){.most_rows = SIZE_MAX});
     array_each (diagnostic, &item->profile->diagnostics) {
         if (diagnostic->severity == SEVERITY_NOTE)
             continue;

@@ -9,8 +9,9 @@
 #include "cli/console.h"
 #include "cli/msprof.h"
 
-static const struct command *const COMMANDS[] = {&EXPORT_COMMAND, &INFO_COMMAND, &HOST_COMMAND,
-                                                 &OP_COMMAND};
+static const struct command *const COMMANDS[] = {&EXPORT_COMMAND, &INFO_COMMAND,   &SUMMARY_COMMAND,
+                                                 &DIFF_COMMAND,   &REPORT_COMMAND, &CLUSTER_COMMAND,
+                                                 &HOST_COMMAND,   &OP_COMMAND};
 
 struct program {
     int argc;
@@ -36,7 +37,8 @@ static void print_overview(void)
         "\nExamples:\n"
         "  msprof-parse PROF_XXX\n"
         "  msprof-parse job/ -o out/ --type all --jobs 8 --quiet\n"
-        "  msprof-parse PROF_XXX --only op_summary\n\n"
+        "  msprof-parse PROF_XXX --only op_summary --step 3\n"
+        "  msprof-parse diff baseline.json job/ --fail-above 5\n\n"
         "As msprof:\n  msprof-parse %s\n"
         "      [--type=text(which will also export the database)|db]\n"
         "      It only parses: msprof's flags that collect data are refused.\n\n"

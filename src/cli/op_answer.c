@@ -18,17 +18,17 @@ struct table *operators_table(const struct op_results *results)
     array_each (each, &results->tuning.operators) {
         const struct tuned_operator *op = *each;
         add_text(table, op->name);
-        add_known(table, op->soc);
+        add_if_given(table, op->soc);
         add_real(table, op->duration_us, 3);
-        add_known(table, op->type);
+        add_if_given(table, op->type);
         add_count(table, op->block_dim);
         add_count(table, op->mix_block_dim);
         add_count(table, op->device_id);
         add_count(table, op->pid);
         add_count(table, op->frequency);
         add_count(table, op->rated_frequency);
-        add_known(table, op->bottleneck);
-        add_known(table, op->stored_bottleneck);
+        add_if_given(table, op->bottleneck);
+        add_if_given(table, op->stored_bottleneck);
         add_text(table, op->files.path);
     }
     return table;

@@ -20,7 +20,7 @@ def describe(folder: str) -> Dict[str, object]:
     mhz = capture["host_counter_mhz"]
     return {"status": 0, "info": "", "data": {
         "version_info": {"drv_version": capture["driver"]},
-        "host_info": {"host_computer_name": capture["host"],
+        "host_info": {"Host Computer Name": capture["host"],
                       "cpu_info": [{"Frequency": "" if mhz is None else f"{mhz:.6f}"}]}}}
 
 

@@ -48,12 +48,10 @@ void put_manifest(struct buffer *out, const struct delivery *delivery,
 static void list_files(const cJSON *root, void *context)
 {
     listed_files *files = context;
-    const cJSON *list = cJSON_GetObjectItemCaseSensitive(root, "files");
-    for (const cJSON *file = list ? list->child : NULL; file; file = file->next) {
-        const char *name = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(file, "name"));
-        const char *kind = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(file, "kind"));
-        double rows = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(file, "rows"));
-        if (name && kind && rows >= 0 && rows < 0x1p63)
+    json_each (file, json_child(root, "files")) {
+        const char *name = json_string_at(file, "name"), *kind = json_string_at(file, "kind");
+        int64_t rows = json_count_at(file, "rows");
+        if (name && kind && rows >= 0)
             array_push(files, (struct listed_file){format_text("%s", name), format_text("%s", kind),
                                                    (uint64_t)rows});
     }

@@ -57,9 +57,9 @@ uint32_t placement_of(struct machine *machine, uint32_t thread, uint32_t cpu)
 {
     uint32_t *last = &machine->threads.at[thread].placement;
     if (*last == NO_INDEX || machine->placements.at[*last].cpu != cpu) {
-        const struct placement *found =
+        const struct occupancy *found =
             map_element(&machine->placement_by_pair, pair_key(thread, cpu), &machine->placements,
-                        (struct placement){.thread = thread, .cpu = cpu});
+                        (struct occupancy){.thread = thread, .cpu = cpu});
         *last = array_index(&machine->placements, found);
     }
     return *last;

@@ -27,7 +27,7 @@ struct usage {
 };
 
 /* One thread on one CPU. */
-struct placement {
+struct occupancy {
     uint32_t thread, cpu;
     struct usage usage;
 };
@@ -82,7 +82,7 @@ struct machine {
     struct interval span;   /* its end is the present */
     ARRAY(struct cpu) cpus; /* by number */
     ARRAY(struct thread) threads;
-    ARRAY(struct placement) placements;
+    ARRAY(struct occupancy) placements;
     ARRAY(struct interrupt_source) sources;
     ARRAY(struct hit) hits;
     struct map thread_by_pid, placement_by_pair, hit_by_pair;

@@ -71,7 +71,7 @@ total_list total_interrupts(struct machine *machine, unsigned grouping)
 {
     struct summing summing = {.machine = machine, .grouping = grouping};
     array_each (hit, &machine->hits) {
-        const struct placement *placement = &machine->placements.at[hit->placement];
+        const struct occupancy *placement = &machine->placements.at[hit->placement];
         enum interrupt_kind kind = machine->sources.at[hit->source].kind;
         struct usage *sum =
             &total_for(&summing, placement->thread, placement->cpu, hit->source)->usage;

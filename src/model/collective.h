@@ -49,3 +49,7 @@ struct collective {
     bool point_to_point;
     bool fused; /* the communication half of an MC2 operator */
 };
+
+/* Both go by a name such as hcom_allReduce__612_4_1, whose type is hcom_allReduce_. */
+bool is_point_to_point(const char *name);
+size_t collective_type_length(const char *name);

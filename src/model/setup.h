@@ -24,10 +24,18 @@ struct device_setup {
     double nominal_mhz;
 };
 
+/* Where a rank stands in its job, by the framework's metadata. */
+struct placement {
+    int64_t stage, world_size; /* either may be -1 */
+};
+
+#define NO_PLACEMENT ((struct placement){-1, -1})
+
 struct setup {
     const struct chip *chip;
     uint64_t driver;
     int64_t rank;
+    struct placement placement;
     uint32_t pid;
     const char *host_name, *host_uid, *program;
     struct interval span;

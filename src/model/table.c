@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/sort.h"
+
 struct table *table_create(const char *name, const char *columns)
 {
     struct table *table = memory_zeroed(1, sizeof *table);
@@ -61,4 +63,66 @@ const struct cell *cell_named(const struct table *table, size_t row, const char 
     while (place + 1 < table->columns.count && strcmp(table->columns.at[place], column) != 0)
         place++;
     return &table_row(table, row)[place];
+}
+
+void add_known(struct table *table, int64_t value)
+{
+    array_push(&table->cells,
+               (struct cell){value < 0 ? CELL_NONE : CELL_INTEGER, .integer = value});
+}
+
+double cell_number(const struct cell *cell)
+{
+    return cell->type == CELL_REAL       ? cell->real
+           : cell->type == CELL_INTEGER  ? (double)cell->integer
+           : cell->type == CELL_DURATION ? (double)cell->integer / NS_PER_US
+                                         : NAN;
+}
+
+struct keyed_row {
+    double key;
+    uint32_t row;
+};
+
+DEFINE_ORDER(larger_key, struct keyed_row, a->key > b->key)
+
+void sort_rows(struct table *table, const char *column)
+{
+    ARRAY(struct keyed_row) order = {0};
+    struct table unsorted = *table;
+    for (uint32_t row = 0; row < table_rows(table); row++)
+        array_push(&order, (struct keyed_row){
+                               fmax(cell_number(cell_named(table, row, column)), -INFINITY), row});
+    array_sort(&order, larger_key);
+    memset(&table->cells, 0, sizeof table->cells);
+    array_each (keyed, &order)
+        for (uint32_t i = 0; i < table->columns.count; i++)
+            array_push(&table->cells, table_row(&unsorted, keyed->row)[i]);
+    array_release(&unsorted.cells);
+    array_release(&order);
+}
+
+static const char *keep_text(struct interner *texts, const char *text)
+{
+    return text ? interned(texts, intern(texts, text, strlen(text))) : NULL;
+}
+
+struct table *copy_table(const struct table *table, struct interner *texts)
+{
+    struct table *copy = memory_zeroed(1, sizeof *copy);
+    *copy = (struct table){keep_text(texts, table->name), keep_text(texts, table->title),
+                           .chart = table->chart};
+    array_each (column, &table->columns)
+        array_push(&copy->columns, keep_text(texts, *column));
+    array_each (cell, &table->cells) {
+        struct cell *own = array_add(&copy->cells, *cell);
+        if (cell->type == CELL_TEXT)
+            own->text = keep_text(texts, cell->text);
+    }
+    return copy;
+}
+
+void add_if_given(struct table *table, const char *text)
+{
+    array_push(&table->cells, (struct cell){text && *text ? CELL_TEXT : CELL_NONE, .text = text});
 }

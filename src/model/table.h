@@ -1,7 +1,7 @@
 /* A small result, in a form that any writer can take. */
 #pragma once
 
-#include "base/array.h"
+#include "base/intern.h"
 #include "model/time.h"
 
 enum cell_type {
@@ -35,6 +35,7 @@ struct table {
     const char *name;
     const char *title; /* for people; a table without one is shown only when asked for */
     struct chart chart;
+    uint32_t columns_shown; /* on a screen, unless the table is asked for by name; 0 for all */
     ARRAY(const char *) columns;
     ARRAY(struct cell) cells; /* row after row */
 };
@@ -56,10 +57,21 @@ static inline const struct cell *table_row(const struct table *table, size_t row
 /* The table must have that column. */
 const struct cell *cell_named(const struct table *table, size_t row, const char *column);
 
+/* NAN unless the cell is a number. A duration is in microseconds, as it is shown. */
+double cell_number(const struct cell *cell);
+
+/* Largest first, and otherwise as they were. */
+void sort_rows(struct table *table, const char *column);
+
+/* Into the current scope, with its texts. */
+struct table *copy_table(const struct table *table, struct interner *texts);
+
 /* Each appends one cell. A text must last as long as the table; a real that is not finite is N/A.
  */
 void add_none(struct table *table);
 void add_text(struct table *table, const char *text);
+void add_if_given(struct table *table, const char *text); /* N/A if it is NULL or empty */
+void add_known(struct table *table, int64_t value);       /* N/A if it is negative */
 void add_integer(struct table *table, int64_t value);
 void add_real(struct table *table, double value, unsigned decimals);
 void add_instant(struct table *table, instant time);

@@ -122,8 +122,8 @@ static void fill_tables(const struct cache *cache)
         add_count(table, line->hits);
         add_count(table, line->misses);
         add_percent(table, line->hits, line->hits + line->misses);
-        add_known(table, line->addresses);
-        add_known(table, line->location);
+        add_if_given(table, line->addresses);
+        add_if_given(table, line->location);
     }
 }
 

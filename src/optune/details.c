@@ -106,9 +106,9 @@ static void add_load_record(struct details *details, const struct node *record, 
     add_text(table, core);
     add_text(table, name);
     add_number(table, value);
-    add_known(table, unit >= 0 && unit < (int)COUNT_OF(UNITS)
-                         ? UNITS[(int)unit]
-                         : keep_known(details->op, member_text(data, "unit")));
+    add_if_given(table, unit >= 0 && unit < (int)COUNT_OF(UNITS)
+                            ? UNITS[(int)unit]
+                            : keep_known(details->op, member_text(data, "unit")));
     add_count(table, member_real(data, "origin_value"));
 }
 

@@ -109,7 +109,7 @@ static void add_counters(struct details *details, double block, const char *op_t
                 add_count(table, block);
                 add_text(table, name);
                 add_text(table, row_name);
-                add_known(table, keep_known(op, node_text(heading)));
+                add_if_given(table, keep_known(op, node_text(heading)));
                 add_number(table, node_real(value));
             }
             heading = heading ? heading->next : NULL;

@@ -153,14 +153,6 @@ void read_blocks(struct tuned_operator *op, enum block_type type, const struct t
     }
 }
 
-void add_known(struct table *table, const char *text)
-{
-    if (text)
-        add_text(table, text);
-    else
-        add_none(table);
-}
-
 void add_count(struct table *table, double value)
 {
     if (fabs(value) < 0x1p62)

@@ -92,8 +92,7 @@ void read_blocks(struct tuned_operator *op, enum block_type type, const struct t
 void report_stream(struct tuned_operator *op, const struct bin_block *block,
                    const struct stream_result *result);
 
-/* Cells that are N/A for NULL and for NAN. */
-void add_known(struct table *table, const char *text);
+/* N/A for NAN. */
 void add_count(struct table *table, double value);
 /* A whole number as one, and any other with six decimals. */
 void add_number(struct table *table, double value);

@@ -174,7 +174,7 @@ static struct core measure_core(struct tuned_operator *op, const struct timeline
     add_real(table, core.busy_us, 3);
     add_real(table, core.overlap_us, 3);
     add_real(table, core.duration_us - core.busy_us, 3);
-    add_known(table, core.busiest ? core.busiest->name : NULL);
+    add_if_given(table, core.busiest ? core.busiest->name : NULL);
     return core;
 }
 

@@ -102,10 +102,10 @@ void read_roofline(struct details *details)
         add_real(table, point->roof, 6);
         add_real(table, point->ratio, 6);
         add_real(table, point->stored_ratio, 6);
-        add_known(table, limit_of(point));
+        add_if_given(table, limit_of(point));
         add_real(table, point->bandwidth, 6);
         add_real(table, point->peak, 6);
-        add_known(table, point->compute);
+        add_if_given(table, point->compute);
     }
     if (roofline.points.count && nearness(roofline.points.at) >= 0)
         judge(details, roofline.points.at);

@@ -214,10 +214,10 @@ static void fill_tables(const struct source *source)
 {
     struct table *table = source->op->tables[TABLE_LINES];
     array_each (spot, &source->costs.lines) {
-        add_known(table, spot->file);
+        add_if_given(table, spot->file);
         add_integer(table, spot->line);
         add_measures(source, table, spot, LINE_MEASURES);
-        add_known(table, spot->text);
+        add_if_given(table, spot->text);
     }
     table = source->op->tables[TABLE_FUNCTIONS];
     array_each (spot, &source->functions) {
@@ -228,12 +228,12 @@ static void fill_tables(const struct source *source)
     }
     table = source->op->tables[TABLE_INSTRUCTIONS];
     array_each (spot, &source->costs.instructions) {
-        add_known(table, spot->address);
-        add_known(table, spot->pipe);
-        add_known(table, spot->name);
+        add_if_given(table, spot->address);
+        add_if_given(table, spot->pipe);
+        add_if_given(table, spot->name);
         add_measures(source, table, spot, MEASURE_COUNT);
-        add_known(table, location_of(source->op, spot));
-        add_known(table, spot->text);
+        add_if_given(table, location_of(source->op, spot));
+        add_if_given(table, spot->text);
     }
 }
 

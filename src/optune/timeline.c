@@ -70,9 +70,9 @@ static void add_runs(struct tuned_operator *op, const struct timeline *timeline,
         add_text(table, pipe->name);
         add_real(table, timeline->origin_us + microseconds(run->span.start), 3);
         add_real(table, microseconds(run->span.end - run->span.start), 3);
-        add_known(table, instruction->address);
-        add_known(table, location_of(op, instruction));
-        add_known(table, run->detail);
+        add_if_given(table, instruction->address);
+        add_if_given(table, location_of(op, instruction));
+        add_if_given(table, run->detail);
     }
 }
 
@@ -91,12 +91,12 @@ static void add_instructions(struct tuned_operator *op, struct timeline *timelin
     array_sort(&timeline->instructions, takes_longer);
     array_each (instruction, &timeline->instructions) {
         add_text(table, instruction->name);
-        add_known(table, instruction->address);
+        add_if_given(table, instruction->address);
         add_text(table, timeline->tracks.at[instruction->track].pipe.name);
         add_count(table, instruction->executed);
         add_real(table, instruction->total_us, 3);
         add_real(table, instruction->longest_us, 3);
-        add_known(table, location_of(op, instruction));
+        add_if_given(table, location_of(op, instruction));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "decode/decode.h"
 #include "decode/framework/framework.h"
+#include "import/placement.h"
 #include "link/framework.h"
 #include "link/link.h"
 
@@ -32,6 +33,9 @@ bool load_profile(struct profile *profile, const struct found_capture *found)
         decode_framework(&run, profile);
         link_framework(profile);
     }
+    profile->setup.placement = NO_PLACEMENT;
+    if (found->run_relative)
+        read_placement(found->run, &profile->setup.rank, &profile->setup.placement);
     if (!holds_records(profile))
         diagnose(&profile->diagnostics, SEVERITY_ERROR, "",
                  "the capture holds no record that can be read");

@@ -18,20 +18,20 @@ void put_markdown_text(struct buffer *out, const char *text)
     buffer_release(&plain);
 }
 
-void put_markdown_table(struct buffer *out, const struct table *table, size_t most_rows)
+void put_markdown_table(struct buffer *out, const struct table *table, struct screen screen)
 {
-    size_t rows = MIN(table_rows(table), most_rows);
-    array_each (key, &table->columns) {
+    size_t rows = MIN(table_rows(table), screen.most_rows), count = columns_on(table, screen);
+    for (size_t i = 0; i < count; i++) {
         put_text(out, "| ");
-        put_markdown_text(out, column_heading(*key));
+        put_markdown_text(out, column_heading(table->columns.at[i]));
         put_char(out, ' ');
     }
     put_text(out, "|\n");
-    for (uint32_t i = 0; i < table->columns.count; i++)
+    for (uint32_t i = 0; i < count; i++)
         put_text(out, rows && table_row(table, 0)[i].type == CELL_TEXT ? "|:--" : "|--:");
     put_text(out, "|\n");
     for (size_t row = 0; row < rows; row++) {
-        for (uint32_t i = 0; i < table->columns.count; i++) {
+        for (uint32_t i = 0; i < count; i++) {
             const struct cell *cell = &table_row(table, row)[i];
             put_text(out, "| ");
             if (cell->type == CELL_TEXT)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "model/table.h"
+#include "report/terminal.h"
 
 /* It cannot become markup, a link or a mention. */
 void put_markdown_text(struct buffer *out, const char *text);
-void put_markdown_table(struct buffer *out, const struct table *table, size_t most_rows);
+void put_markdown_table(struct buffer *out, const struct table *table, struct screen screen);

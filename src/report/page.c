@@ -12,10 +12,7 @@ struct page *page_create(const struct answer *answer)
     page->json.out = &page->data;
     json_begin_object(&page->json, NULL);
     json_text(&page->json, "title", answer->title);
-    json_begin_array(&page->json, "verdict");
-    array_each (line, &answer->verdict)
-        json_text(&page->json, NULL, *line);
-    json_end_array(&page->json);
+    json_texts(&page->json, "verdict", &answer->verdict);
     json_begin_array(&page->json, "views");
     return page;
 }

@@ -98,7 +98,7 @@ static void fit_columns(struct column *columns, size_t count, size_t width)
 
 void put_terminal_table(struct buffer *out, const struct table *table, struct screen screen)
 {
-    size_t rows = MIN(table_rows(table), screen.most_rows), count = table->columns.count;
+    size_t rows = MIN(table_rows(table), screen.most_rows), count = columns_on(table, screen);
     struct column *columns = memory_zeroed(count, sizeof *columns);
     struct buffer scratch = {0};
     for (size_t i = 0; i < count; i++) {

@@ -4,6 +4,11 @@
 #include "capture/run.h"
 #include "capture/tlv.h"
 
+struct described {
+    uint32_t label;
+    bool is_mended;
+};
+
 struct framework_decoding {
     const struct run *run;
     struct framework *framework;
@@ -15,10 +20,7 @@ struct framework_decoding {
     void *state;               /* the file's `state_bytes`, zeroed */
     /* Records repeat a few descriptions, so each is decoded once. */
     struct interner descriptions;
-    ARRAY(struct described {
-        uint32_t label;
-        bool is_mended;
-    }) described;
+    ARRAY(struct described) described;
 };
 
 struct framework_file {

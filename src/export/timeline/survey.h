@@ -32,6 +32,11 @@ struct lane {
     uint32_t number;       /* among the track's lanes */
 };
 
+struct surveyed_slice {
+    struct interval span;
+    uint32_t lane;
+};
+
 struct survey {
     bool for_perfetto, collecting;
     instant base;
@@ -39,10 +44,7 @@ struct survey {
     struct map start_of_id[FLOW_KINDS], ended_ids[FLOW_KINDS];
     ARRAY(struct lane) lanes;
     struct map first_lane_of_track, number_of_pid;
-    ARRAY(struct surveyed_slice {
-        struct interval span;
-        uint32_t lane;
-    }) slices;
+    ARRAY(struct surveyed_slice) slices;
     struct interner moved; /* slices, and their starts, that are not on their track's first lane */
     index_array moved_to;
 };

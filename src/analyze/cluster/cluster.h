@@ -1,0 +1,22 @@
+/* Compares the ranks of a job with their peers, and names the slow ones and why. */
+#pragma once
+
+#include "model/answer.h"
+#include "model/card.h"
+
+enum cluster_table {
+    CLUSTER_RANKS,
+    CLUSTER_STAGES,
+    CLUSTER_SLOW_LINKS,
+    CLUSTER_STEPS,
+    CLUSTER_LINKS
+};
+
+struct cluster_result {
+    struct answer answer; /* its tables are in that order */
+    index_array slow_ranks, fast_ranks, missing_ranks;
+};
+
+/* The deck's roster must be settled. `threshold` is the least difference that counts, in percent.
+ */
+struct cluster_result analyze_cluster(const struct deck *deck, double threshold);

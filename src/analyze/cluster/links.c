@@ -1,0 +1,132 @@
+/* Each link's bandwidth beside that of links like it. */
+#include "analyze/cluster/members.h"
+
+/* Of one group. Bandwidth grows with the size of a transfer, so only links of one stage and
+ * transport that moved about as much are alike. */
+struct link {
+    struct member *source, *destination; /* the destination may be NULL */
+    const struct card_link *load;
+    uint32_t family;
+    bool is_slow;
+};
+
+typedef ARRAY(struct link) link_list;
+
+struct family {
+    double_list slowness; /* ms a MB */
+    double typical;
+};
+
+typedef ARRAY(struct family) family_list;
+
+static double slowness_of(const struct card_link *load)
+{
+    return load->milliseconds / load->megabytes;
+}
+
+/* A card is the source of its own links, which tells its place in each group. */
+static struct map place_members(const struct cluster *cluster)
+{
+    enum { AMBIGUOUS = NO_INDEX - 1 };
+    struct map places = {0};
+    array_each (member, &cluster->members) {
+        uint32_t index = array_index(&cluster->members, member);
+        array_each (load, &member->card->links) {
+            uint64_t key = pair_key(load->group, (uint32_t)load->source);
+            if (load->source != NO_RANK && map_get_or_put(&places, key, index) != index)
+                map_put(&places, key, AMBIGUOUS);
+        }
+    }
+    return places;
+}
+
+static link_list list_links(struct cluster *cluster, family_list *families)
+{
+    struct map places = place_members(cluster);
+    struct interner family_ids = {0};
+    link_list links = {0};
+    array_each (member, &cluster->members) {
+        array_each (load, &member->card->links) {
+            if (!(load->megabytes > 0 && load->milliseconds > 0) ||
+                same_text(text_of(cluster->deck->texts, load->transport), "LOCAL"))
+                continue;
+            const int64_t identity[] = {member->stage, load->transport, ilogb(load->megabytes)};
+            uint32_t family = intern(&family_ids, identity, sizeof identity);
+            uint32_t other = map_get(&places, pair_key(load->group, (uint32_t)load->destination));
+            if (family == families->count)
+                array_push(families, (struct family){0});
+            array_push(&families->at[family].slowness, slowness_of(load));
+            array_push(
+                &links,
+                (struct link){member,
+                              other < cluster->members.count ? &cluster->members.at[other] : NULL,
+                              load, family, false});
+        }
+    }
+    array_each (family, families)
+        family->typical = low_median(&family->slowness);
+    return links;
+}
+
+static double lost_us(const struct link *link, double typical)
+{
+    return (link->load->milliseconds - typical * link->load->megabytes) * NS_PER_US /
+           MAX(link->source->card->steps.count, 1);
+}
+
+static void add_row(struct table *table, const struct cluster *cluster, const struct link *link,
+                    double typical)
+{
+    add_integer(table, link->source->card->rank);
+    add_known(table, link->destination ? link->destination->card->rank : NO_RANK);
+    add_text(table, text_of(cluster->deck->texts, link->load->transport));
+    add_real(table, 1 / slowness_of(link->load), 3);
+    add_real(table, 1 / typical, 3);
+    add_real(table, 100 * (typical / slowness_of(link->load) - 1), 2);
+    add_real(table, lost_us(link, typical), 3);
+    add_real(table, link->load->megabytes, 3);
+    add_text(table, text_of(cluster->deck->texts, link->load->group));
+}
+
+/* One bad port slows the links to it as well, so the end with more slow links takes the blame. */
+static void blame(const link_list *links)
+{
+    array_each (link, links) {
+        if (!link->is_slow)
+            continue;
+        uint32_t there = link->destination ? link->destination->slow_links : 0;
+        link->source->causes[CAUSE_LINK] |= link->source->slow_links >= there;
+        if (there > link->source->slow_links)
+            link->destination->causes[CAUSE_LINK] = true;
+    }
+}
+
+#define LINK_COLUMNS                                                                               \
+    "source,destination,transport,bandwidth_gb_per_s,peers_gb_per_s,diff_percent,lost_us,size_mb," \
+    "group"
+
+struct table *compare_links(struct cluster *cluster, struct table **slow)
+{
+    /* A link must also cost this much of the threshold in step time: small transfers vary. */
+    const double material = 0.2;
+    family_list families = {0};
+    link_list links = list_links(cluster, &families);
+    struct table *all = table_create("links", LINK_COLUMNS);
+    *slow = table_create("slow_links", LINK_COLUMNS);
+    array_each (link, &links) {
+        double typical = families.at[link->family].typical;
+        double step_us = cluster->stages.at[link->source->stage].step_us;
+        link->is_slow = 1 - typical / slowness_of(link->load) > cluster->threshold &&
+                        !(lost_us(link, typical) <= material * cluster->threshold * step_us);
+        add_row(all, cluster, link, typical);
+        if (!link->is_slow)
+            continue;
+        add_row(*slow, cluster, link, typical);
+        link->source->slow_links++;
+        if (link->destination)
+            link->destination->slow_links++;
+    }
+    blame(&links);
+    sort_rows(*slow, "lost_us");
+    return all;
+}

@@ -1,0 +1,48 @@
+/* What the parts of the cluster analysis share. */
+#pragma once
+
+#include <math.h>
+
+#include "analyze/cluster/cluster.h"
+
+enum cause { CAUSE_COMPUTE, CAUSE_HOST, CAUSE_LINK, CAUSE_UNEXPLAINED, CAUSES };
+
+/* Times are microseconds a step, or for the whole capture where there are no steps. */
+struct member {
+    const struct card *card;
+    uint32_t stage, steps;
+    double mean[SHARES], deviation[SHARES]; /* NAN if unknown */
+    uint64_t collectives, arrived_last;     /* of those that were compared */
+    double delay_us;                        /* for which its peers waited for it */
+    uint32_t slow_links;
+    bool causes[CAUSES], is_fast;
+};
+
+struct stage {
+    index_array members;
+    double typical[SHARES], step_us;
+};
+
+struct cluster {
+    const struct deck *deck;
+    double threshold; /* as a fraction */
+    ARRAY(struct member) members;
+    ARRAY(struct stage) stages;
+    const char *stages_from; /* completes "Stages are taken from ..."; NULL for one stage */
+};
+
+void find_stages(struct cluster *cluster);
+/* Returns the table of every rank's every step. */
+struct table *measure_members(struct cluster *cluster);
+void compare_arrivals(struct cluster *cluster);
+/* Returns the table of all links, and fills that of the slow ones. */
+struct table *compare_links(struct cluster *cluster, struct table **slow);
+
+/* Of the values that are numbers; it sorts them. Of two in the middle it takes the lower, so that
+ * a slow rank never sets the standard, even among two. */
+double low_median(double_list *values);
+
+static inline double percent_of(double part, double whole)
+{
+    return 100 * part / whole;
+}

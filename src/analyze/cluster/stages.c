@@ -1,0 +1,87 @@
+/* Peers are the ranks of one pipeline stage, since stages do different work. */
+#include "analyze/cluster/members.h"
+
+enum { MOST_INFERRED_STAGES = 128 };
+
+struct load {
+    text_id name;
+    double count, time;
+};
+
+/* What a rank does in a step, by operator name. */
+struct work {
+    struct map place_of_name;
+    ARRAY(struct load) loads;
+    double time;
+};
+
+/* Without kernels, its collectives stand in, each as long as any other. */
+static struct work work_of(const struct card *card)
+{
+    struct work work = {0};
+    bool has_kernels = card->operators.count && !card->operators.at[0].is_collective;
+    double steps = MAX(card->steps.count, 1);
+    array_each (op, &card->operators) {
+        if (has_kernels && op->is_collective)
+            continue;
+        struct load *load = map_element(&work.place_of_name, op->name, &work.loads,
+                                        (struct load){.name = op->name});
+        double time = (has_kernels ? op->total_us : op->count) / steps;
+        load->count += op->count / steps;
+        load->time += time;
+        work.time += time;
+    }
+    return work;
+}
+
+/* The share of its time that goes to runs which the other does not make. */
+static double surplus(const struct work *own, const struct work *other)
+{
+    double time = 0;
+    array_each (load, &own->loads) {
+        uint32_t place = map_get(&other->place_of_name, load->name);
+        double more = load->count - (place == NO_INDEX ? 0 : other->loads.at[place].count);
+        time += more > 0 ? load->time * more / load->count : 0;
+    }
+    return own->time > 0 ? time / own->time : 0;
+}
+
+static void infer_stages(struct cluster *cluster)
+{
+    const double alike = 0.02;
+    ARRAY(struct work) kinds = {0};
+    array_each (member, &cluster->members) {
+        struct work work = work_of(member->card);
+        for (member->stage = 0; member->stage < kinds.count; member->stage++)
+            if (surplus(&work, &kinds.at[member->stage]) <= alike &&
+                surplus(&kinds.at[member->stage], &work) <= alike)
+                break;
+        if (member->stage == kinds.count && kinds.count < MOST_INFERRED_STAGES) {
+            array_push(&kinds, work);
+        } else {
+            map_release(&work.place_of_name);
+            array_release(&work.loads);
+        }
+    }
+}
+
+void find_stages(struct cluster *cluster)
+{
+    bool all_stated = true, is_pipeline = false;
+    struct map place_of_stage = {0};
+    array_each (member, &cluster->members) {
+        all_stated &= member->card->placement.stage >= 0;
+        is_pipeline |= member->card->sends;
+    }
+    if (!all_stated && is_pipeline)
+        infer_stages(cluster);
+    array_each (member, &cluster->members) {
+        uint64_t key = all_stated ? (uint64_t)member->card->placement.stage : member->stage;
+        struct stage *stage =
+            map_element(&place_of_stage, key, &cluster->stages, (struct stage){0});
+        member->stage = array_index(&cluster->stages, stage);
+        array_push(&stage->members, array_index(&cluster->members, member));
+    }
+    if (cluster->stages.count > 1)
+        cluster->stages_from = all_stated ? "the metadata" : "the operators that each rank runs";
+}

@@ -1,0 +1,241 @@
+#include "analyze/rankings.h"
+
+#include <math.h>
+
+#include "analyze/statistics.h"
+#include "base/sort.h"
+
+#define FIGURES "count,total_us,share_percent,mean_us,median_us,p95_us,max_us"
+
+struct entry {
+    uint64_t key;
+    uint32_t first_item; /* for the texts that are not in the key */
+    uint32_t count, filled;
+    double total;
+    double *durations;
+    double *busy; /* by metric column, or NULL */
+};
+
+/* Durations are added twice: once to count them, and after make_room to keep them. */
+struct ranking {
+    ARRAY(struct entry) entries;
+    struct map by_key;
+    double total, *room;
+};
+
+static struct entry *entry_for(struct ranking *ranking, uint64_t key, uint32_t item)
+{
+    return map_element(&ranking->by_key, key, &ranking->entries,
+                       (struct entry){key, .first_item = item});
+}
+
+static inline void add_duration_to(struct ranking *ranking, struct entry *entry, double time)
+{
+    if (entry->durations) {
+        entry->durations[entry->filled++] = time;
+        return;
+    }
+    entry->count++;
+    entry->total += time;
+    ranking->total += time;
+}
+
+static void make_room(struct ranking *ranking)
+{
+    size_t count = 0;
+    array_each (entry, &ranking->entries)
+        count += entry->count;
+    double *room = ranking->room = memory_resize(NULL, count, sizeof *room);
+    array_each (entry, &ranking->entries) {
+        entry->durations = room;
+        room += entry->count;
+    }
+}
+
+DEFINE_ORDER(smaller, double, *a < *b)
+DEFINE_ORDER(larger_total, struct entry, a->total > b->total)
+
+/* Between the two nearest values, as spreadsheets and numpy do. */
+static double quantile(const struct entry *entry, double share)
+{
+    double place = share * (entry->count - 1), below = entry->durations[(uint32_t)place];
+    return below + (entry->durations[(uint32_t)ceil(place)] - below) * (place - floor(place));
+}
+
+static void add_figures(struct table *table, const struct ranking *ranking, struct entry *entry)
+{
+    sort_items(entry->durations, entry->count, sizeof(double), smaller);
+    add_integer(table, entry->count);
+    add_real(table, entry->total, 3);
+    add_real(table, ranking->total > 0 ? 100 * entry->total / ranking->total : 0, 2);
+    add_real(table, entry->total / entry->count, 3);
+    add_real(table, quantile(entry, 0.5), 3);
+    add_real(table, quantile(entry, 0.95), 3);
+    add_real(table, quantile(entry, 1), 3);
+}
+
+static void ranking_release(struct ranking *ranking)
+{
+    array_each (entry, &ranking->entries)
+        memory_release(entry->busy);
+    memory_release(ranking->room);
+    map_release(&ranking->by_key);
+    array_release(&ranking->entries);
+}
+
+static void add_recorded(struct table *table, const struct profile *profile, text_id text)
+{
+    if (text == TEXT_NA)
+        add_none(table);
+    else
+        add_text(table, profile_text(profile, text));
+}
+
+/* The vendor's outputs put quotes around shapes. */
+static void add_shape(struct table *table, const struct profile *profile, text_id shapes)
+{
+    const char *text = profile_text(profile, shapes);
+    if (*text == '"' && ends_with(text + 1, "\""))
+        add_text(table, format_text("%.*s", (int)strlen(text) - 2, text + 1));
+    else
+        add_recorded(table, profile, shapes);
+}
+
+/* The pipe that was busy longest, as in aic_mac. */
+static void add_pipe(struct table *table, const struct metric_plan *plan, const double *busy)
+{
+    const struct metric_column *busiest = NULL;
+    double longest = 0;
+    for (uint32_t i = 0; busy && i < plan->columns.count; i++) {
+        if (plan->columns.at[i].metric->formula == FORMULA_BUSY_TIME && busy[i] > longest) {
+            busiest = &plan->columns.at[i];
+            longest = busy[i];
+        }
+    }
+    if (busiest)
+        add_text(table, format_text("%.*s", (int)(strlen(busiest->name) - strlen("_time")),
+                                    busiest->name));
+    else
+        add_none(table);
+}
+
+enum grouping { BY_NAME, BY_TYPE, BY_SHAPE, GROUPINGS };
+
+static uint64_t key_of(const struct kernel *kernel, enum grouping grouping)
+{
+    return grouping == BY_TYPE
+               ? kernel->op_type
+               : pair_key(kernel->name, grouping == BY_SHAPE ? kernel->inputs.shapes : 0);
+}
+
+static void add_kernels(struct ranking rankings[GROUPINGS], const struct profile *profile,
+                        const struct device *device, bool with_pipes)
+{
+    uint32_t columns = profile->metrics.columns.count;
+    double values[MOST_METRICS];
+    array_each (task, &device->tasks) {
+        const struct kernel *kernel = operator_of(profile, task);
+        if (!kernel)
+            continue;
+        bool counted = with_pipes && task->counters != NO_INDEX;
+        if (counted)
+            compute_metrics(&profile->metrics, device->setup, &device->counters, task->counters,
+                            kernel, values);
+        for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++) {
+            struct entry *entry = entry_for(&rankings[grouping], key_of(kernel, grouping),
+                                            launch_of(profile, task)->kernel);
+            /* As op_summary prints it, so that sums of that file agree. */
+            add_duration_to(&rankings[grouping], entry,
+                            (double)to_nanoseconds(task->duration) / NS_PER_US);
+            if (counted && !entry->busy)
+                entry->busy = memory_zeroed(columns, sizeof *entry->busy);
+            for (uint32_t i = 0; counted && i < columns; i++)
+                entry->busy[i] += values[i];
+        }
+    }
+}
+
+static void fill_operators(struct table *table, const struct profile *profile,
+                           struct ranking *ranking, enum grouping grouping)
+{
+    array_sort(&ranking->entries, larger_total);
+    array_each (entry, &ranking->entries) {
+        const struct kernel *kernel = interned(&profile->kernels, entry->first_item);
+        add_text(table,
+                 profile_text(profile, grouping == BY_TYPE ? kernel->op_type : kernel->name));
+        if (grouping == BY_SHAPE)
+            add_shape(table, profile, kernel->inputs.shapes);
+        add_figures(table, ranking, entry);
+        add_pipe(table, &profile->metrics, entry->busy);
+    }
+    ranking_release(ranking);
+}
+
+struct operator_rankings rank_operators(const struct profile *profile, const struct device *device)
+{
+    struct ranking rankings[GROUPINGS] = {0};
+    struct operator_rankings result = {
+        table_create("top_ops", "name," FIGURES ",pipe"),
+        table_create("top_types", "name," FIGURES ",pipe"),
+        .by_shape = table_create("top_shapes", "name,shape," FIGURES ",pipe")};
+
+    add_kernels(rankings, profile, device, true);
+    for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++)
+        make_room(&rankings[grouping]);
+    add_kernels(rankings, profile, device, false);
+    result.total_us = rankings[BY_NAME].total;
+    array_each (entry, &rankings[BY_NAME].entries)
+        result.kernels += entry->count;
+    fill_operators(result.by_name, profile, &rankings[BY_NAME], BY_NAME);
+    fill_operators(result.by_type, profile, &rankings[BY_TYPE], BY_TYPE);
+    fill_operators(result.by_shape, profile, &rankings[BY_SHAPE], BY_SHAPE);
+    return result;
+}
+
+/* At level 0 it has no type, but its name is the type, a group and two counts. */
+static uint32_t type_of(const struct profile *profile, const struct collective *collective,
+                        struct interner *types)
+{
+    bool has_type = collective->op_type != TEXT_NA;
+    const char *text = profile_text(profile, has_type ? collective->op_type : collective->name);
+    return intern(types, text, has_type ? strlen(text) : collective_type_length(text));
+}
+
+struct table *rank_collectives(const struct profile *profile, const struct device *device)
+{
+    struct table *table = table_create("top_collectives", "name," FIGURES);
+    struct ranking ranking = {0};
+    struct interner types = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        array_each (collective, &device->collectives) {
+
+            if (!collective->fused)
+                add_duration_to(&ranking,
+                                entry_for(&ranking, type_of(profile, collective, &types), 0),
+                                (double)span_length(collective->span) / NS_PER_US);
+        }
+        if (!pass)
+            make_room(&ranking);
+    }
+    array_sort(&ranking.entries, larger_total);
+    array_each (entry, &ranking.entries) {
+        add_text(table, interned(&types, (uint32_t)entry->key));
+        add_figures(table, &ranking, entry);
+    }
+    ranking_release(&ranking);
+    return table;
+}
+
+/* The rows of api_statistic. Calls nest, so there is no whole for them to have shares of. */
+struct table *rank_calls(const struct profile *profile)
+{
+    static const char *const COLUMNS[] = {"API Name", "Level",   "Count",
+                                          "Time(us)", "Avg(us)", "Max(us)"};
+    const struct table *all = api_statistics(profile, "");
+    struct table *table = table_create("top_apis", "name,level,count,total_us,mean_us,max_us");
+    for (uint32_t row = 0; row < table_rows(all); row++)
+        for (size_t i = 0; i < COUNT_OF(COLUMNS); i++)
+            array_push(&table->cells, *cell_named(all, row, COLUMNS[i]));
+    sort_rows(table, "total_us");
+    return table;
+}

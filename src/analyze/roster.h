@@ -1,0 +1,14 @@
+/* Which ranks of a job are here. */
+#pragma once
+
+#include "base/diagnostics.h"
+#include "model/card.h"
+
+/* Gives every card a rank, drops repeats, and sorts by rank and host. */
+void settle_roster(struct deck *deck, diagnostic_list *diagnostics);
+
+/* Those below the job's size, as far as metadata, groups and the highest rank tell it. */
+index_array find_missing_ranks(const struct deck *deck);
+
+/* As in "0-3, 7", cut short if there are many. */
+const char *list_numbers(const index_array *numbers);

@@ -1,0 +1,8 @@
+/* Where the time went. */
+#pragma once
+
+#include "model/profile.h"
+#include "model/summary.h"
+
+/* One for each device, or one for a capture without any. Only the longest gaps are listed. */
+summary_list summarize(const struct profile *profile, const char *path, size_t most_gaps);

@@ -1,0 +1,140 @@
+#include "cli/summaries.h"
+
+#include "analyze/summary.h"
+
+struct gathering {
+    size_t most_gaps;
+    summary_list *by_capture;
+};
+
+static void summarize_one(void *context, struct job_item *item)
+{
+    summary_list *summaries = item->result = memory_zeroed(1, sizeof *summaries);
+    *summaries = summarize(item->profile, item->capture->path,
+                           ((const struct gathering *)context)->most_gaps);
+}
+
+static void keep(void *context, const struct job_item *item)
+{
+    const summary_list *summaries = item->result;
+    for (uint32_t i = 0; summaries && i < summaries->count; i++)
+        array_push(&((struct gathering *)context)->by_capture[item->index],
+                   copy_summary(&summaries->at[i]));
+}
+
+summary_list gather_summaries(capture_list captures, const struct window_request *window,
+                              size_t most_gaps, struct tally *tally)
+{
+    struct gathering gathering = {most_gaps, memory_zeroed(captures.count, sizeof(summary_list))};
+    summary_list all = {0};
+    run_visibly((struct job){captures, .work = summarize_one, keep, &gathering, window}, tally);
+    for (uint32_t i = 0; i < captures.count; i++)
+        array_each (summary, &gathering.by_capture[i])
+            array_push(&all, *summary);
+    return all;
+}
+
+static double figure(const struct summary *summary, const char *column)
+{
+    return cell_number(cell_named(summary->tables[SUMMARY_OVERVIEW], 0, column));
+}
+
+static double total(const summary_list *summaries, const char *column)
+{
+    double sum = 0;
+    array_each (summary, summaries)
+        sum += figure(summary, column);
+    return sum;
+}
+
+static void write_verdict(name_list *verdict, const summary_list *summaries)
+{
+    const double us_per_ms = 1000;
+    double count = summaries->count, whole = total(summaries, "duration_us"),
+           idle = total(summaries, "free_us");
+    double computing = total(summaries, "computing_us"),
+           exposed = total(summaries, "communication_us");
+    if (computing + exposed <= 0) {
+        array_push(verdict, "No kernel and no collective ran.");
+        return;
+    }
+    array_push(
+        verdict,
+        format_text("%s%.0f kernels in %.3f ms: %.1f%% computing, %.1f%% exposed communication, "
+                    "%.1f%% idle.",
+                    count > 1 ? format_text("On each of %.0f devices, on average, ", count) : "",
+                    total(summaries, "kernels") / count, whole / count / us_per_ms,
+                    100 * computing / whole, 100 * exposed / whole, 100 * idle / whole));
+    if (total(summaries, "step_us") > 0)
+        array_push(verdict, format_text("A step takes %.3f ms, over %.0f steps.",
+                                        total(summaries, "step_us") / count / us_per_ms,
+                                        total(summaries, "step_count") / count));
+    if (idle > whole / 10)
+        array_push(
+            verdict,
+            format_text("For %.0f%% of the idle time, the host had not yet launched the next work.",
+                        100 * total(summaries, "host_late_us") / idle));
+    if (count > 1)
+        array_push(verdict, "To compare the ranks, use msprof-parse cluster.");
+}
+
+static struct table *join(const summary_list *summaries, enum summary_table which, bool with_ranks)
+{
+    const struct table *first = summaries->at[0].tables[which];
+    struct table *table = memory_zeroed(1, sizeof *table);
+    table->name = first->name;
+    if (with_ranks)
+        table_add_columns(table, "rank,device");
+    array_each (column, &first->columns)
+        array_push(&table->columns, *column);
+    array_each (summary, summaries) {
+        const struct table *part = summary->tables[which];
+        for (uint32_t i = 0; i < part->cells.count; i++) {
+            if (with_ranks && i % part->columns.count == 0) {
+                array_push(&table->cells,
+                           *cell_named(summary->tables[SUMMARY_OVERVIEW], 0, "rank"));
+                array_push(&table->cells,
+                           *cell_named(summary->tables[SUMMARY_OVERVIEW], 0, "device"));
+            }
+            array_push(&table->cells, part->cells.at[i]);
+        }
+    }
+    return table;
+}
+
+struct answer *summary_answer(const summary_list *summaries, enum summary_table shown,
+                              bool with_ranks)
+{
+    static const struct {
+        const char *title, *order;
+        uint32_t columns_shown;
+    } LOOKS[SUMMARY_TABLES] = {
+        [SUMMARY_OVERVIEW] = {"Devices", NULL, 10},
+        [SUMMARY_STEPS] = {"Steps", NULL, 7},
+        [SUMMARY_BY_NAME] = {"Operators by name", "total_us", 0},
+        [SUMMARY_BY_TYPE] = {"Operators by type", "total_us", 0},
+        [SUMMARY_BY_SHAPE] = {"Operators by name and shape", "total_us", 0},
+        [SUMMARY_APIS] = {"API calls", "total_us", 0},
+        [SUMMARY_COLLECTIVES] = {"Collectives", "total_us", 0},
+        [SUMMARY_GAPS] = {"Longest device gaps", "duration_us", 5},
+    };
+    struct answer *answer = memory_zeroed(1, sizeof *answer);
+    answer->title = "Where the time went";
+    write_verdict(&answer->verdict, summaries);
+    for (enum summary_table which = 0; which < SUMMARY_TABLES; which++) {
+        bool ranked = with_ranks && which != SUMMARY_OVERVIEW;
+        struct table *table = *array_add(&answer->tables, join(summaries, which, ranked));
+        bool is_hidden =
+            which == SUMMARY_OVERVIEW
+                ? summaries->count == 1
+                : which >= SUMMARY_BY_NAME && which <= SUMMARY_BY_SHAPE && which != shown;
+        table->title = is_hidden ? NULL : LOOKS[which].title;
+        table->columns_shown =
+            LOOKS[which].columns_shown ? LOOKS[which].columns_shown + 2U * ranked : 0;
+        if (LOOKS[which].order && summaries->count > 1)
+            sort_rows(table, LOOKS[which].order);
+        if (which == SUMMARY_STEPS && summaries->count == 1)
+            table->chart = (struct chart){CHART_BARS, 2U * ranked, 2U * ranked + 2, 3};
+    }
+    return answer;
+}

@@ -1,0 +1,7 @@
+/* A rank's place in its job, from the metadata that the frameworks leave in its folder. */
+#pragma once
+
+#include "model/setup.h"
+
+/* Fills in what is not yet known. False if the folder has no such file. */
+bool read_placement(const char *folder, int64_t *rank, struct placement *placement);

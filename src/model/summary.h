@@ -1,0 +1,38 @@
+/* Where one device's time went. Its JSON is what users save, and what `diff` and `cluster` read. */
+#pragma once
+
+#include "base/json_writer.h"
+#include "model/table.h"
+
+/* The format_version of a saved summary. */
+enum { SUMMARY_VERSION = 1 };
+
+/* A table's name is its key in the JSON. The overview has one row, whose cells are members. */
+enum summary_table {
+    SUMMARY_OVERVIEW,
+    SUMMARY_STEPS,
+    SUMMARY_BY_NAME,
+    SUMMARY_BY_TYPE,
+    SUMMARY_BY_SHAPE,
+    SUMMARY_APIS,
+    SUMMARY_COLLECTIVES,
+    SUMMARY_GAPS,
+    SUMMARY_GROUPS,
+    SUMMARY_ARRIVALS,
+    SUMMARY_LINKS,
+    SUMMARY_DIAGNOSTICS,
+    SUMMARY_TABLES
+};
+
+struct summary {
+    struct table *tables[SUMMARY_TABLES];
+};
+
+typedef ARRAY(struct summary) summary_list;
+
+/* Into the current scope. */
+struct summary copy_summary(const struct summary *summary);
+
+/* One element of "captures". Only the rankings, which nothing reads back, are cut at `most_rows`.
+ */
+void json_summary(struct json *json, const struct summary *summary, size_t most_rows);
