@@ -56,16 +56,21 @@ void settle_roster(struct deck *deck, diagnostic_list *diagnostics)
         array_push(&entries, (struct entry){card, text_of(deck->texts, card->host)});
     array_sort(&entries, entry_before);
     array_each (entry, &entries) {
-        const struct card *card = entry->card, *last = kept.count ? array_last(&kept) : NULL;
+        const struct card *card = entry->card;
+        struct card *last = kept.count ? array_last(&kept) : NULL;
         bool shares_rank = last && last->rank == card->rank;
         bool is_other_device =
             shares_rank && last->path == card->path && last->device != card->device;
         bool is_repeat =
             map_put(&seen, pair_key((uint32_t)card->rank, card->host), 0) != NO_INDEX ||
             (shares_rank && (card->host == TEXT_NA || last->host == TEXT_NA));
-        if (!is_repeat || is_other_device)
+        if (!last || !is_repeat || is_other_device) {
             array_push(&kept, *card);
-        else if (!repeats.count++)
+            continue;
+        }
+        if (last->placement.stage < 0)
+            last->placement.stage = card->placement.stage;
+        if (!repeats.count++)
             repeats.file = card->path;
     }
     if (repeats.count)

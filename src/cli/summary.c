@@ -75,8 +75,8 @@ static enum exit_code run(int argc, char **argv)
     struct tally tally = {0};
     capture_list captures =
         own_captures(&selection, captures_under(&call.operands, &tally), &tally);
-    bool wants_all_gaps =
-        presentation.xlsx || (presentation.table && same_text(presentation.table, "gaps"));
+    bool wants_all_gaps = captures.count == 1 || presentation.xlsx ||
+                          (presentation.table && same_text(presentation.table, "gaps"));
     struct saved saved = {&selection,
                           gather_summaries(captures, &selection.window,
                                            wants_all_gaps ? SIZE_MAX : GAPS_KEPT, &tally),

@@ -60,11 +60,10 @@ static enum format format_of(const char *path, bool was_named)
     if (descriptor >= 0 && read_at(descriptor, head, sizeof head - 1, 0) < 0)
         *head = '\0';
     close_descriptor(&descriptor);
+    bool has_steps = memmem(head, sizeof head, " StepTraceTime", strlen(" StepTraceTime")) ||
+                     ends_with(name, "_analysis.db");
     if (starts_with(head, "SQLite format"))
-        return was_named || memmem(head, sizeof head, "StepTraceTime", strlen("StepTraceTime")) ||
-                       (strstr(name, "analysis") && !starts_with(name, "cluster"))
-                   ? DATABASE
-                   : FORMATS;
+        return was_named || (has_steps && !starts_with(name, "cluster")) ? DATABASE : FORMATS;
     if (strstr(head, "\"format_version\"") &&
         (strstr(head, "\"computing_us\"") || strstr(head, "\"shard\"")) &&
         strstr(head, "\"captures\""))
