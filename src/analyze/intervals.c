@@ -41,19 +41,29 @@ interval_list set_difference(const interval_list *from, const interval_list *tak
 
 DEFINE_ORDER(ends_before, struct interval, a->end < b->end)
 
+uint32_t set_rank(const interval_list *set, instant time)
+{
+    const struct interval key = {.end = time};
+    return (uint32_t)sort_rank((const char *)set->at, set->count, sizeof key, &key, ends_before);
+}
+
 int64_t set_length_within(const interval_list *set, struct interval window)
 {
-    const struct interval key = {.end = window.start};
     int64_t length = 0;
-    for (size_t i = sort_rank((const char *)set->at, set->count, sizeof key, &key, ends_before);
-         i < set->count && set->at[i].start < window.end; i++)
+    for (size_t i = set_rank(set, window.start); i < set->count && set->at[i].start < window.end;
+         i++)
         length += MIN(set->at[i].end, window.end) - MAX(set->at[i].start, window.start);
     return length;
 }
 
+bool set_meets(const interval_list *set, struct interval window)
+{
+    uint32_t rank = set_rank(set, window.start);
+    return window.start < window.end && rank < set->count && set->at[rank].start < window.end;
+}
+
 uint32_t set_place(const interval_list *set, instant time)
 {
-    const struct interval key = {.end = time};
-    size_t rank = sort_rank((const char *)set->at, set->count, sizeof key, &key, ends_before);
-    return rank < set->count && set->at[rank].start <= time ? (uint32_t)rank : NO_INDEX;
+    uint32_t rank = set_rank(set, time);
+    return rank < set->count && set->at[rank].start <= time ? rank : NO_INDEX;
 }

@@ -16,10 +16,27 @@ static bool holds(const interval_list *set, instant time)
     return set_place(set, time) != NO_INDEX;
 }
 
-static bool mostly_holds(const interval_list *set, struct interval span)
+/* `sums` has the length of the set's first so many intervals. */
+static int64_t length_before(const interval_list *set, const int64_t *sums, instant time)
 {
-    int64_t inside = set_length_within(set, span);
+    uint32_t rank = set_rank(set, time);
+    return sums[rank] + (rank < set->count ? MAX(0, time - set->at[rank].start) : 0);
+}
+
+static bool mostly_holds(const interval_list *set, const int64_t *sums, struct interval span)
+{
+    int64_t inside = length_before(set, sums, span.end) - length_before(set, sums, span.start);
     return inside > span_length(span) - inside;
+}
+
+/* Steps may overlap, so walking the set for each could be quadratic. */
+static void cut_steps(struct device *device, const interval_list *set)
+{
+    int64_t *sums = memory_zeroed(set->count + 1, sizeof *sums);
+    for (uint32_t i = 0; i < set->count; i++)
+        sums[i + 1] = sums[i] + span_length(set->at[i]);
+    KEEP_IF(step, &device->steps, mostly_holds(set, sums, step->span));
+    memory_release(sums);
 }
 
 /* A collective is kept whole or not at all. Returns which tasks are kept. */
@@ -77,7 +94,7 @@ static void cut_device(struct device *device, const interval_list *set)
     KEEP_IF(result, &device->l2_results,
             map_get(&ran, pair_key(result->id.stream, result->id.task)) != NO_INDEX);
     KEEP_IF(phase, &device->turn_phases, holds(set, phase->start));
-    KEEP_IF(step, &device->steps, mostly_holds(set, step->span));
+    cut_steps(device, set);
     KEEP_IF(passage, &device->marks, holds(set, passage->span.start));
     cut_frequencies(&device->frequencies,
                     set->count ? (struct interval){set->at[0].start, array_last(set)->end}
@@ -147,7 +164,7 @@ static void cut_tables(const table_list *tables, const interval_list *set)
 static void hide_outside(range_list *ranges, const interval_list *set)
 {
     array_each (range, ranges)
-        range->hidden = !holds(set, range->span.start) && set_length_within(set, range->span) <= 0;
+        range->hidden = !holds(set, range->span.start) && !set_meets(set, range->span);
 }
 
 static void cut_framework(struct profile *profile, const bool *launched)
@@ -169,7 +186,7 @@ static void cut_framework(struct profile *profile, const bool *launched)
         event->hidden = !holds(&window->host, event->time);
     KEEP_IF(block, &framework->blocks,
             !framework->memory.at[block->events[MEMORY_ALLOCATE]].hidden);
-    KEEP_IF(step, &framework->steps, set_length_within(&window->device, step->device) > 0);
+    KEEP_IF(step, &framework->steps, set_meets(&window->device, step->device));
 }
 
 void cut_to_window(struct profile *profile)
@@ -180,7 +197,7 @@ void cut_to_window(struct profile *profile)
     bool *launched = cut_launches(profile);
     array_each (call, &profile->calls)
         if (!launched[array_index(&profile->calls, call)] && !holds(&window->host, call->start) &&
-            set_length_within(&window->host, (struct interval){call->start, call_end(call)}) <= 0)
+            !set_meets(&window->host, (struct interval){call->start, call_end(call)}))
             call->flags |= CALL_HIDDEN;
     cut_marks(profile);
     KEEP_IF(call, &profile->os_calls, holds(&window->host, call->span.start));

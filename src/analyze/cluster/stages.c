@@ -12,7 +12,7 @@ struct load {
 struct work {
     struct map place_of_name;
     ARRAY(struct load) loads;
-    double time;
+    double time, counted_time; /* the second without loads that never ran */
 };
 
 /* Without kernels, its collectives stand in, each as long as any other. */
@@ -31,19 +31,27 @@ static struct work work_of(const struct card *card)
         load->time += time;
         work.time += time;
     }
+    array_each (load, &work.loads)
+        work.counted_time += load->count > 0 ? load->time : 0;
     return work;
 }
 
-/* The share of its time that goes to runs which the other does not make. */
-static double surplus(const struct work *own, const struct work *other)
+/* The larger share of either's time that goes to runs which the other does not make. Only `own`
+ * is walked, so that one large rank does not slow the comparison of all others. */
+static double difference(const struct work *own, const struct work *other)
 {
-    double time = 0;
+    double own_surplus = own->counted_time, other_surplus = other->counted_time;
     array_each (load, &own->loads) {
         uint32_t place = map_get(&other->place_of_name, load->name);
-        double more = load->count - (place == NO_INDEX ? 0 : other->loads.at[place].count);
-        time += more > 0 ? load->time * more / load->count : 0;
+        const struct load *twin = place == NO_INDEX ? NULL : &other->loads.at[place];
+        double shared = twin ? MIN(load->count, twin->count) : 0;
+        if (twin && shared > 0) {
+            own_surplus -= load->time * (shared / load->count);
+            other_surplus -= twin->time * (shared / twin->count);
+        }
     }
-    return own->time > 0 ? time / own->time : 0;
+    return fmax(own->time > 0 ? own_surplus / own->time : 0,
+                other->time > 0 ? other_surplus / other->time : 0);
 }
 
 static void infer_stages(struct cluster *cluster)
@@ -53,8 +61,7 @@ static void infer_stages(struct cluster *cluster)
     array_each (member, &cluster->members) {
         struct work work = work_of(member->card);
         for (member->stage = 0; member->stage < kinds.count; member->stage++)
-            if (surplus(&work, &kinds.at[member->stage]) <= alike &&
-                surplus(&kinds.at[member->stage], &work) <= alike)
+            if (difference(&work, &kinds.at[member->stage]) <= alike)
                 break;
         if (member->stage == kinds.count && kinds.count < MOST_INFERRED_STAGES) {
             array_push(&kinds, work);
