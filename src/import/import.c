@@ -14,9 +14,16 @@
 
 enum format { SUMMARY, DATABASE, STEP_CSV, MATRIX, COMMUNICATION, FORMATS };
 
+/* A folder with inputs. Its metadata is read once, however many cards it holds. */
+struct home {
+    const char *folder, *run;
+    struct stated_placement stated;
+};
+
 /* A saved summary, or the files of one rank. */
 struct unit {
-    const char *files[FORMATS], *folder;
+    const char *files[FORMATS];
+    uint32_t home;
     struct deck deck;
     diagnostic_list diagnostics;
 };
@@ -26,6 +33,7 @@ struct search {
     struct interner folders, files;
     struct map unit_of_folder;
     ARRAY(struct unit) units;
+    ARRAY(struct home) homes;
     struct texts *texts;
 };
 
@@ -86,11 +94,13 @@ static void add_file(struct search *search, const char *path, bool was_named)
     uint32_t known = search->files.entries.count;
     if (intern(&search->files, whole, strlen(whole)) < known)
         return;
-    struct unit fresh = {.folder = folder, .deck.texts = search->texts};
+    struct unit fresh = {.home = intern(&search->folders, folder, strlen(folder)),
+                         .deck.texts = search->texts};
+    if (fresh.home == search->homes.count)
+        array_push(&search->homes, (struct home){.folder = folder});
     struct unit *unit =
         same_text(name_of(path), USUAL_NAMES[format])
-            ? map_element(&search->unit_of_folder, intern(&search->folders, folder, strlen(folder)),
-                          &search->units, fresh)
+            ? map_element(&search->unit_of_folder, fresh.home, &search->units, fresh)
             : array_add(&search->units, fresh);
     unit->files[format] = path;
 }
@@ -132,18 +142,24 @@ static text_id host_in_name(struct texts *texts, const char *name)
     return end ? text_add_bytes(texts, name, (size_t)(end - name)) : TEXT_NA;
 }
 
-static void identify(struct card *card, const struct unit *unit)
+static void read_home(void *context, size_t index)
 {
-    const char *run = unit->folder;
+    struct home *home = &((struct search *)context)->homes.at[index];
+    home->stated = read_stated_placement(home->run = home->folder);
+    if (!home->stated.is_stated && same_text(name_of(home->folder), "ASCEND_PROFILER_OUTPUT"))
+        home->stated = read_stated_placement(home->run = folder_of(home->folder));
+}
+
+static void identify(struct card *card, const struct home *home, struct texts *texts)
+{
+    const char *run = home->run;
     if (card->source != FROM_FRAMEWORK_FILES)
         return;
     card->rank = rank_in_path(name_of(card->path));
-    if (!read_placement(run, &card->rank, &card->placement) &&
-        same_text(name_of(run), "ASCEND_PROFILER_OUTPUT"))
-        read_placement(run = folder_of(run), &card->rank, &card->placement);
+    apply_placement(&home->stated, &card->rank, &card->placement);
     if (card->rank == NO_RANK)
         card->rank = rank_in_path(name_of(run));
-    card->host = host_in_name(unit->deck.texts, name_of(run));
+    card->host = host_in_name(texts, name_of(run));
 }
 
 static void report(struct unit *unit, enum format format, const char *problem)
@@ -155,7 +171,8 @@ static void report(struct unit *unit, enum format format, const char *problem)
 
 static void read_unit(void *context, size_t index)
 {
-    struct unit *unit = &((struct search *)context)->units.at[index];
+    const struct search *search = context;
+    struct unit *unit = &search->units.at[index];
     const char *const *files = unit->files;
     struct deck *deck = &unit->deck;
     if (files[SUMMARY])
@@ -176,7 +193,7 @@ static void read_unit(void *context, size_t index)
             report(unit, format, read_communication(files[format], card, deck->texts));
     }
     array_each (card, &deck->cards)
-        identify(card, unit);
+        identify(card, &search->homes.at[unit->home], deck->texts);
 }
 
 void import_cards(const name_list *paths, const name_list *skipped, struct deck *deck,
@@ -191,6 +208,7 @@ void import_cards(const name_list *paths, const name_list *skipped, struct deck 
         else
             search_path(&search, *path, 0);
     }
+    parallel_for(search.homes.count, read_home, &search);
     parallel_for(search.units.count, read_unit, &search);
     array_each (unit, &search.units) {
         diagnostics_append(diagnostics, &unit->diagnostics);
