@@ -30,6 +30,24 @@ static void delete_tree(void *root)
     cJSON_Delete(root);
 }
 
+/* cJSON reports its limit on nesting as it does a mistake. */
+static const char *why_invalid(const char *text, const char *stop)
+{
+    ptrdiff_t depth = 0;
+    bool quoted = false;
+    for (const char *at = text; at < stop; at++) {
+        if (quoted && *at == '\\')
+            at++;
+        else if (*at == '"')
+            quoted = !quoted;
+        else if (!quoted)
+            depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+    }
+    return depth >= CJSON_NESTING_LIMIT
+               ? format_text("JSON nested deeper than the limit of %d", CJSON_NESTING_LIMIT)
+               : format_text("not valid JSON at byte %td", stop - text);
+}
+
 const char *parse_json_object(const char *text, void (*use)(const cJSON *root, void *context),
                               void *context)
 {
@@ -41,7 +59,7 @@ const char *parse_json_object(const char *text, void (*use)(const cJSON *root, v
     struct cleanup deletion;
     cleanup_push(&deletion, delete_tree, root);
     if (!root)
-        problem = format_text("not valid JSON at byte %td", stop ? stop - text : 0);
+        problem = why_invalid(text, stop ? stop : text);
     else if (!cJSON_IsObject(root))
         problem = "not a JSON object";
     else

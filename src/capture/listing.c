@@ -8,6 +8,9 @@
 #include "base/texts.h"
 #include "capture/find.h"
 
+/* Each device is linked against all of the host's records. */
+enum { MOST_DEVICES = 64 };
+
 struct entry {
     const char *stem;
     bool is_static, is_sliced;
@@ -105,7 +108,15 @@ void list_capture(struct capture *capture, const char *path, diagnostic_list *di
         diagnose(diagnostics, SEVERITY_ERROR, "",
                  error ? file_problem(error) : "not a capture: it holds no host/ or device_N/");
     array_sort(&capture->folders, folder_before);
-    uint32_t devices = 0;
+    uint32_t devices = 0, most = MOST_DEVICES;
+    most += capture->folders.count && capture->folders.at[0].device == NO_INDEX;
+    if (capture->folders.count > most) {
+        diagnose_count(
+            diagnostics, SEVERITY_WARNING, capture->folders.at[most].name,
+            capture->folders.count - most,
+            format_text("beyond the limit of %d devices; it is in no output", MOST_DEVICES));
+        capture->folders.count = most;
+    }
     array_each (folder, &capture->folders) {
         if (folder->device != NO_INDEX)
             folder->device = devices++;

@@ -4,16 +4,42 @@
 #include <math.h>
 
 #include "base/diagnostics.h"
+#include "base/intern.h"
 #include "base/json.h"
 #include "base/number.h"
 #include "base/texts.h"
 
-enum { LONGEST_KEY = 256 };
+enum { LONGEST_KEY = 256, LONGEST_VALUE = 4096, MOST_SETTINGS = 100000 };
+
+struct setting_index {
+    struct interner keys;
+    struct map last_of_key;
+};
+
+/* Takes one too many, to show that there were more. */
+static void add_setting(settings *into, const char *key, const char *value)
+{
+    if (into->count > MOST_SETTINGS || strlen(value) > LONGEST_VALUE)
+        return;
+    if (!into->index)
+        into->index = memory_zeroed(1, sizeof *into->index);
+    uint32_t id = intern(&into->index->keys, key, strlen(key));
+    map_put(&into->index->last_of_key, id, into->count);
+    array_push(into, (struct setting){interned(&into->index->keys, id), value});
+}
+
+static const char *check_count(const settings *list, const char *problem)
+{
+    return !problem && list->count > MOST_SETTINGS
+               ? format_text("holds more than the limit of %d values", MOST_SETTINGS)
+               : problem;
+}
 
 static void add_scalar(settings *into, const char *outer, const cJSON *item)
 {
     struct buffer value = {0};
-    if (!item->string || strlen(item->string) > LONGEST_KEY || strlen(outer) > LONGEST_KEY)
+    if (!item->string || into->count > MOST_SETTINGS || strlen(item->string) > LONGEST_KEY ||
+        strnlen(outer, LONGEST_KEY + 1) > LONGEST_KEY)
         return;
     if (cJSON_IsString(item))
         put_text(&value, item->valuestring);
@@ -23,8 +49,9 @@ static void add_scalar(settings *into, const char *outer, const cJSON *item)
         put_text(&value, cJSON_IsTrue(item) ? "true" : "false");
     else
         return;
-    array_push(into, (struct setting){format_text("%s%s%s", outer, *outer ? "." : "", item->string),
-                                      buffer_text(&value)});
+    char *key = format_text("%s%s%s", outer, *outer ? "." : "", item->string);
+    add_setting(into, key, buffer_text(&value));
+    memory_release(key);
 }
 
 static void add_members(settings *into, const char *outer, const cJSON *object)
@@ -45,7 +72,7 @@ static void flatten(const cJSON *root, void *into)
 
 const char *read_json_settings(const char *path, settings *into)
 {
-    return read_json_object(path, LARGEST_METADATA, flatten, into);
+    return check_count(into, read_json_object(path, LARGEST_METADATA, flatten, into));
 }
 
 const char *read_log_settings(const char *path, settings *into)
@@ -56,17 +83,18 @@ const char *read_log_settings(const char *path, settings *into)
     for (char *line; (line = strsep(&rest, "\n"));) {
         const char *key = strsep(&line, ":");
         if (line)
-            array_push(into, (struct setting){key, line});
+            add_setting(into, key, line);
     }
-    return problem;
+    return check_count(into, problem);
 }
 
 const char *setting_text(const settings *list, const char *key)
 {
-    for (uint32_t i = list->count; i--;)
-        if (same_text(list->at[i].key, key))
-            return list->at[i].value;
-    return NULL;
+    const struct setting_index *index = list->index;
+    uint32_t last =
+        index ? map_get(&index->last_of_key, find_interned(&index->keys, key, strlen(key)))
+              : NO_INDEX;
+    return last == NO_INDEX ? NULL : list->at[last].value;
 }
 
 bool setting_is(const settings *list, const char *key, const char *value)

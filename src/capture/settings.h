@@ -10,7 +10,12 @@ struct setting {
     const char *key, *value;
 };
 
-typedef ARRAY(struct setting) settings;
+/* Decoders look settings up for each record, hence the index. All zeros is an empty one. */
+typedef struct {
+    struct setting *at; /* an array, in the order of the file */
+    uint32_t count, capacity;
+    struct setting_index *index;
+} settings;
 
 /* Both return NULL, or what is wrong with the file. */
 const char *read_json_settings(const char *path, settings *into);

@@ -11,6 +11,9 @@ struct dictionaries {
 
 enum { UNIT_VALUES = 12 };
 
+/* Of a text that is stored once and repeated in any number of rows. */
+enum { LONGEST_SHARED_TEXT = 64 << 10 };
+
 /* What is kept about one stack, port or process between its samples. */
 struct unit {
     uint64_t id;

@@ -7,12 +7,13 @@
 #include "import/building.h"
 #include "import/import.h"
 
-enum { LARGEST_COMMUNICATION = 1 << 30 };
+enum { LARGEST_COMMUNICATION = 1 << 30, LONGEST_NAME = 4096 };
 
 struct reading {
     struct exchange_builder builder;
     bool wants_channels; /* no matrix has told the links apart */
     uint64_t entries;
+    const char *flaw;
 };
 
 static void add_volume(struct reading *reading, const char *name, struct card_link link,
@@ -27,6 +28,10 @@ static void add_volume(struct reading *reading, const char *name, struct card_li
 static void read_entry(struct reading *reading, int64_t step, const cJSON *entry)
 {
     struct texts *texts = reading->builder.texts;
+    if (entry->string && strlen(entry->string) > LONGEST_NAME) { /* each link reads it again */
+        reading->flaw = "a collective's name is longer than 4 KiB, and it is left out";
+        return;
+    }
     char *copy = format_text("%s", entry->string ? entry->string : ""), *group = copy;
     const char *name = strsep(&group, "@");
     const cJSON *times = json_child(entry, "Communication Time Info");
@@ -67,10 +72,11 @@ static void use_file(const cJSON *root, void *context)
             read_entry(reading, NO_STEP, outer);
             continue;
         }
+        int64_t step = parse_step(outer->string);
         reading->entries++;
         json_each (type, outer)
             json_each (entry, type)
-                read_entry(reading, parse_step(outer->string), entry);
+                read_entry(reading, step, entry);
     }
     reading->entries += !root->child;
 }
@@ -79,5 +85,6 @@ const char *read_communication(const char *path, struct card *card, struct texts
 {
     struct reading reading = {start_exchanges(card, texts), .wants_channels = !card->links.count};
     const char *problem = read_json_object(path, LARGEST_COMMUNICATION, use_file, &reading);
+    problem = problem ? problem : reading.flaw;
     return problem || reading.entries ? problem : "holds no collective in a form that is known";
 }

@@ -7,7 +7,7 @@
 #include "import/building.h"
 #include "import/import.h"
 
-enum { LARGEST_STEP_CSV = 256 << 20, MOST_TITLE_ROWS = 20 };
+enum { LARGEST_STEP_CSV = 256 << 20, LONGEST_LINE = 4 << 20, MOST_TITLE_ROWS = 20 };
 
 /* The first three are in the order of enum share, and must be there. */
 enum column { COMPUTING_TIME, EXPOSED_TIME, FREE_TIME, STEP, DEVICE, ROW_TYPE, ROW_INDEX, COLUMNS };
@@ -20,6 +20,7 @@ struct sheet {
     char separator;
     uint32_t line, width, places[COLUMNS];
     name_list cells;
+    const char *overlong; /* says which line was the first */
 };
 
 static char *trimmed(char *start, char *end)
@@ -59,7 +60,11 @@ static char *next_line(struct sheet *sheet)
         length + (line[length] == '\r' && line[length + 1] == '\n') + (line[length] != '\0');
     line[length] = '\0';
     sheet->line++;
-    return line;
+    if (length <= LONGEST_LINE)
+        return line;
+    if (!sheet->overlong)
+        sheet->overlong = format_text("line %u is longer than 4 MiB", sheet->line);
+    return line + length;
 }
 
 static bool is_header(struct sheet *sheet, const char *line)
@@ -153,8 +158,10 @@ const char *read_step_csv(const char *path, struct deck *deck)
         if (sheet.line > MOST_TITLE_ROWS)
             *sheet.rest = '\0';
     if (!line)
-        return "no header with Computing, Communication(Not Overlapped) and Free; expected a "
-               "step_trace_time.csv";
+        return sheet.overlong
+                   ? sheet.overlong
+                   : "no header with Computing, Communication(Not Overlapped) and Free; expected a "
+                     "step_trace_time.csv";
     while ((line = next_line(&sheet))) {
         if (!line[strspn(line, " \t,;\"\x1A")])
             continue;
@@ -167,5 +174,6 @@ const char *read_step_csv(const char *path, struct deck *deck)
         deck->cards.at[i].placement.stage = stage == NO_INDEX ? -1 : (int64_t)stage;
     }
     buffer_release(&text);
+    problem = problem ? problem : sheet.overlong;
     return problem || deck->cards.count > first ? problem : "has a header but no rows";
 }

@@ -24,7 +24,7 @@ struct framework_decoding {
 };
 
 struct framework_file {
-    const char *prefixes[3];
+    const char *prefixes[3]; /* whole names, but a rank follows one that ends with _ */
     const char *loss;
     const struct tlv_layout *layouts; /* or NULL, for unframed records of `bare_bytes` */
     size_t bare_bytes;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/escape.h"
+#include "base/number.h"
 #include "decode/framework/files.h"
 
 /* Python's names come before the calls that use them. */
@@ -68,9 +69,11 @@ uint32_t find_label(struct framework_decoding *decoding, const struct tlv_record
 
 static bool reads(const struct framework_file *file, const char *name)
 {
+    uint64_t rank;
     for (size_t i = 0; i < COUNT_OF(file->prefixes) && file->prefixes[i]; i++)
         if (same_text(name, file->prefixes[i]) ||
-            (ends_with(file->prefixes[i], "_") && starts_with(name, file->prefixes[i])))
+            (ends_with(file->prefixes[i], "_") && starts_with(name, file->prefixes[i]) &&
+             parse_unsigned(name + strlen(file->prefixes[i]), &rank)))
             return true;
     return false;
 }

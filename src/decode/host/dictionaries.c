@@ -5,7 +5,11 @@
 static void add_entry(struct decoding *decoding, struct map *dictionary, uint64_t key,
                       const char *colon, const char *end)
 {
-    map_put(dictionary, key, text_add_bytes(decoding->texts, colon + 1, (size_t)(end - colon - 1)));
+    size_t length = (size_t)(end - colon - 1);
+    if (length > LONGEST_SHARED_TEXT)
+        skip_damaged(decoding, "a name is longer than 64 KiB");
+    else
+        map_put(dictionary, key, text_add_bytes(decoding->texts, colon + 1, length));
 }
 
 static void read_name(struct decoding *decoding, char *line, size_t length)

@@ -39,6 +39,8 @@ static void read_mark(struct decoding *decoding, struct cursor in)
     uint32_t owner = map_get(&state->latest, key);
     if (owner == NO_INDEX)
         skip_damaged(decoding, "part of a message has no beginning");
+    else if (state->messages.at[owner].size >= LONGEST_SHARED_TEXT)
+        skip_damaged(decoding, "a message is cut at 64 KiB");
     else
         put_bytes(&state->messages.at[owner], in.at,
                   strnlen((const char *)in.at, MIN(in.left, MESSAGE_BYTES)));
