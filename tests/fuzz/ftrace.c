@@ -1,0 +1,23 @@
+/* The file "trace", against the gaps of the capture "PROF" if there is one. */
+#include "hosttrace/hosttrace.h"
+#include "pipeline/load.h"
+#include "target.h"
+
+void fuzz_ftrace(const struct trial *trial)
+{
+    struct host_options options = default_host_options();
+    struct found_capture found = {.path = path_join(trial->in, "PROF")};
+    struct profile profile = {0};
+    struct stalls stalls = {0};
+    if (is_folder(found.path) && load_profile(&profile, &found) &&
+        !diagnostics_reach(&profile.diagnostics, SEVERITY_ERROR))
+        add_stalls(&stalls, &profile, &(struct alignment){0});
+    options.stalls = stalls.captures ? &stalls : NULL;
+
+    struct host_analysis analysis;
+    diagnostic_list diagnostics = {0};
+    if (analyze_host_trace(path_join(trial->in, "trace"), &options, &analysis, &diagnostics))
+        render_answer(&analysis.answer);
+    else
+        require(diagnostics_reach(&diagnostics, SEVERITY_ERROR), "a refusal says why");
+}
