@@ -100,6 +100,27 @@ class Export:
         return {name: data for name, data in contents(self.folder).items() if name != "manifest.json"}
 
 
+class RunExport(Export):
+    """The same, with what the framework would have written."""
+
+    def __init__(self, root, stderr=""):
+        super().__init__(root, stderr)
+        self.own = self.root / "ASCEND_PROFILER_OUTPUT"
+
+    def table(self, name):
+        return read_csv(self.own / f"{name}.csv")
+
+    def trace(self, **wanted):
+        events = json.loads((self.own / "trace_view.json").read_bytes().decode())
+        return [event for event in events if wanted.items() <= event.items()]
+
+    def arrows(self, name):
+        """The start times of the slices at each flow's two ends."""
+        starts = {event["id"]: event for event in self.trace(name=name, ph="s")}
+        return sorted((since_start(starts[end["id"]]["ts"]), since_start(end["ts"]))
+                      for end in self.trace(name=name, ph="f"))
+
+
 class Case(unittest.TestCase):
     def setUp(self):
         self.scratch = Path(tempfile.mkdtemp(prefix="msprof-parse-test-"))
@@ -120,15 +141,16 @@ class Case(unittest.TestCase):
     def export(self, capture, *words, code=0):
         """`capture` is a folder, or a planted capture still to be written."""
         path, out = capture if isinstance(capture, Path) else capture.write(self.fresh()), self.fresh()
-        return Export(out, self.run_program(path, "-o", out, *words, code=code).stderr)
+        return RunExport(out, self.run_program(path, "-o", out, *words, code=code).stderr)
 
     def sample(self, name="PROF"):
         return Path(shutil.copytree(SAMPLE, self.fresh() / name))
 
-    def generate(self, script, *words, **options):
+    def generate(self, script, *words, source=None, **options):
         out = self.fresh()
         flags = [f"--{name.replace('_', '-')}={value}" for name, value in options.items()]
-        subprocess.run([sys.executable, ROOT / "tests/generators" / script, out, *words, *flags],
+        subprocess.run([sys.executable, ROOT / "tests/generators" / script, *filter(None, [source]), out,
+                        *words, *flags],
                        check=True, stdout=subprocess.DEVNULL)
         return out
 
