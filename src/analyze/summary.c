@@ -11,26 +11,29 @@
 
 /* The communication is that which computing does not hide. `waited` is nanoseconds. */
 static void add_shares(struct table *table, const struct overlap *overlap, struct interval span,
-                       double waited)
+                       int64_t length, double waited)
 {
-    int64_t times[ACTIVITIES];
-    for (enum activity activity = 0; activity < ACTIVITIES; activity++)
-        times[activity] = set_length_within(&overlap->sets[activity], span);
-    add_duration(table, times[COMPUTING] + times[EXPOSED_COMMUNICATION] + times[FREE]);
-    add_duration(table, times[COMPUTING]);
-    add_duration(table, times[EXPOSED_COMMUNICATION]);
-    add_duration(table, times[FREE]);
-    add_duration(table, times[COMMUNICATING] - times[EXPOSED_COMMUNICATION]);
+    int64_t computing = set_length_within(&overlap->sets[COMPUTING], span);
+    int64_t exposed = set_length_within(&overlap->sets[EXPOSED_COMMUNICATION], span);
+    length = MAX(length, computing + exposed + set_length_within(&overlap->sets[FREE], span));
+    add_duration(table, length);
+    add_duration(table, computing);
+    add_duration(table, exposed);
+    add_duration(table, length - computing - exposed);
+    add_duration(table, set_length_within(&overlap->sets[COMMUNICATING], span) - exposed);
     add_real(table, waited / NS_PER_US, 3);
 }
 
-static struct table *list_steps(const step_list *steps, const struct overlap *overlap,
-                                const double *waited)
+static struct table *list_steps(const struct window *window, const step_list *steps,
+                                const struct overlap *overlap, const double *waited)
 {
     struct table *table = table_create("steps", "step," SHARE_COLUMNS ",start_us");
     for (uint32_t i = 0; i < steps->count; i++) {
         add_integer(table, (int64_t)steps->at[i].number);
-        add_shares(table, overlap, steps->at[i].span, waited[i]);
+        struct interval span = steps->at[i].span;
+        add_shares(table, overlap, span,
+                   window->text ? set_length_within(&window->device, span) : span_length(span),
+                   waited[i]);
         add_instant(table, steps->at[i].span.start);
     }
     return table;
@@ -84,7 +87,8 @@ static struct summary summarize_device(const struct profile *profile, const stru
     struct table *overview = table_create(
         "captures", "rank,kernels,kernel_us,collectives,step_count,step_us," SHARE_COLUMNS
                     ",host_late_us,path,status,host,device,chip,level,stage,world_size,window");
-    struct table *step_table = list_steps(&steps, &overlap, exchanges.waited_in_step);
+    struct table *step_table =
+        list_steps(&profile->window, &steps, &overlap, exchanges.waited_in_step);
     double in_steps = 0;
     int64_t host_late = 0;
     for (uint32_t i = 0; i < steps.count; i++)
@@ -97,7 +101,7 @@ static struct summary summarize_device(const struct profile *profile, const stru
     add_integer(overview, device->collectives.count);
     add_integer(overview, steps.count);
     add_real(overview, steps.count ? in_steps / steps.count : NAN, 3);
-    add_shares(overview, &overlap, ALL_TIME, exchanges.waited);
+    add_shares(overview, &overlap, ALL_TIME, 0, exchanges.waited);
     add_duration(overview, host_late);
     add_identity(overview, profile, given, path);
     return (struct summary){

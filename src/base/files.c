@@ -49,18 +49,28 @@ static void close_folder(void *folder)
     closedir(folder);
 }
 
+/* Returns the error, having told the scope of one that says nothing about the file. */
+static int weigh(int error)
+{
+    if (error == ENOMEM)
+        scope_abandon(OUTCOME_NO_MEMORY);
+    if (error == EIO || error == ESTALE || error == ETIMEDOUT || error == EMFILE || error == ENFILE)
+        scope_note_failed_read();
+    return error;
+}
+
 int list_folder(const char *path, bool hidden, name_list *names)
 {
     DIR *folder = opendir(path);
     if (!folder)
-        return errno;
+        return weigh(errno);
     struct cleanup closing;
     cleanup_push(&closing, close_folder, folder);
     for (const struct dirent *entry; errno = 0, (entry = readdir(folder));)
         if (entry->d_name[0] != '.' ||
             (hidden && !same_text(entry->d_name, ".") && !same_text(entry->d_name, "..")))
             array_push(names, format_text("%s", entry->d_name));
-    int error = errno;
+    int error = weigh(errno);
     cleanup_pop(&closing);
     array_sort(names, name_before);
     return error;
@@ -86,8 +96,10 @@ int make_folders(const char *path)
 int open_regular(const char *path, uint64_t *size)
 {
     int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
-    if (descriptor < 0)
+    if (descriptor < 0) {
+        weigh(errno);
         return -1;
+    }
     struct stat status;
     int error = fstat(descriptor, &status) != 0 ? errno
                 : S_ISREG(status.st_mode)       ? 0
@@ -112,7 +124,10 @@ void close_descriptor(void *descriptor)
 
 ssize_t read_at(int descriptor, void *to, size_t size, uint64_t offset)
 {
-    return TEMP_FAILURE_RETRY(pread(descriptor, to, size, (off_t)offset));
+    ssize_t got = TEMP_FAILURE_RETRY(pread(descriptor, to, size, (off_t)offset));
+    if (got < 0)
+        weigh(errno);
+    return got;
 }
 
 int write_all(int descriptor, const void *bytes, size_t size)

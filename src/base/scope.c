@@ -16,6 +16,7 @@ struct scope {
     struct block blocks;
     unsigned threads;
     struct progress *progress;
+    atomic_bool failed_read;
 };
 
 struct frame {
@@ -36,6 +37,7 @@ struct scope *scope_create(unsigned threads, struct progress *progress)
     scope->blocks = (struct block){&scope->blocks, &scope->blocks};
     scope->threads = threads ? threads : 1;
     scope->progress = progress;
+    atomic_init(&scope->failed_read, false);
     return scope;
 }
 
@@ -107,6 +109,16 @@ void scope_report(size_t bytes_read, size_t bytes_written)
     progress->bytes_written += bytes_written;
     if (progress->cancelled)
         scope_abandon(OUTCOME_CANCELLED);
+}
+
+void scope_note_failed_read(void)
+{
+    frame->scope->failed_read = true;
+}
+
+bool scope_has_failed_read(void)
+{
+    return frame->scope->failed_read;
 }
 
 void cleanup_push(struct cleanup *cleanup, void (*run)(void *), void *argument)

@@ -37,6 +37,11 @@ _Noreturn void scope_abandon(enum outcome why);
 /* Counts progress, and abandons the work if it has been cancelled. */
 void scope_report(size_t bytes_read, size_t bytes_written);
 
+/* Whether the system has failed to give bytes that a file may well hold, as a bad disk or a lost
+ * server does. That is not damage: another try may succeed. */
+void scope_note_failed_read(void);
+bool scope_has_failed_read(void);
+
 struct cleanup {
     void (*run)(void *);
     void *argument;

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -16,9 +17,12 @@ static const char TEMPORARY_PREFIX[] = ".msprof-parse-";
 static void discard(void *argument)
 {
     struct staging *staging = argument;
-    array_each (file, &staging->files)
+    array_each (file, &staging->files) {
         if ((*file)->temporary)
             unlink((*file)->temporary);
+        if ((*file)->replaced)
+            unlink((*file)->replaced);
+    }
     close_descriptor(&staging->lock_descriptor);
 }
 
@@ -40,6 +44,12 @@ bool staging_open(struct staging *staging, const char *root, const char *folder)
                                 .lock_descriptor = -1,
                                 .mutex = PTHREAD_MUTEX_INITIALIZER};
     cleanup_push(&staging->cleanup, discard, staging);
+    struct stat status;
+    /* An archive could carry a link there, to have us write anywhere. */
+    if (*folder && lstat(staging->temporary_folder, &status) == 0 && S_ISLNK(status.st_mode)) {
+        staging_fail(staging, folder, "it is a symbolic link");
+        return false;
+    }
     int error = make_folders(staging->temporary_folder);
     if (error) {
         staging_fail(staging, folder, system_error(error));
@@ -109,24 +119,46 @@ void staging_sort(struct staging *staging)
     array_sort(&staging->files, appears_before);
 }
 
+/* A second name for what the file will replace, by which that can be put back. */
+static void prepare(struct staging *staging, struct staged_file *file, const char *path)
+{
+    struct stat status;
+    file->is_new = lstat(path, &status) != 0;
+    if (file->is_new || !file->temporary)
+        return;
+    const char *second_name = format_text("%s-replaced", file->temporary);
+    if (S_ISDIR(status.st_mode))
+        staging_fail(staging, file->name, system_error(EISDIR));
+    else if (linkat(AT_FDCWD, path, AT_FDCWD, second_name, 0) == 0) /* not every file system can */
+        file->replaced = second_name;
+}
+
 bool staging_commit(struct staging *staging)
 {
     staging_sort(staging);
     /* Whatever can fail is done first, so that the renames follow each other at once. */
     name_list paths = {0};
-    array_each (file, &staging->files) {
-        if (is_folder(*array_add(&paths, path_join(staging->root, (*file)->name))))
-            staging_fail(staging, (*file)->name, system_error(EISDIR));
-    }
+    array_each (file, &staging->files)
+        prepare(staging, *file, *array_add(&paths, path_join(staging->root, (*file)->name)));
     scope_report(0, 0);
-    for (uint32_t i = 0; i < paths.count && !staging->failure; i++) {
-        struct staged_file *file = staging->files.at[i];
-        if (rename(file->temporary, paths.at[i]) == 0)
-            file->temporary = NULL;
-        else
-            staging_fail(staging, file->name, system_error(errno));
+    if (staging->failure)
+        return false;
+    uint32_t done = 0;
+    for (; done < paths.count && rename(staging->files.at[done]->temporary, paths.at[done]) == 0;
+         done++)
+        staging->files.at[done]->temporary = NULL;
+    if (done == paths.count)
+        return true;
+    int error = errno;
+    for (uint32_t i = done; i--;) {
+        const struct staged_file *file = staging->files.at[i];
+        if (file->replaced)
+            rename(file->replaced, paths.at[i]);
+        else if (file->is_new)
+            unlink(paths.at[i]);
     }
-    return !staging->failure;
+    staging_fail(staging, staging->files.at[done]->name, system_error(error));
+    return false;
 }
 
 void staging_close(struct staging *staging, diagnostic_list *diagnostics)

@@ -7,8 +7,9 @@
 #include "base/diagnostics.h"
 
 struct staged_file {
-    const char *name; /* relative to the staging's root */
-    const char *temporary;
+    const char *name;                 /* relative to the staging's root */
+    const char *temporary, *replaced; /* hidden names of it and of the file before it, or NULL */
+    bool is_new;
     const char *kind;
     uint64_t rows;
     int order; /* lower ones appear first */
@@ -37,6 +38,7 @@ void staging_fail(struct staging *staging, const char *name, const char *cause);
 bool staging_failed(struct staging *staging);
 /* Puts the files in the order in which they will appear. */
 void staging_sort(struct staging *staging);
+/* If a file cannot take its name, those before it give theirs back. */
 bool staging_commit(struct staging *staging);
 /* Removes what was not committed, and reports the failure if there was one. */
 void staging_close(struct staging *staging, diagnostic_list *diagnostics);

@@ -100,6 +100,13 @@ static bool commit(struct delivery *delivery, struct profile *profile)
     listed_files files = {0}, previous = read_manifest_files(path_join(staging->root, manifest));
     struct interner ours = {0};
     name_list superseded = {0};
+    if ((profile->failed_read || scope_has_failed_read()) &&
+        access(path_join(staging->root, manifest), F_OK) == 0) {
+        staging_fail(staging, delivery->folder,
+                     "a read failed, so the export that is there is kept; try again");
+        staging->advice = "";
+        return false;
+    }
     staging_sort(staging);
     array_each (file, &staging->files) {
         intern(&ours, (*file)->name, strlen((*file)->name));

@@ -41,6 +41,7 @@ struct profile {
     struct setup setup;
     struct texts texts;
     diagnostic_list diagnostics;
+    bool failed_read; /* see scope_has_failed_read */
     tally_list tallies;
     struct link_counts links;
     call_list calls; /* by start */

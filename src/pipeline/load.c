@@ -36,6 +36,7 @@ bool load_profile(struct profile *profile, const struct found_capture *found)
     profile->setup.placement = NO_PLACEMENT;
     if (found->run_relative)
         read_placement(found->run, &profile->setup.rank, &profile->setup.placement);
+    profile->failed_read = scope_has_failed_read();
     if (!holds_records(profile))
         diagnose(&profile->diagnostics, SEVERITY_ERROR, "",
                  "the capture holds no record that can be read");

@@ -47,7 +47,7 @@ class Diff(Case):
     def test_a_slow_rank_fails_and_its_operators_are_named(self):
         base, slow = self.training(ranks=2), self.training(ranks=2, slow_rank=1)
         top = self.answer("summary", base)["captures"][1]["top_ops"][0]["name"]
-        for sides in ((base, slow), [one(job, "PROF_*001_*") for job in (base, slow)]):
+        for sides in ((base, slow), [one(job, "PROF_*_2026*001_*") for job in (base, slow)]):
             self.assert_says(self.run_program("diff", *sides, "--fail-above", "10", code=4).stdout, "Culprits", top)
         self.assert_says(self.run_program("diff", base, slow, "--fail-op-above=20", "--format=csv", code=4).stderr, "Culprits", top)
         self.run_program("diff", slow, base, "--fail-above", "10")

@@ -1,5 +1,6 @@
 #include "export/database/database.h"
 
+#include <errno.h>
 #include <sqlite3.h>
 #include <unistd.h>
 
@@ -42,6 +43,8 @@ static void check(struct database *db, int result)
     if (result == SQLITE_NOMEM)
         scope_abandon(OUTCOME_NO_MEMORY);
     int error = db->connection ? sqlite3_system_errno(db->connection) : 0;
+    if (result == SQLITE_CORRUPT) /* its word for failing to read back what it wrote */
+        error = EIO;
     db->failed = true;
     staging_fail(db->staging, db->file->name,
                  error ? system_error(error) : format_text("%s", sqlite3_errmsg(db->connection)));
