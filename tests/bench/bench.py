@@ -99,6 +99,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("capture", nargs="?", type=Path, help="default: a constructed one")
     parser.add_argument("--steps", type=int, default=30, help="of the constructed capture")
+    parser.add_argument("--framework", action="store_true", help="lay torch_npu's files over the capture first")
     parser.add_argument("--parser", default=ROOT / "build/msprof-parse")
     parser.add_argument("--runs", type=int, default=7)
     parser.add_argument("--also", action="append", default=[], metavar="ARGUMENTS",
@@ -115,6 +116,10 @@ def main():
             measure([sys.executable, ROOT / "tests/generators/make_training.py", scratch / "raw",
                      "--seed", 1, "--ranks", 1, "--steps", options.steps, "--layers", 100])
             options.capture = next((scratch / "raw").iterdir())
+        if options.framework:
+            measure([sys.executable, ROOT / "tests/generators/make_framework.py", options.capture, scratch / "run",
+                     "--layout", "torch", "--seed", 1, "--steps", options.steps])
+            options.capture = scratch / "run"
         run(options, options.capture.resolve(), scratch)
 
 

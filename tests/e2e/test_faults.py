@@ -87,7 +87,7 @@ class Faults(Case):
             self.assertTrue(files == self.new)
         else:
             self.assertEqual(result.returncode, 1)
-            self.assertRegex(result.stderr, "error: .*(out of memory|read failed|No space left|Input/output error)")
+            self.assertRegex(result.stderr, "error: .*(out of memory|read failed|No space left|disk is full|Input/output error)")
 
     def test_every_allocation(self):
         self.at_every("allocation", self.clear_error_or_success, stride=STRIDE)
