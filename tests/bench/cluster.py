@@ -29,7 +29,9 @@ def main():
             (saved / f"{rank}.json").write_text(text.replace('"rank": 0', f'"rank": {rank}'))
         command = [options.parser, "cluster", saved]
         peak = peak_memory(command, Path(folder))
-        floor, seconds = (statistics.median(measure(each) for _ in range(5)) for each in (["cat", *files_in(saved)], command))
+        floor, seconds = (
+            statistics.median(measure(each) for _ in range(5)) for each in (["cat", *files_in(saved)], command)
+        )
         print(f"{options.ranks} summaries, {size_of(saved) / 1e6:.0f} MB: {seconds:.2f} s, "
               f"{seconds / floor:.0f} times as long as cat, {peak / 1e6:.0f} MB at the peak")
 

@@ -45,7 +45,9 @@ class Clusters(Case):
         for pattern, ranks in (("**/pytorch/db/level0", 2), ("**/pytorch/db/level2", 2), ("**/pytorch/text/level1", 2),
                                ("**/test_data", 16)):
             answer = self.answer("cluster", one(root, pattern))
-            self.assertEqual(([rank["rank"] for rank in answer["ranks"]], answer["slow_ranks"]), (list(range(ranks)), []))
+            self.assertEqual(
+                ([rank["rank"] for rank in answer["ranks"]], answer["slow_ranks"]), (list(range(ranks)), [])
+            )
         late = self.answer("cluster", one(root, "**/advisor"))
         self.assertEqual({rank["rank"]: rank["cause"] for rank in late["ranks"] if rank["cause"]},
                          dict.fromkeys((1, 3, 6), "late host"))

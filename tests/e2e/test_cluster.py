@@ -80,7 +80,9 @@ class Exported(Case):
         self.assertEqual(self.causes(job), {2: "slow compute"})
         last = self.answer("cluster", job)["ranks"][2]
         self.assertEqual((last["arrived_last_percent"], last["delay_us"]), (100, 65))
-        same_times = self.add(self.job(HEALTHY, HEALTHY, HEALTHY), "communication.json", map(collectives, (0.15, 0.15, 0.085)))
+        same_times = self.add(
+            self.job(HEALTHY, HEALTHY, HEALTHY), "communication.json", map(collectives, (0.15, 0.15, 0.085))
+        )
         self.assertEqual(self.causes(same_times), {})
         for path in list(job.rglob("*.csv")):
             path.unlink()
@@ -95,8 +97,10 @@ class Exported(Case):
         job = self.add(self.job(*[HEALTHY] * 6), "communication_matrix.json", map(matrix, range(6)))
         self.assertEqual(self.causes(job), {4: "slow link"})
         link = self.answer("cluster", job)["slow_links"][0]
-        self.assertEqual([link[key] for key in ("source", "destination", "bandwidth_gb_per_s", "diff_percent", "lost_us")],
-                         [0, 4, 10, -50, 75])
+        self.assertEqual(
+            [link[key] for key in ("source", "destination", "bandwidth_gb_per_s", "diff_percent", "lost_us")],
+            [0, 4, 10, -50, 75],
+        )
 
     def test_stages_are_compared_apart(self):
         times = HEALTHY, HEALTHY, (400, 550, 50), (450, 500, 50)
@@ -118,14 +122,25 @@ class Exported(Case):
         job = self.job(HEALTHY, HEALTHY)
         path, text = one(job, "host1*/*/*.csv"), step_csv(HEALTHY)
         want = self.answer("cluster", job)
-        for variant in ("\ufeff" + text.replace("\n", "\r\n"), text.replace("\n", "\r"), text.replace(",", ";"),
-                        "sep=;\n" + text.replace(",", ";").replace(".", ","), text.replace(",", "\t"),
-                        f"Step times,,,\n\n{text},,,,\n", '"' + text.strip().replace(",", '", "').replace("\n", '"\n"') + '"'):
+        for variant in (
+            "\ufeff" + text.replace("\n", "\r\n"),
+            text.replace("\n", "\r"),
+            text.replace(",", ";"),
+            "sep=;\n" + text.replace(",", ";").replace(".", ","),
+            text.replace(",", "\t"),
+            f"Step times,,,\n\n{text},,,,\n",
+            '"' + text.strip().replace(",", '", "').replace("\n", '"\n"') + '"',
+        ):
             path.write_text(variant, newline="")
             self.assertEqual(self.answer("cluster", job), want, variant)
-        for data, cause in ((text.encode("utf-16"), "UTF-16"), (text.replace("800.5", '"1,800.5"').encode(), "line 2: Computing"),
-                            (text.replace(".", ",").encode(), "more cells"), (text[:len(HEADER) + 12].encode(), "cut short"),
-                            (b"a,b\n1,2\n", "no header"), (HEADER.encode(), "no rows")):
+        for data, cause in (
+            (text.encode("utf-16"), "UTF-16"),
+            (text.replace("800.5", '"1,800.5"').encode(), "line 2: Computing"),
+            (text.replace(".", ",").encode(), "more cells"),
+            (text[: len(HEADER) + 12].encode(), "cut short"),
+            (b"a,b\n1,2\n", "no header"),
+            (HEADER.encode(), "no rows"),
+        ):
             path.write_bytes(data)
             self.assert_says(self.run_program("cluster", job, code=3).stderr, "step_trace_time.csv", cause)
 
@@ -150,7 +165,9 @@ class Raw(Case):
     def test_a_run_counts_once_and_its_exports_agree_with_it(self):
         job = self.fresh()
         for capture in self.training(ranks=4, slow_rank=3).iterdir():
-            shutil.move(one(self.generate("make_framework.py", layout="torch", seed=1, steps=2, source=capture), "*"), job)
+            shutil.move(
+                one(self.generate("make_framework.py", layout="torch", seed=1, steps=2, source=capture), "*"), job
+            )
         self.run_program(job)
         result = self.run_program("cluster", job, "--format=json")
         self.assertEqual(json.loads(result.stdout)["slow_ranks"], [3])
@@ -177,7 +194,9 @@ class Raw(Case):
             saved["captures"][0]["steps"][0]["computing_us"] = 9000 if rank == 222 else 8000 + rank % 50
             (folder / f"{rank}.json").write_text(json.dumps(saved))
         answer = self.answer("cluster", folder)
-        self.assertEqual((answer["slow_ranks"], answer["missing_ranks"], len(answer["ranks"])), ([222], [17, 18, 19], count - 3))
+        self.assertEqual(
+            (answer["slow_ranks"], answer["missing_ranks"], len(answer["ranks"])), ([222], [17, 18, 19], count - 3)
+        )
         self.assertIn("Missing from the input: ranks 17-19.", answer["verdict"])
 
 
@@ -215,13 +234,37 @@ class Shards(Case):
         self.assertEqual(self.ranks("auto", SLURM_STEP_ID=0, SLURM_STEP_NUM_TASKS=2, **array, **slurm), [2])
         self.assertEqual(self.ranks(None, SLURM_PROCID=1, SLURM_NTASKS=2), [0, 1, 2, 3])
         for shard, variables in (("auto", {}), ("auto", slurm), ("2/2", {}), ("1", {})):
-            self.run_program("summary", self.job, "--shard", shard, code=2, env=OUTSIDE | {k: str(v) for k, v in variables.items()})
+            self.run_program(
+                "summary", self.job, "--shard", shard, code=2, env=OUTSIDE | {k: str(v) for k, v in variables.items()}
+            )
 
-    @unittest.skipUnless(shutil.which("orterun") and not SANITIZED, "Open MPI is not installed, or the build is sanitized")
+    @unittest.skipUnless(
+        shutil.which("orterun") and not SANITIZED, "Open MPI is not installed, or the build is sanitized"
+    )
     def test_under_mpirun(self):
         saved = self.fresh()
-        subprocess.run(["mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "oob_tcp_if_include", "lo", "-n", "3",
-                        PROGRAM, "summary", self.job, "--shard", "auto", "-o", saved], check=True, timeout=120, env=OUTSIDE)
+        subprocess.run(
+            [
+                "mpirun",
+                "--allow-run-as-root",
+                "--oversubscribe",
+                "--mca",
+                "oob_tcp_if_include",
+                "lo",
+                "-n",
+                "3",
+                PROGRAM,
+                "summary",
+                self.job,
+                "--shard",
+                "auto",
+                "-o",
+                saved,
+            ],
+            check=True,
+            timeout=120,
+            env=OUTSIDE,
+        )
         self.assertEqual(len(contents(saved)), 3)
         self.assertEqual(self.answer("cluster", saved), self.answer("cluster", self.job))
 

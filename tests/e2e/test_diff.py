@@ -42,31 +42,49 @@ class Diff(Case):
         for base in (job, self.saved(job)):
             answer = self.diff(base, job, "--fail-above=0", "--fail-op-above=0")
             self.assertEqual({op["change_us"] for op in answer["operators"]}, {0})
-        self.assertFalse(self.diff(job, self.training(ranks=2, seed=2), "--fail-above=10", "--fail-op-above=10")["failed"])
+        self.assertFalse(
+            self.diff(job, self.training(ranks=2, seed=2), "--fail-above=10", "--fail-op-above=10")["failed"]
+        )
 
     def test_a_slow_rank_fails_and_its_operators_are_named(self):
         base, slow = self.training(ranks=2), self.training(ranks=2, slow_rank=1)
         top = self.answer("summary", base)["captures"][1]["top_ops"][0]["name"]
         for sides in ((base, slow), [one(job, "PROF_*_2026*001_*") for job in (base, slow)]):
             self.assert_says(self.run_program("diff", *sides, "--fail-above", "10", code=4).stdout, "Culprits", top)
-        self.assert_says(self.run_program("diff", base, slow, "--fail-op-above=20", "--format=csv", code=4).stderr, "Culprits", top)
+        self.assert_says(
+            self.run_program("diff", base, slow, "--fail-op-above=20", "--format=csv", code=4).stderr, "Culprits", top
+        )
         self.run_program("diff", slow, base, "--fail-above", "10")
         self.run_program("diff", base, slow)
 
     def test_operators_match_by_name_and_shape_and_count_per_step(self):
         new = [("mm", 800, (8, 8)), ("mm", 150, (2, 2)), ("fused", 20, (8,)), ("tiny", 2, (1,))]
         answer = self.diff(stepped(BASE), stepped(new, steps=5))
-        self.assertEqual([(op["name"], op["shape"], op["status"], op["change_us"], op["effect_percent"]) for op in answer["operators"][:4]],
-                         [("add", "8", "vanished", -98, -9.8), ("mm", "2,2", "slower", 50, 5), ("fused", "8", "new", 20, 2),
-                          ("mm", "8,8", "same", 0, 0)])
+        self.assertEqual(
+            [
+                (op["name"], op["shape"], op["status"], op["change_us"], op["effect_percent"])
+                for op in answer["operators"][:4]
+            ],
+            [
+                ("add", "8", "vanished", -98, -9.8),
+                ("mm", "2,2", "slower", 50, 5),
+                ("fused", "8", "new", 20, 2),
+                ("mm", "8,8", "same", 0, 0),
+            ],
+        )
         self.assertEqual([answer[key] for key in ("metric", "base_us", "new_us")], ["step_us", 1000, 972])
 
     def test_the_gate_on_operators_has_a_floor(self):
         noisy = stepped([*BASE[:3], ("tiny", 4, (1,))])
         self.diff(stepped(BASE), noisy, "--fail-op-above=10")
-        self.assertEqual(self.diff(stepped(BASE), noisy, "--fail-op-above=10", "--noise-floor=0.1", code=4)["culprits"], ["tiny"])
+        self.assertEqual(
+            self.diff(stepped(BASE), noisy, "--fail-op-above=10", "--noise-floor=0.1", code=4)["culprits"], ["tiny"]
+        )
         self.diff(stepped(BASE), stepped([("mm", 800, (9, 9)), *BASE[1:]]), "--fail-op-above=10")
-        self.assertEqual(self.diff(stepped(BASE), stepped([*BASE, ("extra", 50, (1,))]), "--fail-op-above=10", code=4)["culprits"], ["extra"])
+        self.assertEqual(
+            self.diff(stepped(BASE), stepped([*BASE, ("extra", 50, (1,))]), "--fail-op-above=10", code=4)["culprits"],
+            ["extra"],
+        )
 
     def test_idle_time_counts_in_a_step(self):
         verdict = self.diff(stepped(BASE), stepped(BASE, pause=200), "--fail-above=10", code=4)["verdict"]
@@ -85,14 +103,18 @@ class Diff(Case):
         level0.sample |= {"profLevel": "l0"}
         stepless.kernel("k", 50, 10, 1)
         for new, words in ((other_chip, "another chip"), (level0, "level 0"), (stepless, "has steps")):
-            self.assert_says(self.run_program("diff", self.path(stepped(BASE)), self.path(new)).stderr, "warning", words)
+            self.assert_says(
+                self.run_program("diff", self.path(stepped(BASE)), self.path(new)).stderr, "warning", words
+            )
 
     def test_a_window_on_a_capture_and_on_a_saved_summary(self):
         base = stepped(BASE, steps=3)
         for saved in (self.saved(base), self.saved(base, "--step=2-3")):
             answer = self.diff(saved, base, "--step=2-3")
             self.assertEqual((answer["change_percent"], answer["warnings"]), (0, []))
-        self.assertIn("raw capture", self.run_program("diff", self.saved(base), self.path(base), "--time=0-500", code=1).stderr)
+        self.assertIn(
+            "raw capture", self.run_program("diff", self.saved(base), self.path(base), "--time=0-500", code=1).stderr
+        )
 
     def test_a_gate_never_passes_on_nothing(self):
         good, file = self.path(stepped(BASE)), self.fresh() / "baseline.json"
@@ -101,7 +123,9 @@ class Diff(Case):
                             (whole.replace('"format_version": 1', '"format_version": 99'), "later msprof-parse"),
                             (whole.replace("computing_us", "x"), "computing_us")):
             file.write_text(text)
-            self.assert_says(self.run_program("diff", file, good, "--fail-above=1", code=1).stderr, "baseline.json", cause)
+            self.assert_says(
+                self.run_program("diff", file, good, "--fail-above=1", code=1).stderr, "baseline.json", cause
+            )
         idle = Planted()
         idle.launch("never ran", 5, 2, 1)
         self.assertIn("no kernel ran", self.run_program("diff", good, self.path(idle), code=1).stderr)
@@ -122,12 +146,16 @@ class Diff(Case):
         self.assertIn(r"| a\|b \<i\> @&#8203;all | 1 | new |", text)
 
     def test_operator_tuning_files(self):
-        base, slow, simulated = (self.fresh() / name for name in ("visualize_data.bin", "visualize_data.bin", "trace.json"))
+        base, slow, simulated = (
+            self.fresh() / name for name in ("visualize_data.bin", "visualize_data.bin", "trace.json")
+        )
         for path, duration in ((base, 20.0), (slow, 23.0)):
             path.write_bytes(made.container({made.BASIC: made.basic(duration=duration)}))
         simulated.write_bytes(made.encode(made.timeline()))
         answer = self.diff(base, slow.parent, "--fail-above=10", code=4)
-        self.assertEqual([answer[key] for key in ("metric", "change_percent", "culprits")], ["duration_us", 15, ["add_custom"]])
+        self.assertEqual(
+            [answer[key] for key in ("metric", "change_percent", "culprits")], ["duration_us", 15, ["add_custom"]]
+        )
         self.diff(base, slow, "--fail-above=20")
         self.assertGreater(self.diff(simulated, simulated, "--fail-above=0")["base_us"], 0)
         self.assertIn("each other", self.run_program("diff", base, self.sample(), code=1).stderr)

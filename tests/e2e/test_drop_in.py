@@ -27,8 +27,10 @@ class DropIn(Case):
         for flag in ("--query=on", "--parse=on"):
             _, header, *rows = self.run_program(flag, f"--output={folder}").stdout.splitlines()
             device = dict(zip(header.split("\t"), rows[1].split("\t")))
-            self.assertEqual([device[key] for key in ("Dir Name", "Model ID", "Iteration Number", "Top Time Iteration")],
-                             ["device_0", "4294967295", "3", "2,3,1"])
+            self.assertEqual(
+                [device[key] for key in ("Dir Name", "Model ID", "Iteration Number", "Top Time Iteration")],
+                ["device_0", "4294967295", "3", "2,3,1"],
+            )
         self.assertEqual(contents(folder), before)
 
     def test_one_iteration_or_several(self):
@@ -39,7 +41,9 @@ class DropIn(Case):
                                  f"--iteration-count={count}", "--clear=on", "--python-path=/none")
             self.assertEqual(export.column("step_trace", "Iteration ID"), ["2", "3"][:count])
             self.assertEqual(len(export.rows("op_summary")), whole // 3 * count)
-        self.assertIn("no iteration", self.msprof(folder, "--export=on", "--model-id=1", "--iteration-id=1", code=1).stderr)
+        self.assertIn(
+            "no iteration", self.msprof(folder, "--export=on", "--model-id=1", "--iteration-id=1", code=1).stderr
+        )
         self.assertIn("together", self.msprof(folder, "--export=on", "--model-id=1", code=2).stderr)
 
     def test_summaries_as_json_hold_the_csv_s_cells(self):
@@ -64,7 +68,9 @@ class DropIn(Case):
                          {"Ascend Hardware", "Overlap Analysis"})
         self.assertEqual({e["ph"] for e in events}, {"M", "X"})
         reports.write_text('{"json_process": {"cann": "maybe"}}')
-        self.assert_says(self.msprof(folder, "--export=on", f"--reports={reports}", code=1).stderr, "reports.json", "cann")
+        self.assert_says(
+            self.msprof(folder, "--export=on", f"--reports={reports}", code=1).stderr, "reports.json", "cann"
+        )
 
     def test_collecting_is_refused(self):
         for words in (["--application=./train"], ["--output=out", "--ai-core=on"], ["--output=out", "./train"],

@@ -52,7 +52,9 @@ class Faults(Case):
     def inject(self, call, at, words, signal_number=0):
         """Runs over a copy of the earlier export; OUT in the words is that folder."""
         out = Path(shutil.copytree(self.earlier, self.fresh() / "out", copy_function=os.link))
-        variables = dict(LD_PRELOAD=str(self.library), INJECT_CALL=call, INJECT_AT=str(at), INJECT_SIGNAL=str(signal_number))
+        variables = dict(
+            LD_PRELOAD=str(self.library), INJECT_CALL=call, INJECT_AT=str(at), INJECT_SIGNAL=str(signal_number)
+        )
         result = subprocess.run([PROGRAM, *(str(word).replace("OUT", str(out)) for word in words)], capture_output=True,
                                 text=True, timeout=120, env=os.environ | variables)
         files = contents(out)
@@ -87,7 +89,9 @@ class Faults(Case):
             self.assertTrue(files == self.new)
         else:
             self.assertEqual(result.returncode, 1)
-            self.assertRegex(result.stderr, "error: .*(out of memory|read failed|No space left|disk is full|Input/output error)")
+            self.assertRegex(
+                result.stderr, "error: .*(out of memory|read failed|No space left|disk is full|Input/output error)"
+            )
 
     def test_every_allocation(self):
         self.at_every("allocation", self.clear_error_or_success, stride=STRIDE)
@@ -143,7 +147,9 @@ class Faults(Case):
             self.at_every(call, check, signal_number=signal.SIGKILL)
 
     def test_the_next_export_clears_up_after_a_kill(self):
-        killing = os.environ | dict(LD_PRELOAD=str(self.library), INJECT_CALL="rename", INJECT_AT="2", INJECT_SIGNAL="9")
+        killing = os.environ | dict(
+            LD_PRELOAD=str(self.library), INJECT_CALL="rename", INJECT_AT="2", INJECT_SIGNAL="9"
+        )
         self.run_program(self.input, "-o", self.earlier, *EXPORT, code=-9, env=killing)
         self.assertGreater(len(contents(self.earlier)), len(self.old))
         self.run_program(self.input, "-o", self.earlier, *EXPORT)

@@ -34,8 +34,10 @@ class Layouts(Case):
                 self.assertEqual(spans(events), [("outer", 10, 20.5), ("inner", 15, 10)])
                 self.assertEqual(export.arrows("torch_to_npu" if run.is_torch else "mindspore_to_npu"), [(15, 50)])
                 if layout != "mindspore-54":
-                    self.assertLessEqual({"Input Dims": "2,3", "Input type": "float", "Call stack": "f.py(1): g"}.items(),
-                                         events[1]["args"].items())
+                    self.assertLessEqual(
+                        {"Input Dims": "2,3", "Input type": "float", "Call stack": "f.py(1): g"}.items(),
+                        events[1]["args"].items(),
+                    )
 
     def test_the_layout_is_recognised_from_the_data_and_not_the_name(self):
         run = one_kernel("mindspore-54")
@@ -78,7 +80,16 @@ class Layouts(Case):
         run = one_kernel()
         for key, text in enumerate(("a.py(1): main", "Linear######11", "Linear######22")):
             run.files["torch.python_tracer_hash"] += frame(4, struct.pack("<Q", key) + fields([(1, text)]))
-        for time, key, tag in ((1, 0, 1), (2, 0, 0), (3, 1, 0), (4, 1, 1), (5, 2, 0), (6, 77, 2), (7, 77, 3), (9, 2, 1)):
+        for time, key, tag in (
+            (1, 0, 1),
+            (2, 0, 0),
+            (3, 1, 0),
+            (4, 1, 1),
+            (5, 2, 0),
+            (6, 77, 2),
+            (7, 77, 3),
+            (9, 2, 1),
+        ):
             run.files["torch.python_tracer_func"] += struct.pack("<4QB", host_tick(time), PID, PID, key, tag)
         run.files["torch.gc_record"] += struct.pack("<3Q", PID, host_tick(40), host_tick(45))
         export = self.export(run)
@@ -98,8 +109,19 @@ class Layouts(Case):
         export = self.export(run)
         self.assertEqual(export.table("operator_details"), [{"Name": "Add", "Input Shapes": "2,3;3"}])
         (block,) = export.table("operator_memory")
-        self.assertEqual([block[key] for key in ("Name", "Size(KB)", "Duration(us)", "Release Total Allocated(MB)",
-                                                 "Allocation Total Reserved(MB)")], ["Add", "2.0", "4.000\t", "2.0", "8.0"])
+        self.assertEqual(
+            [
+                block[key]
+                for key in (
+                    "Name",
+                    "Size(KB)",
+                    "Duration(us)",
+                    "Release Total Allocated(MB)",
+                    "Allocation Total Reserved(MB)",
+                )
+            ],
+            ["Add", "2.0", "4.000\t", "2.0", "8.0"],
+        )
 
     def test_each_layout_of_torch_memory(self):
         for fixed_bytes in (58, 75, 76, 77):
@@ -113,8 +135,10 @@ class Layouts(Case):
                 export = self.export(run)
                 (block,) = export.table("operator_memory")
                 self.assertEqual((block["Name"], block["Duration(us)"]), ("aten::add", "28.000\t"))
-                self.assertEqual([(row["Component"], row["Total Allocated(MB)"]) for row in export.table("memory_record")],
-                                 [("PTA", "3.0"), ("PTA+GE", "3.0"), ("PTA", "2.0"), ("PTA+GE", "2.0")])
+                self.assertEqual(
+                    [(row["Component"], row["Total Allocated(MB)"]) for row in export.table("memory_record")],
+                    [("PTA", "3.0"), ("PTA+GE", "3.0"), ("PTA", "2.0"), ("PTA+GE", "2.0")],
+                )
 
     def test_the_graph_engine_s_memory_is_added(self):
         run = one_kernel()
@@ -143,8 +167,13 @@ class Links(Case):
             export = self.export(run)
             self.assertEqual(export.arrows("torch_to_npu"), [(10, 80)])
             self.assertEqual(export.arrows("enqueue_to_dequeue"), [(12, 55)])
-            self.assertEqual([(row["Device Self Duration(us)"], row["Device Total Duration(us)"])
-                              for row in export.table("operator_details")], [("0.0", "10.0"), ("10.0", "10.0"), ("0.0", "0.0")])
+            self.assertEqual(
+                [
+                    (row["Device Self Duration(us)"], row["Device Total Duration(us)"])
+                    for row in export.table("operator_details")
+                ],
+                [("0.0", "10.0"), ("10.0", "10.0"), ("0.0", "0.0")],
+            )
 
     def test_a_launch_before_the_first_child_is_the_parent_s(self):
         run = one_kernel()
@@ -211,7 +240,9 @@ class Steps(Case):
         self.assertEqual(times["step8"], {"p2p": {}, "collective": {}})
         self.assertEqual(times["step7"]["p2p"]["Total Op Info"]["Communication Time Info"]["Elapse Time(ms)"], 0.07)
         database = export.own / "analysis.db"
-        self.assertEqual(query(database, "SELECT elapse_time, step, type FROM CommAnalyzerTime"), [(0.07, "step7", "p2p")])
+        self.assertEqual(
+            query(database, "SELECT elapse_time, step, type FROM CommAnalyzerTime"), [(0.07, "step7", "p2p")]
+        )
         self.assertEqual(query(database, "SELECT hccl_op_name FROM CommAnalyzerMatrix"),
                          [("receive-top1",), ("receive-middle",), ("receive-bottom1",), ("receive-total",)])
 
@@ -269,7 +300,9 @@ class Folders(Case):
 
     def test_outputs_do_not_depend_on_the_threads(self):
         run = self.generate("make_framework.py", layout="torch", seed=1, source=one(self.training(), "PROF_*"))
-        self.assertEqual(contents(self.export(run, "-j1", "--perfetto").root), contents(self.export(run, "-j8", "--perfetto").root))
+        self.assertEqual(
+            contents(self.export(run, "-j1", "--perfetto").root), contents(self.export(run, "-j8", "--perfetto").root)
+        )
 
 
 class Damage(Case):

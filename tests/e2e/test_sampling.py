@@ -66,9 +66,10 @@ class Sampling(Case):
         capture, export = self.system("two-devices", samples=300)
         shutil.rmtree(capture / "device_5")
         for sql, expected in (
-                ("txPostAvg FROM PCIE", [r[4] * 10**6 for r in struct.iter_unpack("<Q22I", raw(capture, "pcie"))]),
-                ("rxBytes FROM NIC", [numbers[4] for _, numbers in stamped_lines(capture, "nic")]),
-                ("bandwidth FROM QOS", [n * MB for r in struct.iter_unpack("<24x6I16x", raw(capture, "qos")) for n in r])):
+            ("txPostAvg FROM PCIE", [r[4] * 10**6 for r in struct.iter_unpack("<Q22I", raw(capture, "pcie"))]),
+            ("rxBytes FROM NIC", [numbers[4] for _, numbers in stamped_lines(capture, "nic")]),
+            ("bandwidth FROM QOS", [n * MB for r in struct.iter_unpack("<24x6I16x", raw(capture, "qos")) for n in r]),
+        ):
             self.assertGreater(max(expected), 2**32)
             self.assertEqual([value for value, in export.query(f"SELECT {sql} WHERE deviceId = 2")], expected)
         self.assertGreater(max(self.curve(export, "PCIe", "PCIe_post", "Tx")), 2**32 / MB)
@@ -133,10 +134,13 @@ class Sampling(Case):
         (anchor,) = {ns - us * 1000 for (ns,), (us, *_) in zip(expected.query("SELECT timestampNs FROM HBM"),
                                                                struct.iter_unpack("<QQII", raw(capture, "hbm")))}
         for stem, layout, convert in (
-                ("hbm.data", "<QQII", lambda us, n, way, stack: struct.pack("<8xIIQQ", way, stack, n, anchor + us * 1000)),
-                ("llc.data", "<QQII", lambda us, n, e, bank: struct.pack("<4xIIIQ", n, e, bank, anchor + us * 1000)),
-                *((stem, "<IIQQQ", lambda us, e, _, *sizes: struct.pack("<4xIQQQ", e, anchor + us * 1000, *sizes))
-                  for stem in ("npu_mem.app", "npu_mem.data"))):
+            ("hbm.data", "<QQII", lambda us, n, way, stack: struct.pack("<8xIIQQ", way, stack, n, anchor + us * 1000)),
+            ("llc.data", "<QQII", lambda us, n, e, bank: struct.pack("<4xIIIQ", n, e, bank, anchor + us * 1000)),
+            *(
+                (stem, "<IIQQQ", lambda us, e, _, *sizes: struct.pack("<4xIQQQ", e, anchor + us * 1000, *sizes))
+                for stem in ("npu_mem.app", "npu_mem.data")
+            ),
+        ):
             data = b"".join(convert(*record) for record in struct.iter_unpack(layout, raw(capture, stem)))
             for path in list(capture.glob(f"device_0/data/{stem}*slice_?")):
                 remove(path)

@@ -59,8 +59,12 @@ class Checks(Case):
         self.assertEqual((summary["kernels"], summary["collectives"]), (len(kernels), len(collectives)))
         self.assert_ranking(summary["top_ops"], kernels, lambda row: row["Op Name"])
         self.assert_ranking(summary["top_types"], kernels, lambda row: row["OP Type"])
-        self.assert_ranking(summary["top_shapes"], kernels, lambda row: (row["Op Name"], row["Input Shapes"].strip('"')),
-                            lambda entry: (entry["name"], "N/A" if entry["shape"] is None else entry["shape"]))
+        self.assert_ranking(
+            summary["top_shapes"],
+            kernels,
+            lambda row: (row["Op Name"], row["Input Shapes"].strip('"')),
+            lambda entry: (entry["name"], "N/A" if entry["shape"] is None else entry["shape"]),
+        )
         self.assert_ranking(summary["top_collectives"], collectives, lambda row: row["OP Type"])
         self.assertEqual(sorted(tuple(entry.values()) for entry in summary["top_apis"]),
                          sorted((row["API Name"], row["Level"], *(float(row[name]) for name in (
@@ -68,7 +72,11 @@ class Checks(Case):
 
         computing, busy = [span_of(row) for row in kernels], [span_of(row) for row in kernels + collectives]
         free = [e["dur"] for e in export.events("Overlap Analysis", "X") if e["name"] == "Free"]
-        waits = [entry["Communication Time Info"]["Wait Time(ms)"] for entry in export.analysis().values()] if collectives else [0]
+        waits = (
+            [entry["Communication Time Info"]["Wait Time(ms)"] for entry in export.analysis().values()]
+            if collectives
+            else [0]
+        )
         for name, value in dict(
                 kernel_us=sum(float(end - start) for start, end in computing), computing_us=covered(computing),
                 communication_us=covered(busy) - covered(computing), free_us=sum(free),
@@ -86,7 +94,9 @@ class Checks(Case):
                                     free_us=float(length) - in_use).items():
                 self.assertAlmostEqual(step[name], float(value), delta=0.002, msg=name)
         if steps:
-            self.assertAlmostEqual(summary["step_us"], statistics.mean(export.numbers("step_trace", "Iteration Time(us)")), 2)
+            self.assertAlmostEqual(
+                summary["step_us"], statistics.mean(export.numbers("step_trace", "Iteration Time(us)")), 2
+            )
         return summary
 
 
@@ -107,16 +117,22 @@ class Summary(Checks):
         capture.kernel("launched late", 400, 10, 2, launched=389)
         capture.kernel("queued", 600, 10, 3, launched=395)
         (summary,) = self.answer("summary", capture.write(self.fresh()))["captures"]
-        self.assertEqual([(gap["next_task"], gap["duration_us"], gap["offset_us"], gap["cause"], gap["host_delay_us"])
-                          for gap in summary["gaps"]],
-                         [("launched late", 290, 110, "host launched late", 280), ("queued", 190, 410, "device was waiting", 0)])
+        self.assertEqual(
+            [
+                (gap["next_task"], gap["duration_us"], gap["offset_us"], gap["cause"], gap["host_delay_us"])
+                for gap in summary["gaps"]
+            ],
+            [("launched late", 290, 110, "host launched late", 280), ("queued", 190, 410, "device was waiting", 0)],
+        )
         self.assertEqual(summary["host_late_us"], 280)
 
     def test_a_job_has_an_entry_for_each_rank_and_writes_nothing(self):
         job = self.training(ranks=2)
         files = set(job.rglob("*"))
         self.assertEqual([capture["rank"] for capture in self.answer("summary", job)["captures"]], [0, 1])
-        rows = list(csv.DictReader(io.StringIO(self.run_program("summary", job, "--table=steps", "--format=csv").stdout)))
+        rows = list(
+            csv.DictReader(io.StringIO(self.run_program("summary", job, "--table=steps", "--format=csv").stdout))
+        )
         self.assertEqual([(row["rank"], row["step"]) for row in rows], [("0", "1"), ("0", "2"), ("1", "1"), ("1", "2")])
         self.assertEqual(set(job.rglob("*")), files)
 
@@ -126,7 +142,9 @@ class Summary(Checks):
         self.assertLessEqual(len(self.run_program("summary", capture).stdout.splitlines()), 50)
         for by, key in (("name", "top_ops"), ("type", "top_types"), ("shape", "top_shapes")):
             rows = csv.DictReader(io.StringIO(self.run_program("summary", capture, "--format=csv", "--by", by).stdout))
-            self.assertEqual([(row["name"], int(row["count"])) for row in rows], [(e["name"], e["count"]) for e in summary[key]])
+            self.assertEqual(
+                [(row["name"], int(row["count"])) for row in rows], [(e["name"], e["count"]) for e in summary[key]]
+            )
         self.assertIn("top_ops", self.run_program("summary", capture, "--table=nothing", code=2).stderr)
 
     def test_names_stay_text_and_times_stay_whole(self):

@@ -36,7 +36,9 @@ class Switches(Case):
 
     def test_junk_and_a_wrong_length_cost_an_acl_graph_no_other_operator(self):
         capture = self.tasks("aclgraph")
-        path, names = one(capture, "host/data/*capture_op_info.slice_0"), self.export(capture).column("op_summary", "Op Name")
+        path, names = one(capture, "host/data/*capture_op_info.slice_0"), self.export(capture).column(
+            "op_summary", "Op Name"
+        )
         rewrite(path, lambda data: b"junk" * 9 + data[:12] + struct.pack("<I", 2000) + data[16:])
         export = self.export(capture, code=3)
         self.assert_says(export.stderr, "capture_op_info", "junk")
@@ -56,8 +58,10 @@ class Switches(Case):
             capture.mark(start, 1, 11, MODEL, task=1)
             capture.mark(start + 50, 1, 11, MODEL, task=2)
             capture.mark(start + 60, 2, 11, MODEL, task=3)
-        self.assertEqual([(e["name"], since_start(e["ts"]), e["dur"]) for e in self.export(capture).events("Ascend Hardware", "X")],
-                         [("range", 100, 50), ("point", 160, 0), ("range", 300, 50), ("point", 360, 0)])
+        self.assertEqual(
+            [(e["name"], since_start(e["ts"]), e["dur"]) for e in self.export(capture).events("Ascend Hardware", "X")],
+            [("range", 100, 50), ("point", 160, 0), ("range", 300, 50), ("point", 360, 0)],
+        )
 
     def test_a_message_cut_inside_a_character_loses_no_other(self):
         capture = Planted()
@@ -76,7 +80,11 @@ class Switches(Case):
     def test_the_first_core_sample_spans_the_sampling_interval(self):
         export = self.export(self.tasks("metrics_sampled"), "--type", "all")
         rows = export.query("SELECT usage, totalCycle FROM SAMPLE_PMU_TIMELINE WHERE coreId = 0")
-        plotted = [float(e["args"]["Utilization(%)"]) for e in export.events("AI Core Utilization", "C") if e["name"] == "Core 0"]
+        plotted = [
+            float(e["args"]["Utilization(%)"])
+            for e in export.events("AI Core Utilization", "C")
+            if e["name"] == "Core 0"
+        ]
         self.assertEqual(len(rows), len(plotted))
         for (usage, cycles), point in zip(rows, plotted):
             self.assertAlmostEqual(usage, 100 * cycles / (0.010 * 1800e6), 4)

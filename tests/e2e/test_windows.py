@@ -135,8 +135,12 @@ class Perfetto(Drawing):
         trace = self.read(export)
         self.assert_drawable(trace["traceEvents"])
         base = Decimal(trace["metadata"]["base_time_us"])
-        self.assertEqual(Counter((e["name"], base + Decimal(str(e["ts"])), e["dur"]) for e in trace["traceEvents"] if e["ph"] == "X"),
-                         Counter((e["name"], Decimal(e["ts"]), e["dur"]) for e in export.trace(ph="X")))
+        self.assertEqual(
+            Counter(
+                (e["name"], base + Decimal(str(e["ts"])), e["dur"]) for e in trace["traceEvents"] if e["ph"] == "X"
+            ),
+            Counter((e["name"], Decimal(e["ts"]), e["dur"]) for e in export.trace(ph="X")),
+        )
 
     def test_slices_that_overlap_get_lanes(self):
         capture = Planted()
