@@ -78,15 +78,8 @@ set_target_properties(msprof_parse PROPERTIES VERSION ${PROJECT_VERSION} SOVERSI
 add_executable(msprof-parse ${cli_sources})
 target_link_libraries(msprof-parse PRIVATE core)
 
-install(TARGETS msprof-parse msprof_parse)
-install(DIRECTORY include/msprof_parse TYPE INCLUDE)
-
-# The frameworks accept msprof only in this tree, and not as a link out of it.
-set(drop_in COMPONENT drop-in EXCLUDE_FROM_ALL)
-set(analysis tools/profiler/profiler_tool/analysis)
-install(PROGRAMS $<TARGET_FILE:msprof-parse> DESTINATION tools/profiler/bin RENAME msprof ${drop_in})
-install(PROGRAMS src/dropin/msprof.py DESTINATION ${analysis}/msprof ${drop_in})
-install(PROGRAMS src/dropin/get_msprof_info.py DESTINATION ${analysis}/interface ${drop_in})
+include(src/packaging/install.cmake)
+include(src/packaging/packages.cmake)
 
 if(MSPROF_PARSE_TESTS)
   enable_testing()

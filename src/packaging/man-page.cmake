@@ -1,0 +1,47 @@
+# Writes msprof-parse.1 from what PROGRAM prints for --help, so that the two cannot differ.
+cmake_minimum_required(VERSION 3.18)
+
+function(ask result)
+  execute_process(COMMAND ${EMULATOR} ${PROGRAM} ${ARGN} OUTPUT_VARIABLE text RESULT_VARIABLE failure)
+  if(failure)
+    message(FATAL_ERROR "${PROGRAM} ${ARGN}: ${failure}")
+  endif()
+  string(REPLACE "\\" "\\e" text "${text}")
+  string(REPLACE "-" "\\-" text "${text}")
+  string(REGEX REPLACE "`([^`\n]*)`" "\\\\fB\\1\\\\fR" text "${text}")
+  set(${result} "${text}" PARENT_SCOPE)
+endfunction()
+
+# Sets `usage` and `description`.
+function(describe command)
+  ask(help ${command} --help)
+  if(NOT help MATCHES "^Usage: ([^\n]+)\n\n([^\n]+)\n\nOptions:(\n.*)\n$")
+    message(FATAL_ERROR "${command} --help has an unknown layout:\n${help}")
+  endif()
+  set(usage "${CMAKE_MATCH_1}" PARENT_SCOPE)
+  set(head ".B ${CMAKE_MATCH_1}\n.PP\n${CMAKE_MATCH_2}.")
+  string(REGEX REPLACE "\n  ((\\\\-., )?\\\\-\\\\-[^ \n]+)[ \n]+" "\n.TP\n.B \\1\n\\\\&"
+         options "${CMAKE_MATCH_3}")
+  set(description "${head}${options}" PARENT_SCOPE)
+endfunction()
+
+ask(version --version)
+string(STRIP "${version}" version)
+ask(overview --help)
+string(REGEX MATCH "\nExamples:\n((  [^\n]+\n)+)" examples "${overview}")
+set(examples "${CMAKE_MATCH_1}")
+string(REGEX MATCH "\nCommands:(\n  [^\n]+)+" names "${overview}")
+string(REGEX MATCHALL "\n  [a-z]+" names "${names}")
+list(TRANSFORM names STRIP)
+
+foreach(name ${names})
+  describe(${name})
+  string(APPEND synopsis "${usage}\n.br\n")
+  string(APPEND commands ".SS ${name}\n${description}\n")
+endforeach()
+describe(--export=on)
+string(APPEND synopsis "${usage}")
+string(APPEND commands ".SS \"msprof's own flags\"\n${description}")
+configure_file(${CMAKE_CURRENT_LIST_DIR}/msprof-parse.1.in msprof-parse.1 @ONLY)
+# configure_file leaves the old time on a page that has not changed.
+file(TOUCH msprof-parse.1)
