@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source samples/packages.sh
-need_build_packages libcmocka-dev python3
+need_build_packages libcmocka-dev python3 dpkg-dev file groff-base
 # Elsewhere, as on Ubuntu, Chromium is no plain package, and the browser tests may be skipped.
 if grep -qx ID=debian /etc/os-release; then
     need_packages chromium chromium-driver
