@@ -84,4 +84,7 @@ include(src/packaging/packages.cmake)
 if(MSPROF_PARSE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  # Only to give clang-tidy its flags: the tests build the example against the installed library.
+  add_executable(longest_kernel EXCLUDE_FROM_ALL samples/library/longest_kernel.c)
+  target_link_libraries(longest_kernel PRIVATE msprof_parse)
 endif()
