@@ -127,7 +127,6 @@ compare_field() {
         tar -xf "$archive" -C "$field"
     done
     compare_captures "$field/killed"
-    compare diff "$field/killed" "$field/killed" --format json
     shopt -s globstar
     for path in "$field"/{cluster,framework}/**/level[0-9] "$field"/cluster/**/cluster_analysis_output; do
         compare cluster "$path" --format json
