@@ -52,7 +52,7 @@ foreach(asset ${assets})
   string(TOUPPER ${symbol} symbol)
   file(READ ${asset} bytes HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
-  file(GENERATE OUTPUT assets/${name}.c CONTENT "const char ${symbol}[] = \"${bytes}\";\n")
+  file(CONFIGURE OUTPUT assets/${name}.c CONTENT "const char @symbol@[] = \"@bytes@\";\n" @ONLY)
   list(APPEND core_sources ${CMAKE_CURRENT_BINARY_DIR}/assets/${name}.c)
 endforeach()
 
