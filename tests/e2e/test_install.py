@@ -21,9 +21,9 @@ AWAY = tempfile.TemporaryDirectory(prefix="msprof-parse-install-")
 needs_dpkg = unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "the packages are made with dpkg's tools")
 
 
-def run(*words, cwd=AWAY.name, **environment):
+def run(*words, cwd=AWAY.name, umask=-1, **environment):
     """Runs outside the checkout, and gives stdout."""
-    result = subprocess.run(list(map(str, words)), cwd=cwd, env=os.environ | environment,
+    result = subprocess.run(list(map(str, words)), cwd=cwd, umask=umask, env=os.environ | environment,
                             capture_output=True, encoding="utf-8", timeout=600)
     if result.returncode:
         raise AssertionError(f"{words} exited {result.returncode}:\n{result.stdout}{result.stderr}")
@@ -34,21 +34,22 @@ def run(*words, cwd=AWAY.name, **environment):
 def installed(*words):
     """The tree is moved afterwards, so nothing in it may name its prefix."""
     folder = Path(tempfile.mkdtemp(dir=AWAY.name))
-    run("cmake", "--install", BUILD, "--prefix", folder / "before", *words)
+    run("cmake", "--install", BUILD, "--prefix", folder / "before", *words, umask=0o022)
     return (folder / "before").rename(folder / "prefix")
 
 
 @cache
 def package(generator, pattern):
+    """Made under a strict umask, which must not reach the package."""
     folder = Path(AWAY.name, generator)
-    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator, "-B", folder)
+    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator, "-B", folder, umask=0o077)
     return one(folder, pattern)
 
 
 @cache
 def tarball():
     folder = Path(tempfile.mkdtemp(dir=AWAY.name))
-    run("tar", "-xf", package("TGZ", "*.tar.gz"), "-C", folder)
+    run("tar", "-xpf", package("TGZ", "*.tar.gz"), "-C", folder)
     return one(folder, "*")
 
 
@@ -88,6 +89,9 @@ class Tree:
         for name in ("man/man1/msprof-parse.1", "bash-completion/completions/msprof-parse",
                      "doc/msprof-parse/copyright", "doc/msprof-parse/install.md"):
             self.assertTrue((self.prefix() / "share" / name).is_file(), name)
+
+    def test_everybody_can_read_it(self):
+        self.assertEqual([path for path in self.prefix().rglob("*") if not path.stat().st_mode & 0o004], [])
 
     def assert_example_works(self, program, **environment):
         out, expected = self.fresh(), self.export(SAMPLE)
