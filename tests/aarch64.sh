@@ -14,7 +14,7 @@ trap 'rm -rf "$scratch"' EXIT
 runs=0 files=0 failures=0
 export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)} PYTHONDONTWRITEBYTECODE=1
 
-# The program is taken from the tarball, and the emulator sees no other library but glibc.
+# The program is taken from the tarball, and the emulator is given only the cross compiler's runtime.
 build_programs() {
     if [[ -z ${MSPROF_PARSE:-} ]]; then
         cmake -S . -B build >/dev/null
