@@ -52,7 +52,7 @@ foreach(asset ${assets})
   string(TOUPPER ${symbol} symbol)
   file(READ ${asset} bytes HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
-  file(GENERATE OUTPUT assets/${name}.c CONTENT "const char ${symbol}[] = \"${bytes}\";\n")
+  file(CONFIGURE OUTPUT assets/${name}.c CONTENT "const char @symbol@[] = \"@bytes@\";\n" @ONLY)
   list(APPEND core_sources ${CMAKE_CURRENT_BINARY_DIR}/assets/${name}.c)
 endforeach()
 
@@ -78,17 +78,13 @@ set_target_properties(msprof_parse PROPERTIES VERSION ${PROJECT_VERSION} SOVERSI
 add_executable(msprof-parse ${cli_sources})
 target_link_libraries(msprof-parse PRIVATE core)
 
-install(TARGETS msprof-parse msprof_parse)
-install(DIRECTORY include/msprof_parse TYPE INCLUDE)
-
-# The frameworks accept msprof only in this tree, and not as a link out of it.
-set(drop_in COMPONENT drop-in EXCLUDE_FROM_ALL)
-set(analysis tools/profiler/profiler_tool/analysis)
-install(PROGRAMS $<TARGET_FILE:msprof-parse> DESTINATION tools/profiler/bin RENAME msprof ${drop_in})
-install(PROGRAMS src/dropin/msprof.py DESTINATION ${analysis}/msprof ${drop_in})
-install(PROGRAMS src/dropin/get_msprof_info.py DESTINATION ${analysis}/interface ${drop_in})
+include(src/packaging/install.cmake)
+include(src/packaging/packages.cmake)
 
 if(MSPROF_PARSE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  # Only to give clang-tidy its flags: the tests build the example against the installed library.
+  add_executable(longest_kernel EXCLUDE_FROM_ALL samples/library/longest_kernel.c)
+  target_link_libraries(longest_kernel PRIVATE msprof_parse)
 endif()
