@@ -44,7 +44,7 @@ struct msprof_task {
     int64_t start_ns; /* since the Unix epoch */
     int64_t duration_ns;
     uint32_t device, stream, task;
-    int is_kernel; /* it has a row in op_summary */
+    int is_kernel; /* it has a row of its own in op_summary */
 };
 
 /* Flags for msprof_export. */

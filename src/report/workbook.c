@@ -190,7 +190,10 @@ static const char *fill(const char *temporary, int descriptor, const void *conte
 {
     enum { HEADING_COLOUR = 0xDDE6F2 };
     const struct answer *answer = context;
-    struct book book = {.workbook = need(workbook_new(temporary))};
+    /* Its scratch files go beside the output, since /tmp may be absent or small. */
+    lxw_workbook_options options = {
+        .tmpdir = format_text("%.*s", (int)(strrchr(temporary, '/') + 1 - temporary), temporary)};
+    struct book book = {.workbook = need(workbook_new_opt(temporary, &options))};
     struct cleanup freeing;
     (void)descriptor;
     cleanup_push(&freeing, free_workbook, &book);

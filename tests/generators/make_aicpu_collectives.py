@@ -2,8 +2,8 @@
 """Write a capture whose communication the AI CPU drives: three rounds, each with one ordinary
 collective and one fused (MC2) operator. Usage: make_aicpu_collectives.py OUT"""
 
+import argparse
 import struct
-import sys
 
 from make_training import NODE, NONE64
 from planted import Planted, device_tick
@@ -76,4 +76,6 @@ def build():
 
 
 if __name__ == "__main__":
-    print(build().write(sys.argv[1]))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("out", metavar="OUT")
+    print(build().write(parser.parse_args().out))

@@ -38,8 +38,8 @@ TEST(ranks_run_together_only_as_far_as_they_fit)
 {
     struct job job = {0};
     for (int rank = 0; rank < 8; rank++)
-        array_push(&job.captures, (struct found_capture){SAMPLE_CAPTURE, ""});
-    uint64_t each = estimate_memory(SAMPLE_CAPTURE);
+        array_push(&job.captures, (struct found_capture){.path = SAMPLE_CAPTURE});
+    uint64_t each = estimate_memory(job.captures.at);
     assert_int_equal(captures_at_once(&job, 64, 100 * each), 8);
     assert_int_equal(captures_at_once(&job, 4, 100 * each), 4);
     assert_int_equal(captures_at_once(&job, 4, 3 * each + 1), 3);
