@@ -44,6 +44,11 @@ static struct deck read_tuning_deck(const char *path, struct texts *texts, struc
     return deck;
 }
 
+static bool is_of_tuning(const struct deck *deck)
+{
+    return deck->cards.at && deck->cards.at[0].source == FROM_TUNING;
+}
+
 static bool has_work(const struct deck *deck)
 {
     array_each (card, &deck->cards)
@@ -131,7 +136,7 @@ static enum exit_code run(int argc, char **argv)
     if (!read_side(&base, call.operands.at[0], &selection.window, texts, &tally) ||
         !read_side(&new, call.operands.at[1], &selection.window, texts, &tally))
         return EXIT_NOTHING;
-    if ((base.cards.at[0].source == FROM_TUNING) != (new.cards.at[0].source == FROM_TUNING)) {
+    if (is_of_tuning(&base) != is_of_tuning(&new)) {
         print_problem(SEVERITY_ERROR,
                       "the files of msprof op can only be compared with each other");
         return EXIT_NOTHING;
