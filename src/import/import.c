@@ -105,8 +105,8 @@ static void add_file(struct search *search, const char *path, bool was_named)
     unit->files[format] = path;
 }
 
-static void search_path(struct search *search, const char *path,
-                        unsigned depth) // NOLINT(misc-no-recursion)
+// NOLINTNEXTLINE(misc-no-recursion)
+static void search_path(struct search *search, const char *path, unsigned depth)
 {
     name_list names = {0};
     if (enter_folder(&search->walk, path, depth, &names) == VISIT_NO_FOLDER)

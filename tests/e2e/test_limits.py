@@ -139,6 +139,8 @@ class Records(Limits):
             capture.report(f"additional.{stem}", 10000, kind, 16, struct.pack("<QI", capture.key("op"), 2**32 - 1))
         capture.on_device("lpmFreqConv", struct.pack("<I884x", 2**32 - 1))
         export = self.partial(capture.write(self.fresh()), "lpmFreqConv", "junk in place of a record")
+        self.assert_says(export.stderr, "tensor_info", "more tensors than it can hold")
+        self.assert_says(export.stderr, "context_id_info", "an impossible number of contexts")
         self.assertEqual(export.column("op_summary", "Op Name"), ["op"])
 
     def test_length_of_a_frameworks_record(self):

@@ -6,9 +6,11 @@ PROGRAM is a built msprof-parse: its exports are the seeds of the import target.
 import gzip
 import json
 import shutil
+import struct
 import subprocess
 import sys
 import tempfile
+import zlib
 from pathlib import Path
 
 GENERATORS = Path(__file__).resolve().parents[1] / "generators"
@@ -20,7 +22,9 @@ import make_ftrace  # noqa: E402
 import make_optune  # noqa: E402
 import make_system  # noqa: E402
 import make_tasks  # noqa: E402
-from planted import Planted, all_reduce  # noqa: E402
+import planted_run  # noqa: E402
+from make_training import MAGIC, NODE, RUNTIME  # noqa: E402
+from planted import START_US, Planted, all_reduce, host_tick  # noqa: E402
 
 OUTPUTS, WINDOWS, VARIANT = range(4), range(16, 32, 4), 32  # the options in capture.c
 RECORDS = 3840  # a multiple of each record size
@@ -66,7 +70,64 @@ def small_job():
         for task in range(step * 10, step * 10 + 3):
             capture.kernel(f"op{task % 2}", start + task * 20, 10, task, shape=(2, 3), on_cpu=task % 3 == 0)
             capture.counters(start + task * 20 + 10, 2, task, 1000)
-    return capture.write(tempfile.mkdtemp())
+    return capture
+
+
+def written(planted):
+    return planted.write(tempfile.mkdtemp())
+
+
+def rare_records():
+    """The kinds that no generated case holds."""
+    capture = small_job()
+    capture.report("compact.node_attr_info", NODE, 2, 1196, struct.pack("<Q4xQ", capture.key("op0"), capture.key("a")))
+    capture.track(3000, 2, 40, "MEMCPY_ASYNC")
+    capture.report("compact.memcpy_info", RUNTIME, 0, 3000, struct.pack("<2QH", 4096, 1024, 1))
+    capture.run(3010, 5, 2, 40, 11)
+    capture.track(3100, 2, 0, "FLIP_TASK", flips=1)
+    capture.names[1] = b"binary"
+    capture.on_host("compact.task_track", struct.pack(
+        "<HHIIIQ4HQQ6H4x", MAGIC, RUNTIME, 802, 100, 40, host_tick(3200), 0, 2, 41, 0, 0, 1, *[2] * 6))
+    capture.report("additional.capture_op_info", NODE, 0, 3200, struct.pack(
+        "<5I2H3Q8x2I11I", 1, 0, 2, 41, 0, 1, 1, *[capture.key("op0")] * 3, 0, 1, 0, *[2] * 10))
+    capture.run(3210, 5, 2, 41)
+    for time, size in ((1100, 4096), (1300, -4096)):
+        capture.report("additional.task_memory_info", NODE, 0, time,
+                       struct.pack("<Qq3QI", 64, size, capture.key("op0"), 4096, 8192, 0))
+    return capture
+
+
+def version_2_samples():
+    capture = Planted()
+    capture.info = dict(version="2.0")
+    for sample in range(4):
+        time = (START_US + 1000 * sample) * 1000
+        capture.on_device("hbm", b"".join(struct.pack("<8x2I2Q", way, 0, 100, time) for way in range(2)))
+        capture.on_device("llc", b"".join(struct.pack("<4x3IQ", 9, event, 0, time) for event in (0, 1, 2, 0x13, 0x20)))
+    return capture
+
+
+def planted_framework(layout, fixed_bytes):
+    run = planted_run.Run(rare_records(), layout)
+    frame, fields = planted_run.frame, planted_run.fields
+    for step, start in ((1, 1000), (2, 2000)):
+        run.op(f"ProfilerStep#{step}", start, start + 900)
+        run.op("forward", start + 100, start + 500, types="float", shapes="2,3;4", stack="a;b", sequence=step, flow=1)
+        run.op("aten::back", start + 600, start + 700, thread=7, sequence=step, forward=1)
+        run.op("flow", start + 50, start + 50, flow=1)
+        if not run.is_torch:
+            run.files["mindspore.record_shapes"] += frame(0, fields([(0, "op"), (1, "2,3")]))
+            run.files["mindspore.memory_usage"] += frame(0, struct.pack(
+                "<I4Qq6Q", 0, 100, 100, host_tick(start), 64, (512, -1)[step - 1], *[512] * 6) + fields([(13, "op")]))
+            continue
+        run.queued("op", step, start + 110, start + 120, 100, pops=False)
+        run.queued("op", step, start + 190, start + 450, 100, pops=True)
+        run.memory(start + 200, 64, (512, -512)[step - 1], 512, 1024, fixed_bytes=fixed_bytes)
+        run.files["torch.python_tracer_hash"] += frame(0, struct.pack("<Q", step) + fields([(1, "Linear######1")]))
+        run.files["torch.gc_record"] += struct.pack("<3Q", 100, host_tick(start), host_tick(start + 5))
+        for tag in (0, 2, 3, 1):
+            run.files["torch.python_tracer_func"] += struct.pack("<4QB", host_tick(start), 100, 100, step, tag)
+    return run
 
 
 def training(ranks):
@@ -77,8 +138,10 @@ def records():
     for number, case in enumerate(make_tasks.CASES):
         files = files_below(generate("make_tasks.py", "--case", case)[0], 2 * RECORDS)
         yield from (bundle(files, output + number % 2 * VARIANT) for output in OUTPUTS)
-    for folder in (small_job(), make_aicpu_collectives.build().write(tempfile.mkdtemp())):
-        yield from (bundle(files_below(folder), output + window) for output in OUTPUTS for window in (0, *WINDOWS))
+    for folder in map(written, (rare_records(), make_aicpu_collectives.build())):
+        files = files_below(folder)
+        yield from (bundle(files, output + window) for output in OUTPUTS for window in (0, *WINDOWS))
+        yield bundle({name: data for name, data in files.items() if "dev_start" not in name})
     yield from (bundle(files_below(training(2)[0], 4 * RECORDS), output + VARIANT) for output in OUTPUTS)
 
 
@@ -86,11 +149,15 @@ def sampled():
     for case in make_system.CASES:
         files = files_below(generate("make_system.py", "--case", case, "--samples=3")[0], RECORDS)
         yield from (bundle(files, options) for options in (*OUTPUTS, WINDOWS[2], VARIANT))
+    yield from (bundle(files_below(written(version_2_samples())), output) for output in OUTPUTS)
 
 
 def framework():
-    for layout in make_framework.LAYOUTS:
-        folder = make_framework.build(small_job(), Path(tempfile.mkdtemp()), layout, 1, 2)
+    folders = [make_framework.build(written(small_job()), Path(tempfile.mkdtemp()), layout, 1, 2)
+               for layout in ("torch", "mindspore-54")]
+    folders += [written(planted_framework(layout, fixed_bytes)) for layout, fixed_bytes in
+                zip((*planted_run.LAYOUTS, "mindspore-54"), (77, 76, 58, *[None] * 4))]
+    for folder in folders:
         files = files_below(folder)
         alone = {name: data for name, data in files.items() if not name.startswith("PROF")}
         yield from (bundle(each, options) for each in (files, alone) for options in (*OUTPUTS, *WINDOWS))
@@ -103,13 +170,18 @@ def ftrace():
     capture.thread = 1000
     for task, start in enumerate((10, 200, 600, 2000)):
         capture.kernel("op", start, 5, task)
-    gaps = files_below(capture.write(tempfile.mkdtemp()), prefix="PROF/")
+    gaps = files_below(written(capture), prefix="PROF/")
     for seed, dialect in enumerate(make_ftrace.DIALECTS):
         host = make_ftrace.Host(seed, 2, 4, dialect)
         for _ in range(60):
             host.step()
+        host.trace.lines.insert(1, "# entries-in-buffer/entries-written: 50/60   #P:2")
+        host.trace.lines.insert(30, ("CPU:0 [LOST 17 EVENTS]", "CPU:1 [17 EVENTS DROPPED]")[seed % 2])
         text = host.trace.text().encode()
         yield from map(bundle, ({"trace": text}, {"trace": text} | gaps, {"trace": gzip.compress(text, mtime=0)}))
+    forms = (text.decode().encode("utf-16"), b"TRACE:\n" + zlib.compress(text),
+             b'<!DOCTYPE html>\n<script>var data = "\\\n' + text.replace(b"\n", b"\\n\\\n") + b'";\n</script>\n')
+    yield from (bundle({"trace": form}) for form in forms)
 
 
 def operator():
