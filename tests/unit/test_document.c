@@ -20,8 +20,8 @@ static void write_numbers(struct export_options options, size_t rows, const size
     struct staging staging;
     document_list documents = {0};
     diagnostic_list diagnostics = {0};
-    add_csv(&(struct exporter){.options = &options, .stamp = "1"}, &documents, "n", "head\n",
-            (struct section){rows, render_numbers, failing_row});
+    add_csv(&(struct exporter){.options = &options, .folder = OUTPUT_FOLDER, .stamp = "1"},
+            &documents, "n", "head\n", (struct section){rows, render_numbers, failing_row});
     assert_true(staging_open(&staging, scratch_path(""), OUTPUT_FOLDER));
     write_documents(&staging, &documents, NULL, NULL);
     assert_true(staging_commit(&staging));
