@@ -14,8 +14,6 @@ from planted import all_reduce
 from planted_run import Run
 
 EXPORT = ("--type=all", "--analyze", "--perfetto", "--jobs=1")
-# All the allocations take minutes.
-STRIDE = 1 if os.environ.get("MSPROF_PARSE_ALL_FAULTS") else 7
 
 
 def small_run(duration):
@@ -61,7 +59,7 @@ class Faults(Case):
         shutil.rmtree(out.parent)
         return result, files
 
-    def at_every(self, call, check, words=None, signal_number=0, stride=1):
+    def at_every(self, call, check, words=None, signal_number=0):
         words = words or (self.input, "-o", "OUT", *EXPORT)
         calls = int(re.search(r"calls: (\d+)", self.inject(call, 0, words)[0].stderr)[1])
         print(f"{words[0] if isinstance(words[0], str) else 'export'}: {calls} of {call}")
@@ -75,7 +73,7 @@ class Faults(Case):
 
         self.assertGreater(calls, 0)
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            self.assertEqual([failure for failure in pool.map(attempt, range(1, calls + 1, stride)) if failure][:5], [])
+            self.assertEqual([failure for failure in pool.map(attempt, range(1, calls + 1)) if failure][:5], [])
 
     def assert_whole_folders(self, files):
         old, new = by_folder(self.old), by_folder(self.new)
@@ -94,7 +92,7 @@ class Faults(Case):
             )
 
     def test_every_allocation(self):
-        self.at_every("allocation", self.clear_error_or_success, stride=STRIDE)
+        self.at_every("allocation", self.clear_error_or_success)
 
     def test_every_read_write_and_rename(self):
         for call in ("read", "write", "rename"):
@@ -112,8 +110,7 @@ class Faults(Case):
             self.assertTrue(files == self.old)
 
         for call in ("allocation", "write", "rename"):
-            self.at_every(call, check, ("report", self.input, "--html", "OUT/page.html", "--jobs=1"),
-                          stride=STRIDE if call == "allocation" else 1)
+            self.at_every(call, check, ("report", self.input, "--html", "OUT/page.html", "--jobs=1"))
 
     def test_a_failed_read_without_an_earlier_export_gives_what_there_is(self):
         self.earlier, codes = self.fresh(), set()

@@ -7,7 +7,7 @@ import resource
 import shutil
 import subprocess
 
-from harness import OUTPUT, PROGRAM, SAMPLE, Case, Export, contents, main, one
+from harness import OUTPUT, PROGRAM, ROOT, SAMPLE, Case, Export, contents, main, one
 
 STAMP = "20260101000000"
 
@@ -61,6 +61,18 @@ class Outputs(Case):
         self.assertEqual(self.run_program(capture).stderr, "")
         self.assertEqual(Export(capture).results(), self.export(SAMPLE).results())
         self.assertIn("database", [file["kind"] for file in Export(capture).manifest()["files"]])
+
+    def test_each_released_format_of_the_manifest_opens(self):
+        manifests = sorted((ROOT / "tests/stored").glob("manifest-v*.json"))
+        self.assertTrue(manifests)
+        for manifest in manifests:
+            export = Export(self.sample())
+            export.folder.mkdir()
+            (export.folder / "manifest.json").write_bytes(manifest.read_bytes())
+            for file in export.manifest()["files"]:
+                (export.root / file["name"]).write_text("from that release")
+            self.assertEqual(self.run_program(export.root).stderr, "")
+            self.assertEqual(export.results(), self.export(SAMPLE).results())
 
     def test_another_tools_files_are_kept_with_one_message(self):
         capture = self.sample()
