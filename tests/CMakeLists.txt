@@ -28,4 +28,7 @@ foreach(script ${scripts})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
 endforeach()
 
+# The test builds this itself; the target gives it the warnings and the linter's flags.
+add_library(inject OBJECT faults/inject.c)
+
 add_subdirectory(fuzz)

@@ -11,7 +11,7 @@ fi
 
 declare -A settings=(
     [plain]="-DCMAKE_BUILD_TYPE=Release"
-    [address]="-DCMAKE_BUILD_TYPE=Sanitize -DMSPROF_PARSE_SANITIZE=address,undefined"
+    [address]="-DCMAKE_BUILD_TYPE=Sanitize -DMSPROF_PARSE_SANITIZE=address,undefined,float-cast-overflow"
     [thread]="-DCMAKE_BUILD_TYPE=Sanitize -DMSPROF_PARSE_SANITIZE=thread"
 )
 (($#)) || set -- plain address thread

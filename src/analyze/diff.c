@@ -80,7 +80,7 @@ static void gate_operators(struct pairing *pairing, struct gates gates)
     array_each (change, &pairing->changes) {
         const double *time = change->count[BASE] > 0
                                  ? change->time
-                                 : names.at[map_get(&place_of_name, change->name)].time;
+                                 : map_element(&place_of_name, change->name, &names, *change)->time;
         change->whole_us = pairing->totals[GATED][BASE];
         change->fails = !change->is_collective && percent(time) > gates.single_operator &&
                         100 * growth(time) > gates.noise_floor * change->whole_us;

@@ -1,7 +1,5 @@
 #include "analyze/rankings.h"
 
-#include <math.h>
-
 #include "analyze/statistics.h"
 #include "base/sort.h"
 
@@ -11,7 +9,7 @@ struct entry {
     uint64_t key;
     uint32_t first_item; /* for the texts that are not in the key */
     uint32_t count, filled;
-    double total;
+    double total, longest;
     double *durations;
     double *busy; /* by metric column, or NULL */
 };
@@ -37,6 +35,7 @@ static inline void add_duration_to(struct ranking *ranking, struct entry *entry,
     }
     entry->count++;
     entry->total += time;
+    entry->longest = MAX(entry->longest, time);
     ranking->total += time;
 }
 
@@ -52,26 +51,55 @@ static void make_room(struct ranking *ranking)
     }
 }
 
-DEFINE_ORDER(smaller, double, *a < *b)
 DEFINE_ORDER(larger_total, struct entry, a->total > b->total)
 
-/* Between the two nearest values, as spreadsheets and numpy do. */
-static double quantile(const struct entry *entry, double share)
+/* Leaves at `place` what a sort would, with nothing larger before it and nothing smaller after.
+ * Pivots are random, so no input makes it slow. */
+static void select_nth(double *values, int64_t count, int64_t place)
 {
-    double place = share * (entry->count - 1), below = entry->durations[(uint32_t)place];
-    return below + (entry->durations[(uint32_t)ceil(place)] - below) * (place - floor(place));
+    uint64_t random = hash_seed();
+    for (int64_t low = 0, high = count - 1; low < high;) {
+        random = hash_mix(random | 1, 0x9E3779B97F4A7C15);
+        double pivot = values[low + (int64_t)(random % (uint64_t)(high - low + 1))];
+        int64_t left = low, right = high;
+        while (left <= right) {
+            while (values[left] < pivot)
+                left++;
+            while (values[right] > pivot)
+                right--;
+            if (left > right)
+                break;
+            double held = values[left];
+            values[left++] = values[right];
+            values[right--] = held;
+        }
+        low = right < place ? left : low;
+        high = place < left ? right : high;
+    }
+}
+
+/* Between the two nearest values, as spreadsheets and numpy do. */
+static double quantile(struct entry *entry, double share)
+{
+    double *values = entry->durations, place = share * (entry->count - 1);
+    uint32_t below = (uint32_t)place;
+    select_nth(values, entry->count, below);
+    double above = values[MIN(below + 1, entry->count - 1)];
+    for (uint32_t i = below + 1; i < entry->count; i++)
+        above = MIN(above, values[i]);
+    return values[below] + (above - values[below]) * (place - below);
 }
 
 static void add_figures(struct table *table, const struct ranking *ranking, struct entry *entry)
 {
-    sort_items(entry->durations, entry->count, sizeof(double), smaller);
+
     add_integer(table, entry->count);
     add_real(table, entry->total, 3);
     add_real(table, ranking->total > 0 ? 100 * entry->total / ranking->total : 0, 2);
     add_real(table, entry->total / entry->count, 3);
     add_real(table, quantile(entry, 0.5), 3);
     add_real(table, quantile(entry, 0.95), 3);
-    add_real(table, quantile(entry, 1), 3);
+    add_real(table, entry->longest, 3);
 }
 
 static void ranking_release(struct ranking *ranking)
@@ -101,13 +129,22 @@ static void add_shape(struct table *table, const struct profile *profile, text_i
         add_recorded(table, profile, shapes);
 }
 
+static struct metric_plan only_pipes(const struct metric_plan *all)
+{
+    struct metric_plan pipes = {{0}, all->separate_cores, all->coarse_core_time};
+    array_each (column, &all->columns)
+        if (column->metric->formula == FORMULA_BUSY_TIME)
+            array_push(&pipes.columns, *column);
+    return pipes;
+}
+
 /* The pipe that was busy longest, as in aic_mac. */
 static void add_pipe(struct table *table, const struct metric_plan *plan, const double *busy)
 {
     const struct metric_column *busiest = NULL;
     double longest = 0;
     for (uint32_t i = 0; busy && i < plan->columns.count; i++) {
-        if (plan->columns.at[i].metric->formula == FORMULA_BUSY_TIME && busy[i] > longest) {
+        if (busy[i] > longest) {
             busiest = &plan->columns.at[i];
             longest = busy[i];
         }
@@ -129,18 +166,18 @@ static uint64_t key_of(const struct kernel *kernel, enum grouping grouping)
 }
 
 static void add_kernels(struct ranking rankings[GROUPINGS], const struct profile *profile,
-                        const struct device *device, bool with_pipes)
+                        const struct device *device, const struct metric_plan *pipes)
 {
-    uint32_t columns = profile->metrics.columns.count;
+    uint32_t columns = pipes ? pipes->columns.count : 0;
     double values[MOST_METRICS];
     array_each (task, &device->tasks) {
         const struct kernel *kernel = operator_of(profile, task);
         if (!kernel)
             continue;
-        bool counted = with_pipes && task->counters != NO_INDEX;
+        bool counted = columns && task->counters != NO_INDEX;
         if (counted)
-            compute_metrics(&profile->metrics, device->setup, &device->counters, task->counters,
-                            kernel, values);
+            compute_metrics(pipes, device->setup, &device->counters, task->counters, kernel,
+                            values);
         for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++) {
             struct entry *entry = entry_for(&rankings[grouping], key_of(kernel, grouping),
                                             launch_of(profile, task)->kernel);
@@ -156,7 +193,8 @@ static void add_kernels(struct ranking rankings[GROUPINGS], const struct profile
 }
 
 static void fill_operators(struct table *table, const struct profile *profile,
-                           struct ranking *ranking, enum grouping grouping)
+                           const struct metric_plan *pipes, struct ranking *ranking,
+                           enum grouping grouping)
 {
     array_sort(&ranking->entries, larger_total);
     array_each (entry, &ranking->entries) {
@@ -166,7 +204,7 @@ static void fill_operators(struct table *table, const struct profile *profile,
         if (grouping == BY_SHAPE)
             add_shape(table, profile, kernel->inputs.shapes);
         add_figures(table, ranking, entry);
-        add_pipe(table, &profile->metrics, entry->busy);
+        add_pipe(table, pipes, entry->busy);
     }
     ranking_release(ranking);
 }
@@ -179,16 +217,17 @@ struct operator_rankings rank_operators(const struct profile *profile, const str
         table_create("top_types", "name," FIGURES ",pipe"),
         .by_shape = table_create("top_shapes", "name,shape," FIGURES ",pipe")};
 
-    add_kernels(rankings, profile, device, true);
+    struct metric_plan pipes = only_pipes(&profile->metrics);
+    add_kernels(rankings, profile, device, &pipes);
     for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++)
         make_room(&rankings[grouping]);
-    add_kernels(rankings, profile, device, false);
+    add_kernels(rankings, profile, device, NULL);
     result.total_us = rankings[BY_NAME].total;
     array_each (entry, &rankings[BY_NAME].entries)
         result.kernels += entry->count;
-    fill_operators(result.by_name, profile, &rankings[BY_NAME], BY_NAME);
-    fill_operators(result.by_type, profile, &rankings[BY_TYPE], BY_TYPE);
-    fill_operators(result.by_shape, profile, &rankings[BY_SHAPE], BY_SHAPE);
+    fill_operators(result.by_name, profile, &pipes, &rankings[BY_NAME], BY_NAME);
+    fill_operators(result.by_type, profile, &pipes, &rankings[BY_TYPE], BY_TYPE);
+    fill_operators(result.by_shape, profile, &pipes, &rankings[BY_SHAPE], BY_SHAPE);
     return result;
 }
 

@@ -6,6 +6,7 @@
 #include "analyze/exchanges.h"
 #include "analyze/gaps.h"
 #include "analyze/rankings.h"
+#include "base/parallel.h"
 
 #define SHARE_COLUMNS "duration_us,computing_us,communication_us,free_us,overlapped_us,waiting_us"
 
@@ -75,40 +76,75 @@ static void add_identity(struct table *table, const struct profile *profile,
     add_if_given(table, profile->window.text);
 }
 
+/* The parts are worked out side by side. */
+struct parts {
+    const struct profile *profile;
+    const struct device *device;
+    step_list steps;
+    size_t most_gaps;
+    struct overlap overlap;
+    struct operator_rankings operators;
+    struct exchanges exchanges;
+    struct table *gaps, *calls, *collectives;
+    int64_t host_late;
+};
+
+enum part { PART_OPERATORS, PART_GAPS, PART_CALLS, PART_COMMUNICATION, PARTS };
+
+static void work_out(void *context, size_t part)
+{
+    struct parts *parts = context;
+    const struct profile *profile = parts->profile;
+    const struct device *device = parts->device;
+    if (part == PART_OPERATORS) {
+        parts->operators = rank_operators(profile, device);
+    } else if (part == PART_GAPS) {
+        parts->overlap = measure_overlap(profile, device);
+        gap_list gaps = find_gaps(profile, device, &parts->overlap);
+        parts->gaps = list_gaps(profile, device, &gaps, parts->most_gaps);
+        array_each (gap, &gaps)
+            parts->host_late += gap->host_delay;
+        array_release(&gaps);
+    } else if (part == PART_CALLS) {
+        parts->calls = rank_calls(profile);
+    } else {
+        parts->exchanges = measure_exchanges(profile, device, &parts->steps);
+        parts->collectives = rank_collectives(profile, device);
+    }
+}
+
 static struct summary summarize_device(const struct profile *profile, const struct device *given,
                                        const char *path, size_t most_gaps)
 {
     const struct device *device = given ? given : &(struct device){0};
-    struct overlap overlap = measure_overlap(profile, device);
     step_list steps = whole_steps(profile, device);
-    gap_list gaps = find_gaps(profile, device, &overlap);
-    struct operator_rankings operators = rank_operators(profile, device);
-    struct exchanges exchanges = measure_exchanges(profile, device, &steps);
+    struct parts parts = {profile, device, steps, .most_gaps = most_gaps};
+    parallel_for(PARTS, work_out, &parts);
+    struct operator_rankings operators = parts.operators;
+    struct exchanges exchanges = parts.exchanges;
     struct table *overview = table_create(
         "captures", "rank,kernels,kernel_us,collectives,step_count,step_us," SHARE_COLUMNS
                     ",host_late_us,path,status,host,device,chip,level,stage,world_size,window");
     struct table *step_table =
-        list_steps(&profile->window, &steps, &overlap, exchanges.waited_in_step);
+        list_steps(&profile->window, &steps, &parts.overlap, exchanges.waited_in_step);
     double in_steps = 0;
-    int64_t host_late = 0;
+
     for (uint32_t i = 0; i < steps.count; i++)
         in_steps += cell_number(cell_named(step_table, i, "duration_us"));
-    array_each (gap, &gaps)
-        host_late += gap->host_delay;
+
     add_known(overview, profile->setup.rank);
     add_integer(overview, operators.kernels);
     add_real(overview, operators.total_us, 3);
     add_integer(overview, device->collectives.count);
     add_integer(overview, steps.count);
     add_real(overview, steps.count ? in_steps / steps.count : NAN, 3);
-    add_shares(overview, &overlap, ALL_TIME, 0, exchanges.waited);
-    add_duration(overview, host_late);
+    add_shares(overview, &parts.overlap, ALL_TIME, 0, exchanges.waited);
+    add_duration(overview, parts.host_late);
     add_identity(overview, profile, given, path);
-    return (struct summary){
-        {overview, step_table, operators.by_name, operators.by_type, operators.by_shape,
-         rank_calls(profile), rank_collectives(profile, device),
-         list_gaps(profile, device, &gaps, most_gaps), exchanges.groups, exchanges.arrivals,
-         exchanges.links, describe_diagnostics(&profile->diagnostics)}};
+    return (struct summary){{overview, step_table, operators.by_name, operators.by_type,
+                             operators.by_shape, parts.calls, parts.collectives, parts.gaps,
+                             exchanges.groups, exchanges.arrivals, exchanges.links,
+                             describe_diagnostics(&profile->diagnostics)}};
 }
 
 summary_list summarize(const struct profile *profile, const char *path, size_t most_gaps)

@@ -41,7 +41,7 @@ static interval_list other_side(const struct profile *profile, const interval_li
             instant asked = asked_at(profile, task);
             uint32_t place =
                 asked == NO_INSTANT ? NO_INDEX : set_place(set, from_host ? asked : task->start);
-            if (place != NO_INDEX)
+            if (place < hulls.count)
                 widen(&hulls.at[place],
                       from_host
                           ? (struct interval){task->start, MAX(task_end(task), task->start + 1)}
@@ -75,11 +75,12 @@ static const char *find_steps(const struct profile *profile, const struct window
         return format_text("no such step: the capture has steps %" PRIu64 " to %" PRIu64, least,
                            most);
     array_push(&window->device, on_devices);
-    array_push(&window->host, host);
-    if (host.start > host.end)
-        window->host = other_side(profile, &window->device, false);
-    if (window->host.at[0].start > window->host.at[0].end)
-        window->host = window->device;
+    if (host.start > host.end) {
+        interval_list launches = other_side(profile, &window->device, false);
+        array_each (span, &launches)
+            host = *span;
+    }
+    array_push(&window->host, host.start <= host.end ? host : on_devices);
     return NULL;
 }
 

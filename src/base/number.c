@@ -201,5 +201,19 @@ bool parse_unsigned(const char *text, uint64_t *value)
 
 bool parse_real(const char *text, double *value)
 {
-    return scan_real(&text, value) && !*skip_blanks(text);
+    enum { LARGEST_EXPONENT = 280 }; /* the value stays finite */
+    uint64_t exponent;
+    if (!scan_real(&text, value))
+        return false;
+    if (*text == 'e' || *text == 'E') {
+        bool divides = *++text == '-';
+        text += divides || *text == '+';
+        if (!is_digit(*text) || !scan_unsigned(&text, &exponent) || exponent > LARGEST_EXPONENT)
+            return false;
+        double scale = 1;
+        while (exponent--)
+            scale *= 10;
+        *value = divides ? *value / scale : *value * scale;
+    }
+    return !*skip_blanks(text);
 }

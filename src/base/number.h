@@ -19,6 +19,6 @@ double round_to(double value, unsigned decimals);
 /* Each skips leading blanks, and on success moves `*text` past the number. */
 bool scan_unsigned(const char **text, uint64_t *value);
 bool scan_real(const char **text, double *value);
-/* The whole text must be the number, apart from blanks. */
+/* The whole text must be the number, apart from blanks. A real may have an exponent. */
 bool parse_unsigned(const char *text, uint64_t *value);
 bool parse_real(const char *text, double *value);

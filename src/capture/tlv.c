@@ -199,6 +199,9 @@ static void scan_file(struct scan scan, uint64_t (*read_one)(struct scan *scan, 
     struct cleanup closing;
     cleanup_push(&closing, close_descriptor, &scan.descriptor);
     reader->bytes = scan.size;
+    if (!scan.size) /* the frameworks create a file with its first record */
+        diagnose(reader->diagnostics, reader->is_vital ? SEVERITY_WARNING : SEVERITY_NOTE,
+                 reader->file, "empty");
     for (reader->position = 0; reader->position < scan.size;)
         reader->position = read_one(&scan, reader->position);
     cleanup_pop(&closing);

@@ -23,6 +23,7 @@ struct tlv_reader {
     const char *path, *file; /* the file is the path as messages give it */
     const char *loss;        /* what damage costs */
     diagnostic_list *diagnostics;
+    bool is_vital; /* an empty file is damage */
     uint64_t bytes, records, skipped;
     /* The rest is private. */
     uint64_t position;

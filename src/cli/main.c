@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -102,8 +103,18 @@ static void occupy_standard_descriptors(void)
             open("/dev/null", O_RDONLY);
 }
 
+/* By default glibc moves arrays of up to 32 MB into its heap, where growing them leaves holes. */
+static void keep_large_arrays_apart(void)
+{
+#ifdef M_MMAP_THRESHOLD
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+#endif
+}
+
 int main(int argc, char **argv)
 {
+    keep_large_arrays_apart();
     occupy_standard_descriptors();
     handle_signals();
     struct program program = {argc, argv, EXIT_NOTHING};

@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "cli/summaries.h"
 
-enum { ROWS_ON_SCREEN = 5, GAPS_KEPT = 1000 };
+enum { ROWS_ON_SCREEN = 5 };
 
 struct saved {
     const struct selection *selection;
@@ -72,15 +72,22 @@ static enum exit_code run(int argc, char **argv)
         return call.exit_code;
     }
     be_quiet(quiet);
+    if (out_dir)
+        presentation.format = FORMAT_JSON;
     struct tally tally = {0};
     capture_list captures =
         own_captures(&selection, captures_under(&call.operands, &tally), &tally);
-    bool wants_all_gaps = captures.count == 1 || presentation.xlsx ||
-                          (presentation.table && same_text(presentation.table, "gaps"));
-    struct saved saved = {&selection,
-                          gather_summaries(captures, &selection.window,
-                                           wants_all_gaps ? SIZE_MAX : GAPS_KEPT, &tally),
-                          presentation.top_given ? presentation.top : SIZE_MAX};
+    bool wants_all_gaps =
+        presentation.xlsx || (presentation.table && same_text(presentation.table, "gaps"));
+    struct saved saved = {
+        &selection,
+        gather_summaries(captures, &selection.window,
+                         wants_all_gaps ? SIZE_MAX
+                         : presentation.top_given || presentation.format != FORMAT_JSON
+                             ? presentation.top
+                             : GAPS_SAVED,
+                         &tally),
+        presentation.top_given ? presentation.top : SIZE_MAX};
     if (exit_code_of(&tally) == EXIT_NOTHING || (out_dir && !save(&saved, out_dir)))
         return EXIT_NOTHING;
     if (out_dir)

@@ -72,9 +72,7 @@ static enum format format_of(const char *path, bool was_named)
                      ends_with(name, "_analysis.db");
     if (starts_with(head, "SQLite format"))
         return was_named || (has_steps && !starts_with(name, "cluster")) ? DATABASE : FORMATS;
-    if (strstr(head, "\"format_version\"") &&
-        (strstr(head, "\"computing_us\"") || strstr(head, "\"shard\"")) &&
-        strstr(head, "\"captures\""))
+    if (strstr(head, "\"captures\"")) /* its keys may have been sorted since */
         return SUMMARY;
     bool is_json = ends_with(name, ".json") || head[strspn(head, "\xEF\xBB\xBF \t\r\n")] == '{';
     if (is_json) /* an empty one is what a killed shard leaves */

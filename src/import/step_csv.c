@@ -135,6 +135,9 @@ static const char *read_row(const struct sheet *sheet, struct card_index *index,
                                sheet->line, HEADINGS[column], cell_in(sheet, column));
     if (*number && step.number == NO_STEP)
         return format_text("line %u: Step is \"%.40s\", not a number", sheet->line, number);
+    if (!*type && *cell_in(sheet, ROW_INDEX))
+        return format_text("line %u has an Index, but no Type to say whether that is a rank",
+                           sheet->line);
     int64_t rank = *type ? parse_step(cell_in(sheet, ROW_INDEX)) : NO_RANK;
     if (*type && rank == NO_RANK)
         return format_text("line %u: Index is \"%.40s\", not a rank", sheet->line,

@@ -91,6 +91,7 @@ static void keep_nameless_kernel(struct profile *profile, const struct task *tas
 
 void join_tasks(struct linker *linker, struct device *device)
 {
+    enum { AHEAD = 16 };
     struct profile *profile = linker->profile;
     struct join join = {linker, device, .host_launches = profile->launches.count};
     if (!device->tasks.count)
@@ -98,13 +99,17 @@ void join_tasks(struct linker *linker, struct device *device)
     join.same_key_next = memory_resize(NULL, join.host_launches, sizeof(uint32_t));
     map_reserve(&join.launch_of_key, join.host_launches);
     for (uint32_t i = join.host_launches; i--;) {
-        const struct launch *launch = &profile->launches.at[i];
+        const struct launch *launch = &profile->launches.at[i], *soon = launch - MIN(i, AHEAD);
+        map_prefetch(&join.launch_of_key, task_key(soon->id, soon->batch));
         if (launch->device == device->setup->id)
             join.same_key_next[i] =
                 map_put(&join.launch_of_key, task_key(launch->id, launch->batch), i);
     }
-    array_each (task, &device->tasks)
+    array_each (task, &device->tasks) {
+        const struct task *soon = task + MIN(array_last(&device->tasks) - task, AHEAD);
+        map_prefetch(&join.launch_of_key, task_key(soon->id, soon->batch));
         task->launch = launch_for(&join, task);
+    }
     map_release(&join.launch_of_key);
     memory_release(join.same_key_next);
 

@@ -32,7 +32,7 @@ struct l2_formulas {
 };
 
 struct chip {
-    int platform; /* platform_version in info.json */
+    int64_t platform; /* platform_version in info.json */
     const char *product;
     const char *database_name;
     enum task_log task_log;

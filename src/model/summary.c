@@ -15,7 +15,7 @@ struct summary copy_summary(const struct summary *summary)
 
 void json_summary(struct json *json, const struct summary *summary, size_t most_rows)
 {
-    enum { GAPS_SAVED = 20 };
+
     json_begin_object(json, NULL);
     json_row(json, summary->tables[SUMMARY_OVERVIEW], 0);
     for (size_t i = SUMMARY_OVERVIEW + 1; i < SUMMARY_TABLES; i++) {

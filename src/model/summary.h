@@ -7,6 +7,9 @@
 /* The format_version of a saved summary. */
 enum { SUMMARY_VERSION = 1 };
 
+/* Unless more are asked for. */
+enum { GAPS_SAVED = 20 };
+
 /* A table's name is its key in the JSON. The overview has one row, whose cells are members. */
 enum summary_table {
     SUMMARY_OVERVIEW,

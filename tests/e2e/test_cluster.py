@@ -125,6 +125,7 @@ class Exported(Case):
         for variant in (
             "\ufeff" + text.replace("\n", "\r\n"),
             text.replace("\n", "\r"),
+            text.replace("800.5", "8.005E+02"),
             text.replace(",", ";"),
             "sep=;\n" + text.replace(",", ";").replace(".", ","),
             text.replace(",", "\t"),
@@ -192,7 +193,7 @@ class Raw(Case):
         for rank in set(range(count)) - {17, 18, 19}:
             saved["captures"][0] |= {"rank": rank, "host": f"host{rank // 8}"}
             saved["captures"][0]["steps"][0]["computing_us"] = 9000 if rank == 222 else 8000 + rank % 50
-            (folder / f"{rank}.json").write_text(json.dumps(saved))
+            (folder / f"{rank}.json").write_text(json.dumps(saved, sort_keys=rank % 2 == 0))
         answer = self.answer("cluster", folder)
         self.assertEqual(
             (answer["slow_ranks"], answer["missing_ranks"], len(answer["ranks"])), ([222], [17, 18, 19], count - 3)

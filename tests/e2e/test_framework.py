@@ -352,6 +352,11 @@ class Damage(Case):
             self.assert_says(export.stderr, "torch.op_range", "cut inside a record", f"at byte {first}")
             self.assertEqual([row["Name"] for row in export.table("operator_details")], ["whole"])
 
+    def test_emptied_operators_are_damage(self):
+        run = one_kernel()
+        run.files[run.ranges] = b""
+        self.assert_says(self.export(run, code=3).stderr, "torch.op_range", "empty")
+
     def test_an_unknown_file_is_named(self):
         run = one_kernel()
         run.files["torch.something_new"] = b"data"

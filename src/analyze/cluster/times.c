@@ -65,13 +65,13 @@ static void average(struct member *member, struct rounds *rounds, uint32_t ranks
     }
 }
 
-static void find_typical(const struct cluster *cluster, struct stage *stage)
+static void find_typical(const struct member *members, struct stage *stage)
 {
     double_list values = {0};
     for (enum share share = 0; share <= SHARES; share++) {
         values.count = 0;
-        array_each (index, &stage->members) {
-            const double *mean = cluster->members.at[*index].mean;
+        for (uint32_t i = 0; i < stage->members.count; i++) {
+            const double *mean = members[stage->members.at[i]].mean;
             array_push(&values, share < SHARES ? mean[share]
                                                : mean[SHARE_COMPUTING] + mean[SHARE_COMMUNICATION] +
                                                      mean[SHARE_IDLE]);
@@ -129,7 +129,7 @@ struct table *measure_members(struct cluster *cluster)
             average(member, &rounds, 0);
         add_rows(table, member, &rounds);
     }
-    array_each (stage, &cluster->stages)
-        find_typical(cluster, stage);
+    for (uint32_t i = 0; cluster->members.at && i < cluster->stages.count; i++)
+        find_typical(cluster->members.at, &cluster->stages.at[i]);
     return table;
 }

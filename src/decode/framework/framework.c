@@ -89,6 +89,7 @@ static void decode_file(struct framework_decoding *decoding, struct profile *pro
                                   .diagnostics = &profile->diagnostics};
     if (file) {
         reader->loss = file->loss;
+        reader->is_vital = file == &OPERATOR_RANGES;
         decoding->descriptions = (struct interner){0};
         decoding->described.count = 0;
         decoding->state = memory_zeroed(1, file->state_bytes);
