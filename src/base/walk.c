@@ -17,6 +17,7 @@ enum visit enter_folder(struct walk *walk, const char *path, unsigned depth, nam
     if (error && walk->diagnostics)
         diagnose(walk->diagnostics, SEVERITY_WARNING, path,
                  format_text("not searched: %s",
-                             error == ELOOP ? "nested too deeply" : system_error(error)));
+                             error == ELOOP ? "nested too deeply, past the limit of 64 folders"
+                                            : system_error(error)));
     return VISIT_FIRST;
 }

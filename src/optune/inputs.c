@@ -8,9 +8,10 @@
 
 #include "base/sort.h"
 #include "base/texts.h"
+#include "base/walk.h"
 #include "optune/blocks.h"
 
-enum { MOST_FOLDER_DEPTH = 64, HEAD_BYTES = 64 << 10, TAIL_BYTES = 4096 };
+enum { HEAD_BYTES = 64 << 10, TAIL_BYTES = 4096 };
 
 static const char BIN_NAME[] = "visualize_data.bin", TRACE_NAME[] = "trace.json";
 
@@ -145,28 +146,16 @@ struct folder {
 struct search {
     const char *root;
     ARRAY(struct folder) folders; /* visited in turn */
-    struct interner seen;
+    struct walk walk;
     operator_files_list found;
-    diagnostic_list *diagnostics;
 };
-
-/* A link to a folder that has been met is passed over, which also ends loops. */
-static bool is_new_folder(struct search *search, const char *path)
-{
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return false;
-    const uint64_t key[] = {status.st_dev, status.st_ino};
-    uint32_t known = search->seen.entries.count;
-    return intern(&search->seen, key, sizeof key) == known;
-}
 
 /* A file with the vendor's name deserves a word when it is passed over. */
 static bool is_trace(struct search *search, const char *path, bool expected)
 {
     struct identity identity = identify(path);
     if (expected && identity.why_not)
-        diagnose(search->diagnostics,
+        diagnose(search->walk.diagnostics,
                  identity.kind == FILE_BROKEN ? SEVERITY_WARNING : SEVERITY_NOTE, path,
                  identity.why_not);
     return identity.kind == FILE_TRACE;
@@ -199,24 +188,17 @@ static void visit_folder(struct search *search, struct folder folder)
     const char *path = path_join(search->root, folder.relative);
     struct operator_files usual = {.relative = folder.relative};
     name_list names = {0};
-    scope_report(0, 0);
-    int error = list_folder(path, false, &names);
-    if (error)
-        diagnose(search->diagnostics, SEVERITY_WARNING, path, file_problem(error));
+    enter_folder(&search->walk, path, folder.depth, &names);
     array_each (name, &names) {
         const char *child = path_join(path, *name), *relative = path_join(folder.relative, *name);
         struct stat status;
         if (!is_folder(child)) {
             visit_file(search, relative, *name, &usual);
-        } else if (!is_new_folder(search, child)) {
-            continue;
+
         } else if (is_core_name(*name) && stat(path_join(child, BIN_NAME), &status) != 0) {
             const char *trace = path_join(child, TRACE_NAME);
             if (lstat(trace, &status) == 0 && is_trace(search, trace, true))
                 array_push(&usual.core_traces, trace);
-        } else if (folder.depth == MOST_FOLDER_DEPTH) {
-            diagnose(search->diagnostics, SEVERITY_WARNING, child,
-                     "deeper than the limit of 64 folders; not searched");
         } else {
             array_push(&search->folders, (struct folder){relative, folder.depth + 1});
         }
@@ -241,7 +223,7 @@ static void take_file(struct search *search, const char *path)
     if (files.bin || files.trace)
         array_push(&search->found, files);
     else
-        diagnose(search->diagnostics, SEVERITY_ERROR, path, identity.why_not);
+        diagnose(search->walk.diagnostics, SEVERITY_ERROR, path, identity.why_not);
 }
 
 DEFINE_ORDER(path_before, struct operator_files, strverscmp(a->path, b->path) < 0)
@@ -249,12 +231,12 @@ DEFINE_ORDER(path_before, struct operator_files, strverscmp(a->path, b->path) < 
 operator_files_list find_operator_files(const char *path, uint32_t enough,
                                         diagnostic_list *diagnostics)
 {
-    struct search search = {.root = path, .diagnostics = diagnostics};
+    struct search search = {.root = path, .walk.diagnostics = diagnostics};
     if (!is_folder(path)) {
         take_file(&search, path);
         return search.found;
     }
-    is_new_folder(&search, path);
+
     array_push(&search.folders, (struct folder){"", 0});
     for (uint32_t i = 0; i < search.folders.count && search.found.count < enough; i++)
         visit_folder(&search, search.folders.at[i]);
