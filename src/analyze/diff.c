@@ -78,9 +78,9 @@ static void gate_operators(struct pairing *pairing, struct gates gates)
         all->time[NEW] += change->time[NEW];
     }
     array_each (change, &pairing->changes) {
-        const double *time = change->count[BASE] > 0
-                                 ? change->time
-                                 : map_element(&place_of_name, change->name, &names, *change)->time;
+        uint32_t name = map_get(&place_of_name, change->name);
+        const double *time =
+            change->count[BASE] <= 0 && name < names.count ? names.at[name].time : change->time;
         change->whole_us = pairing->totals[GATED][BASE];
         change->fails = !change->is_collective && percent(time) > gates.single_operator &&
                         100 * growth(time) > gates.noise_floor * change->whole_us;

@@ -16,9 +16,10 @@ struct table *table_named(table_list *list, const char *name, const char *column
 table_groups group_by_name(const table_list *tables)
 {
     table_groups groups = {0};
-    struct interner names = {0};
     array_each (table, tables) {
-        uint32_t group = intern(&names, (*table)->name, strlen((*table)->name));
+        uint32_t group = 0;
+        while (group < groups.count && strcmp(groups.at[group].at[0]->name, (*table)->name) != 0)
+            group++;
         table_list *parts =
             group == groups.count ? array_add(&groups, (table_list){0}) : &groups.at[group];
         array_push(parts, *table);
