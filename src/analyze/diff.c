@@ -213,12 +213,13 @@ static void name_culprits(struct diff *diff, const change_list *changes, const s
                           bool whole_fails)
 {
     enum { MOST_NAMED = 5 };
+    double least = (diff->new_us - diff->base_us) / 100; /* smaller changes are not the cause */
     struct map named = {0};
     struct buffer line = {0};
     for (int collectives = 0; collectives < 2; collectives++) {
         array_each (change, changes) {
             bool is_cause =
-                whole_fails && growth(change->time) > 0 && diff->culprits.count < MOST_NAMED;
+                whole_fails && growth(change->time) > least && diff->culprits.count < MOST_NAMED;
             if (change->is_collective != collectives || !(is_cause || change->fails) ||
                 map_put(&named, change->name, 0) != NO_INDEX)
                 continue;

@@ -87,8 +87,9 @@ class Diff(Case):
         )
 
     def test_idle_time_counts_in_a_step(self):
-        verdict = self.diff(stepped(BASE), stepped(BASE, pause=200), "--fail-above=10", code=4)["verdict"]
-        self.assert_says("\n".join(verdict), "idle time")
+        answer = self.diff(stepped(BASE), stepped([*BASE[:3], ("tiny", 3, (1,))], pause=200), "--fail-above=10", code=4)
+        self.assertEqual(answer["culprits"], [])
+        self.assert_says("\n".join(answer["verdict"]), "idle time")
 
     def test_without_steps_the_gate_is_on_kernel_time(self):
         sides = [Planted(), Planted()]
