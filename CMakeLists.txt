@@ -38,6 +38,8 @@ find_package(SQLite3 REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(cJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+find_library(CSV_LIBRARY csv REQUIRED)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
@@ -61,7 +63,8 @@ add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC src include)
 target_compile_definitions(core PUBLIC MSPROF_PARSE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core PUBLIC
-  PkgConfig::cJSON PkgConfig::yajl SQLite::SQLite3 ZLIB::ZLIB Threads::Threads m)
+  PkgConfig::cJSON PkgConfig::yajl PkgConfig::utf8proc ${CSV_LIBRARY} SQLite::SQLite3 ZLIB::ZLIB
+  Threads::Threads m)
 target_link_options(core PUBLIC LINKER:--as-needed)
 if(MSPROF_PARSE_XLSX)
   find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)

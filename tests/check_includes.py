@@ -6,16 +6,22 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+SOURCE = ROOT / "src"
+
+
+def is_within(name, folders):
+    return any(name.startswith(f"{folder}/") for folder in folders)
 
 
 def violations():
-    rows = re.findall(r"^\| `(\w+)` \|[^|]*\|([^|]*)\|$", (ROOT / "docs/architecture.md").read_text(), re.M)
-    allowed = {folder: {folder, "msprof_parse", *re.findall(r"\w+", others)} for folder, others in rows}
-    for path in sorted(ROOT.glob("src/**/*.[ch]")):
-        folder = path.relative_to(ROOT).parts[1]
+    rows = re.findall(r"^\| `([\w/]+)` \|[^|]*\|([^|]*)\|$", (ROOT / "docs/architecture.md").read_text(), re.M)
+    allowed = {folder: {folder, "msprof_parse", *re.findall(r"[\w/]+", others)} for folder, others in rows}
+    for path in sorted(SOURCE.glob("**/*.[ch]")):
+        name = str(path.relative_to(SOURCE))
+        folder = next((folder for folder in allowed if is_within(name, [folder])), None)
         for included in re.findall(r'^#include "([^"]*)"', path.read_text(), re.M):
-            if included.split("/")[0] not in allowed.get(folder, ()):
-                yield f"{path.relative_to(ROOT)}: {folder} may not include {included}"
+            if not is_within(included, allowed.get(folder, ())):
+                yield f"src/{name}: {folder} may not include {included}"
 
 
 if __name__ == "__main__":

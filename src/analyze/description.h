@@ -1,7 +1,7 @@
 /* What a capture is, what it holds and what is wrong with it: for `info` and the manifest. */
 #pragma once
 
-#include "base/json_writer.h"
+#include "io/json_writer.h"
 #include "model/profile.h"
 #include "model/table.h"
 

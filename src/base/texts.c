@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/escape.h"
 #include "base/parallel.h"
+#include "io/escape.h"
 
 void texts_init(struct texts *texts)
 {

@@ -1,8 +1,8 @@
 #include "cli/answering.h"
 
-#include "base/escape.h"
 #include "base/texts.h"
 #include "cli/console.h"
+#include "io/escape.h"
 #include "model/summary.h"
 #include "model/table_text.h"
 #include "report/markdown.h"

@@ -1,8 +1,8 @@
 /* How the commands that answer a question present it: --format, --table, --top and --xlsx. */
 #pragma once
 
-#include "base/json_writer.h"
 #include "cli/options.h"
+#include "io/json_writer.h"
 #include "model/answer.h"
 
 enum format { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_MARKDOWN };

@@ -7,9 +7,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "base/escape.h"
-#include "base/files.h"
 #include "base/texts.h"
+#include "io/escape.h"
+#include "io/files.h"
 
 #define ERASE_LINE "\r\033[K"
 

@@ -3,7 +3,7 @@
 #include "analyze/roster.h"
 #include "analyze/summary.h"
 #include "cli/console.h"
-#include "import/import.h"
+#include "read/import/import.h"
 
 struct gathering {
     struct deck *decks; /* by capture, so that their order does not depend on timing */

@@ -7,7 +7,7 @@
 #include "cli/console.h"
 #include "cli/decks.h"
 #include "model/table_text.h"
-#include "optune/durations.h"
+#include "tools/optune/durations.h"
 
 enum { ROWS_ON_SCREEN = 15 };
 

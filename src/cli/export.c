@@ -2,7 +2,7 @@
 #include "cli/console.h"
 #include "cli/export_job.h"
 #include "cli/options.h"
-#include "decode/decode.h"
+#include "read/decode/decode.h"
 
 enum type { TYPE_TEXT, TYPE_DATABASE, TYPE_ALL };
 

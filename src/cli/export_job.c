@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analyze/description.h"
-#include "base/escape.h"
 #include "cli/console.h"
+#include "io/escape.h"
 
 static const char *destination_of(const struct export_job *job, const struct found_capture *capture)
 {

@@ -5,7 +5,7 @@
 #include "cli/answering.h"
 #include "cli/captures.h"
 #include "cli/console.h"
-#include "hosttrace/hosttrace.h"
+#include "tools/hosttrace/hosttrace.h"
 
 enum { ROWS_ON_SCREEN = 10 };
 

@@ -1,10 +1,10 @@
 /* msprof-parse info PATH... */
 #include "analyze/description.h"
-#include "base/escape.h"
 #include "cli/answering.h"
 #include "cli/captures.h"
 #include "cli/console.h"
 #include "cli/options.h"
+#include "io/escape.h"
 #include "model/table_text.h"
 #include "report/terminal.h"
 

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 
 #include "analyze/description.h"
-#include "base/escape.h"
 #include "base/number.h"
 #include "base/sort.h"
 #include "cli/console.h"
 #include "cli/msprof.h"
+#include "io/escape.h"
 
 DEFINE_ORDER(longer_in_model, struct step,
              a->model != b->model ? a->model < b->model

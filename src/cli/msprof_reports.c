@@ -1,7 +1,7 @@
 /* msprof's --reports file, which chooses the timeline's layers. */
-#include "capture/settings.h"
 #include "cli/console.h"
 #include "cli/msprof.h"
+#include "read/capture/settings.h"
 
 static const struct {
     const char *key, *layer;

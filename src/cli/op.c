@@ -2,8 +2,8 @@
 #include "cli/answering.h"
 #include "cli/console.h"
 #include "cli/op_answer.h"
-#include "optune/unpack.h"
 #include "report/workbook.h"
+#include "tools/optune/unpack.h"
 
 enum { DEFAULT_ROWS = 10 };
 

@@ -1,9 +1,9 @@
 /* The results of `op`, arranged for each kind of reader. */
 #pragma once
 
-#include "base/json_writer.h"
+#include "io/json_writer.h"
 #include "model/answer.h"
-#include "optune/tuning.h"
+#include "tools/optune/tuning.h"
 
 struct op_results {
     struct tuning tuning;

@@ -6,9 +6,9 @@
 #include <stdio.h>
 
 #include "base/number.h"
-#include "base/resources.h"
 #include "base/texts.h"
 #include "cli/console.h"
+#include "io/resources.h"
 
 enum { OPERAND = 1, HELP = 'h', VERSION = 'V', FIRST_LONG = 256, HELP_COLUMN = 26 };
 

@@ -1,8 +1,8 @@
 /* Reads a command's options from a table, which also gives its --help. */
 #pragma once
 
-#include "base/files.h"
 #include "cli/command.h"
+#include "io/files.h"
 
 struct option_spec {
     const char *name;

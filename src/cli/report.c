@@ -4,12 +4,12 @@
 #include "analyze/cluster/cluster.h"
 #include "analyze/overlap.h"
 #include "analyze/summary.h"
-#include "capture/capture.h"
 #include "cli/answering.h"
 #include "cli/console.h"
 #include "cli/decks.h"
 #include "cli/summaries.h"
 #include "model/table_text.h"
+#include "read/capture/capture.h"
 #include "report/activity.h"
 #include "report/grid.h"
 

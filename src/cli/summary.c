@@ -1,8 +1,8 @@
 /* msprof-parse summary PATH... */
-#include "base/single_file.h"
 #include "cli/answering.h"
 #include "cli/console.h"
 #include "cli/summaries.h"
+#include "io/single_file.h"
 
 enum { ROWS_ON_SCREEN = 5 };
 

@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <unistd.h>
 
-#include "base/json.h"
 #include "export/document.h"
 #include "export/manifest.h"
+#include "io/json.h"
 
 bool delivery_open(struct delivery *delivery, const char *root, const char *folder)
 {

@@ -1,8 +1,8 @@
 /* One folder of outputs with its manifest.json, replacing what we wrote there before. */
 #pragma once
 
-#include "base/files.h"
-#include "base/staging.h"
+#include "io/files.h"
+#include "io/staging.h"
 #include "model/profile.h"
 
 enum { MANIFEST_VERSION = 1 };

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "base/files.h"
-#include "base/gzip.h"
 #include "base/parallel.h"
+#include "io/files.h"
+#include "io/gzip.h"
 
 /* Small enough to stay in a core's cache until it is written, and a divisor of a million. */
 enum { CHUNK_ITEMS = 500 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/staging.h"
+#include "io/staging.h"
 
 /* Appends items [first, end) and returns how many rows or events that made. It runs on any thread.
  */

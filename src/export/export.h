@@ -1,7 +1,7 @@
 /* A profile in the vendor's formats. */
 #pragma once
 
-#include "base/files.h"
+#include "io/files.h"
 #include "model/profile.h"
 
 struct export_options {

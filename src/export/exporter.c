@@ -1,7 +1,7 @@
 #include "export/exporter.h"
 
 #include "analyze/description.h"
-#include "base/escape.h"
+#include "io/escape.h"
 
 static const struct bytes *escape_texts(const struct texts *texts,
                                         void (*escape)(struct buffer *out, const char *text))

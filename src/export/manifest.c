@@ -1,7 +1,7 @@
 #include "export/manifest.h"
 
 #include "analyze/description.h"
-#include "base/json.h"
+#include "io/json.h"
 #include "model/table_text.h"
 
 enum { LARGEST_MANIFEST = 64 << 20 };

@@ -1,7 +1,8 @@
 /* What a command found, in a form that any writer can take. */
 #pragma once
 
-#include "base/files.h"
+#include "base/buffer.h"
+#include "base/names.h"
 #include "model/table.h"
 
 /* The tables' columns are JSON keys with their unit at the end, such as total_us. */

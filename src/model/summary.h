@@ -1,7 +1,7 @@
 /* Where one device's time went. Its JSON is what users save, and what `diff` and `cluster` read. */
 #pragma once
 
-#include "base/json_writer.h"
+#include "io/json_writer.h"
 #include "model/table.h"
 
 /* The format_version of a saved summary. */

@@ -1,7 +1,7 @@
 #include "model/table_text.h"
 
-#include "base/escape.h"
 #include "base/number.h"
+#include "io/escape.h"
 
 void put_cell(struct buffer *out, const struct cell *cell)
 {

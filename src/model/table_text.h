@@ -1,7 +1,7 @@
 /* A table's cells as CSV and as JSON. */
 #pragma once
 
-#include "base/json_writer.h"
+#include "io/json_writer.h"
 #include "model/table.h"
 
 /* As it is, without quoting. */

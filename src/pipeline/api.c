@@ -1,8 +1,8 @@
 /* The public API. */
 #include "msprof_parse/msprof_parse.h"
 
-#include "base/resources.h"
 #include "export/export.h"
+#include "io/resources.h"
 #include "pipeline/load.h"
 
 /* It lives in its own scope. */

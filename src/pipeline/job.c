@@ -1,7 +1,7 @@
 #include "pipeline/job.h"
 
 #include "base/parallel.h"
-#include "base/resources.h"
+#include "io/resources.h"
 #include "pipeline/load.h"
 
 struct schedule {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "analyze/window.h"
-#include "capture/find.h"
 #include "model/profile.h"
+#include "read/capture/find.h"
 
 struct job_item {
     const struct found_capture *capture;

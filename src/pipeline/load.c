@@ -1,10 +1,10 @@
 #include "pipeline/load.h"
 
-#include "decode/decode.h"
-#include "decode/framework/framework.h"
-#include "import/placement.h"
-#include "link/framework.h"
-#include "link/link.h"
+#include "read/decode/decode.h"
+#include "read/decode/framework/framework.h"
+#include "read/import/placement.h"
+#include "read/link/framework.h"
+#include "read/link/link.h"
 
 static bool holds_records(const struct profile *profile)
 {

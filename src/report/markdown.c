@@ -1,6 +1,6 @@
 #include "report/markdown.h"
 
-#include "base/escape.h"
+#include "io/escape.h"
 #include "model/table_text.h"
 #include "report/terminal.h"
 

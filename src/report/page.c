@@ -1,6 +1,6 @@
 #include "report/page.h"
 
-#include "base/single_file.h"
+#include "io/single_file.h"
 #include "model/table_text.h"
 #include "report/terminal.h"
 

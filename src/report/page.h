@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
-#include "base/json_writer.h"
+#include "io/json_writer.h"
 #include "model/answer.h"
 
 struct page {

@@ -1,7 +1,7 @@
 #include "report/terminal.h"
 
-#include "base/escape.h"
 #include "base/texts.h"
+#include "io/escape.h"
 #include "model/table_text.h"
 
 enum { GAP = 2, INDENT = 2, NARROWEST_TEXT = 16 };

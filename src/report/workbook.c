@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <xlsxwriter.h>
 
-#include "base/escape.h"
 #include "base/number.h"
-#include "base/single_file.h"
+#include "io/escape.h"
+#include "io/single_file.h"
 #include "model/table_text.h"
 #include "report/terminal.h"
 

@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 
-#include "base/files.h"
+#include "io/files.h"
 
 enum { LONGEST_PATH = 200 };
 

@@ -5,8 +5,8 @@
 #include "analyze/summary.h"
 #include "analyze/window.h"
 #include "export/export.h"
-#include "import/import.h"
 #include "pipeline/load.h"
+#include "read/import/import.h"
 #include "target.h"
 
 /* Bits of the options. One output at a time keeps runs short. */

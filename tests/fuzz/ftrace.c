@@ -1,7 +1,7 @@
 /* The file "trace", against the gaps of the capture "PROF" if there is one. */
-#include "hosttrace/hosttrace.h"
 #include "pipeline/load.h"
 #include "target.h"
+#include "tools/hosttrace/hosttrace.h"
 
 void fuzz_ftrace(const struct trial *trial)
 {

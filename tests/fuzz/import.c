@@ -1,5 +1,5 @@
 /* Exported files below "base" and "new", through `cluster` and `diff`. */
-#include "import/import.h"
+#include "read/import/import.h"
 #include "analyze/cluster/cluster.h"
 #include "analyze/diff.h"
 #include "analyze/roster.h"

@@ -4,10 +4,10 @@
 #include <endian.h>
 
 #include "base/number.h"
-#include "base/single_file.h"
-#include "optune/durations.h"
-#include "optune/unpack.h"
+#include "io/single_file.h"
 #include "target.h"
+#include "tools/optune/durations.h"
+#include "tools/optune/unpack.h"
 
 enum { UNPACK = 1, DURATIONS = 2, LARGEST_BLOCK = 1 << 20 };
 

@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/json.h"
 #include "base/texts.h"
 #include "bundle.h"
+#include "io/json.h"
 #include "model/table_text.h"
 
 enum { OPEN_FOLDERS = 16 };

@@ -3,6 +3,7 @@
 
 #include "base/diagnostics.h"
 #include "base/intern.h"
+#include "io/files.h"
 #include "model/answer.h"
 
 struct trial {

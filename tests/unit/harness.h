@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-#include "base/files.h"
+#include "io/files.h"
 
 void register_test(const char *name, void (*body)(void));
 

@@ -1,7 +1,7 @@
 /* The syntax of an ftrace line. */
 #include "harness.h"
 
-#include "hosttrace/event.h"
+#include "tools/hosttrace/event.h"
 
 /* From a copy without a NUL, so that a sanitizer sees a read past the end. */
 static bool parse_part(const char *line, size_t size, struct event *event)

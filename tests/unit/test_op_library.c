@@ -1,9 +1,9 @@
 /* Finding functions in C++ text, and what `diff` asks of operator-tuning files. */
 #include "harness.h"
 
-#include "base/single_file.h"
-#include "optune/durations.h"
-#include "optune/functions.h"
+#include "io/single_file.h"
+#include "tools/optune/durations.h"
+#include "tools/optune/functions.h"
 
 static const char *functions_of(const char *text)
 {

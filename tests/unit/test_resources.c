@@ -1,7 +1,7 @@
 /* How much of a machine a job takes. */
 #include "harness.h"
 
-#include "base/resources.h"
+#include "io/resources.h"
 #include "pipeline/job.h"
 #include "pipeline/load.h"
 

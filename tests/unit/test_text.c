@@ -5,8 +5,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/escape.h"
 #include "base/number.h"
+#include "io/escape.h"
 
 enum { TRIALS = 100000 };
 

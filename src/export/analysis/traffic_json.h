@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analyze/traffic.h"
-#include "base/json_writer.h"
+#include "io/json_writer.h"
 
 #define NS_PER_MS 1e6
 #define BYTES_PER_MB 1e6

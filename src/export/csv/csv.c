@@ -1,6 +1,6 @@
 #include "export/csv/csv.h"
 
-#include "base/escape.h"
+#include "io/escape.h"
 
 enum { SPREADSHEET_ROWS = 1000000 };
 

@@ -1,8 +1,8 @@
 /* op_summary: one row for each run of a kernel or a collective. The frameworks' kernel_details is
  * the same under other headings, with the step, and with fewer columns at level 0. */
 #include "analyze/operators.h"
-#include "base/escape.h"
 #include "export/csv/csv.h"
+#include "io/escape.h"
 
 struct summary {
     const struct exporter *exporter;

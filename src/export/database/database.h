@@ -2,8 +2,8 @@
  * goes to the staging, the rest is ignored. */
 #pragma once
 
-#include "base/staging.h"
 #include "base/texts.h"
+#include "io/staging.h"
 
 /* PRAGMA user_version of every database that we write. */
 enum { DATABASE_VERSION = 1 };

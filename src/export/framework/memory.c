@@ -1,10 +1,10 @@
 /* The frameworks' memory CSVs: their own allocator's events together with the capture's. */
 #include <math.h>
 
-#include "base/escape.h"
 #include "base/sort.h"
 #include "export/csv/csv.h"
 #include "export/outputs.h"
+#include "io/escape.h"
 
 #define BYTES_PER_KB 1024.0
 

@@ -5,8 +5,8 @@
  * Keys are literals that need no escaping; inlining makes each a constant copy. */
 #pragma once
 
-#include "base/escape.h"
 #include "export/timeline/survey.h"
+#include "io/escape.h"
 
 #define EVENT_INLINE static inline __attribute__((always_inline))
 

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "base/escape.h"
 #include "base/number.h"
 #include "export/timeline/survey.h"
+#include "io/escape.h"
 
 static void begin(struct buffer *out, const char *name, struct track_id track, const char *key)
 {

@@ -1,0 +1,43 @@
+/* Presents a file's slices as one stream of records or lines, and reports what is damaged. */
+#pragma once
+
+#include "base/cursor.h"
+#include "read/capture/capture.h"
+
+enum { LONGEST_LINE = 16 << 20 };
+
+struct reader {
+    const struct folder *folder;
+    const struct data_stream *stream;
+    diagnostic_list *diagnostics;
+    const char *loss; /* what damage costs, as in "tasks are missing" */
+    uint64_t records, skipped;
+    bool stop; /* set to read no further */
+    /* The rest is private. */
+    uint64_t position; /* of the current record among the bytes read */
+    ARRAY(uint64_t) slice_starts;
+    struct {
+        const char *cause;
+        uint32_t diagnostic;
+    } reported[16];
+    unsigned reported_count;
+};
+
+struct record_format {
+    size_t size;
+    /* Whether a whole record's bytes look like one. NULL if the format has no mark. */
+    bool (*is_record)(const uint8_t *record);
+    /* For records that state their size, in a head of `size` bytes. 0 if that is no head. */
+    size_t (*size_of)(const uint8_t *head);
+};
+
+void read_records(struct reader *reader, struct record_format format,
+                  void (*take)(void *context, struct cursor record), void *context);
+/* Each line comes without its ending, followed by a NUL, and may be changed. */
+void read_lines(struct reader *reader, void (*take)(void *context, char *line, size_t length),
+                void *context);
+
+/* Counts the current record as skipped. `cause` is a literal, and is reported once. */
+void reader_skip(struct reader *reader, enum severity severity, const char *cause);
+/* The path of the stream's first slice within the capture. */
+const char *stream_file(const struct folder *folder, const struct data_stream *stream);

@@ -1,0 +1,177 @@
+#include "read/decode/decode.h"
+
+#include "base/parallel.h"
+#include "io/files.h"
+#include "read/decode/device/task_pairs.h"
+#include "read/decode/kinds.h"
+
+#define ADDRESS_OF(name) &(name),
+const struct kind *const KINDS[] = {EACH_KIND(ADDRESS_OF) NULL};
+
+struct job {
+    const struct kind *kind;
+    struct decoding decoding;
+    tally_list tallies;
+};
+
+typedef ARRAY(struct job) job_list;
+
+/* The kind's stem that the stream has, or NULL if the kind does not read it. */
+static const char *kind_reads(const struct kind *kind, const struct setup *setup,
+                              const struct folder *folder, const struct data_stream *stream)
+{
+    if (!stream->is_sliced || !(kind->sides & (folder->device == NO_INDEX ? ON_HOST : ON_DEVICE)))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(kind->stems) && kind->stems[i]; i++) {
+        const char *stem = kind->stems[i];
+        if (*stem == '*' ? ends_with(stream->stem, stem + 1) : same_text(stem, stream->stem))
+            return !kind->applies || kind->applies(setup, folder) ? stem : NULL;
+    }
+    return NULL;
+}
+
+static void take_record(void *context, struct cursor record)
+{
+    struct job *job = context;
+    job->kind->read_record(&job->decoding, record);
+}
+
+static void take_line(void *context, char *line, size_t length)
+{
+    struct job *job = context;
+    job->kind->read_line(&job->decoding, line, length);
+}
+
+static void run_job(void *jobs, size_t index)
+{
+    struct job *job = &((job_list *)jobs)->at[index];
+    const struct kind *kind = job->kind;
+    struct decoding *decoding = &job->decoding;
+    const struct folder *folder = decoding->folder;
+    decoding->state = memory_zeroed(1, kind->state_bytes);
+    array_each (stream, &folder->streams) {
+        const char *stem = kind_reads(kind, decoding->setup, folder, stream);
+        if (!stem)
+            continue;
+        struct reader *reader = &decoding->reader;
+        *reader = (struct reader){folder, stream, &decoding->diagnostics, .loss = kind->loss};
+        if (kind->read_line)
+            read_lines(reader, take_line, job);
+        else
+            read_records(reader, kind->format, take_record, job);
+        if (!job->tallies.count || !same_text(array_last(&job->tallies)->kind, stem))
+            array_push(&job->tallies, (struct kind_tally){folder->name, stem, .decoded = true});
+        struct kind_tally *tally = array_last(&job->tallies);
+        tally->bytes += stream->bytes;
+        tally->records += reader->records;
+        tally->skipped += reader->skipped;
+    }
+    if (kind->finish)
+        kind->finish(decoding);
+}
+
+static job_list plan_jobs(const struct capture *capture, struct decoding shared, enum turn turn)
+{
+    job_list jobs = {0};
+    for (const struct kind *const *kind = KINDS; *kind; kind++) {
+        array_each (folder, &capture->folders) {
+            bool present = false;
+            array_each (stream, &folder->streams)
+                present = present || kind_reads(*kind, shared.setup, folder, stream);
+            if (!present || (*kind)->turn != turn)
+                continue;
+            shared.folder = folder;
+            shared.device =
+                folder->device == NO_INDEX ? NULL : &shared.records->devices[folder->device];
+            array_push(&jobs, (struct job){.kind = *kind, .decoding = shared});
+        }
+    }
+    return jobs;
+}
+
+static void note_undecoded(const struct capture *capture, const struct setup *setup,
+                           tally_list *tallies, diagnostic_list *diagnostics)
+{
+    array_each (folder, &capture->folders) {
+        array_each (stream, &folder->streams) {
+            const struct kind *const *kind = KINDS;
+            while (*kind && !kind_reads(*kind, setup, folder, stream))
+                kind++;
+            if (*kind)
+                continue;
+            array_push(tallies,
+                       (struct kind_tally){folder->name, stream->stem, .bytes = stream->bytes});
+            diagnose(diagnostics, SEVERITY_NOTE, stream_file(folder, stream),
+                     format_text("%s is a kind of data that is not decoded; it is in no output",
+                                 stream->stem));
+        }
+    }
+}
+
+/* A dictionary is missing only if a record refers to it. */
+static void check_dictionary(const struct kind *kind, uint64_t unknown, struct records *records,
+                             diagnostic_list *diagnostics)
+{
+    bool present = false;
+    array_each (tally, &records->tallies)
+        present |= tally->decoded && same_text(tally->kind, kind->stems[0]);
+    const char *file = format_text("host/data/unaging.%s.slice_0", kind->stems[0]);
+    if (present) {
+        diagnose_count(diagnostics, SEVERITY_NOTE, file, unknown,
+                       "a record refers to an entry that is not here; its number is shown");
+    } else if (unknown) {
+        diagnose(diagnostics, SEVERITY_WARNING, file, format_text("missing; %s", kind->loss));
+        records->host_damaged = true;
+    }
+}
+
+static void end_open_spans(struct setup *setup, instant latest)
+{
+    if (setup->span.end == NO_INSTANT)
+        setup->span.end = MAX(latest, setup->span.start);
+    array_each (device, &setup->devices)
+        if (device->span.end == NO_INSTANT)
+            device->span.end = MAX(latest, device->span.start);
+}
+
+void decode_capture(struct capture *capture, struct setup *setup, struct texts *texts,
+                    struct records *records, diagnostic_list *diagnostics)
+{
+    struct dictionaries dictionaries = {0};
+    struct decoding total = {setup, NULL, texts, &dictionaries, .records = records};
+    const struct decoding shared = total;
+    records->devices = memory_zeroed(setup->devices.count, sizeof *records->devices);
+    map_put(&dictionaries.names, 0, text_add(texts, "0"));
+    array_each (folder, &capture->folders)
+        if (folder->device != NO_INDEX && !folder->device_anchored)
+            anchor_to_first_task(folder, setup);
+    for (enum turn turn = TURN_FIRST; turn <= TURN_LAST; turn++) {
+        job_list jobs = plan_jobs(capture, shared, turn);
+        parallel_for(jobs.count, run_job, &jobs);
+        array_each (job, &jobs) {
+            const struct decoding *done = &job->decoding;
+            diagnostics_append(diagnostics, &done->diagnostics);
+            samples_append(&records->samples, &done->samples);
+            array_each (tally, &job->tallies)
+                array_push(&records->tallies, *tally);
+            total.unknown_names += done->unknown_names;
+            total.unknown_types += done->unknown_types;
+            total.latest = MAX(total.latest, done->latest);
+            records->host_damaged |=
+                !done->device && diagnostics_reach(&done->diagnostics, SEVERITY_WARNING);
+        }
+    }
+    check_dictionary(&NAME_DICTIONARY, total.unknown_names, records, diagnostics);
+    check_dictionary(&TYPE_DICTIONARY, total.unknown_types, records, diagnostics);
+    note_undecoded(capture, setup, &records->tallies, diagnostics);
+    end_open_spans(setup, total.latest);
+}
+
+void list_decoded_csvs(name_list *names)
+{
+    for (const struct kind *const *kind = KINDS; *kind; kind++) {
+        name_list own = split_list((*kind)->csvs, ",");
+        array_each (name, &own)
+            array_push(names, *name);
+    }
+}

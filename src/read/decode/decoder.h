@@ -1,0 +1,129 @@
+/* What a decoder of one kind of data is given, and what it provides. */
+#pragma once
+
+#include "model/records.h"
+#include "read/capture/reader.h"
+
+/* Names are 64-bit keys in the records, and functions and task types are numbers. */
+struct dictionaries {
+    struct map names, types;
+};
+
+enum { UNIT_VALUES = 12 };
+
+/* Of a text that is stored once and repeated in any number of rows. */
+enum { LONGEST_SHARED_TEXT = 64 << 10 };
+
+/* What is kept about one stack, port or process between its samples. */
+struct unit {
+    uint64_t id;
+    uint64_t samples;
+    instant first_time, last_time;
+    double seconds; /* of the last interval */
+    double values[UNIT_VALUES], earlier[UNIT_VALUES];
+    const char *name;
+};
+
+/* One kind being read from one folder. Decoders run in parallel, so each writes only to its own
+ * parts of `records` and `device`. */
+struct decoding {
+    const struct setup *setup;
+    const struct folder *folder;
+    struct texts *texts;
+    struct dictionaries *dictionaries;
+    struct records *records;
+    struct device_records *device; /* NULL in the host's folder */
+    void *state;                   /* the kind's `state_bytes`, zeroed */
+    struct reader reader;
+    diagnostic_list diagnostics;
+    uint64_t unknown_names, unknown_types;
+    instant latest;
+    /* For sampling.h. */
+    struct samples samples;
+    struct interner curve_names;
+    ARRAY(struct unit) units;
+    struct map unit_of_id;
+};
+
+enum side { ON_HOST = 1, ON_DEVICE = 2 };
+
+// clang-format off
+#define MARKED_RECORDS(bytes, has_mark) {.size = (bytes), .is_record = (has_mark)}
+#define PLAIN_RECORDS(bytes) {.size = (bytes)}
+// clang-format on
+
+/* Kinds are read in three rounds, for those that need what others have read. */
+enum turn { TURN_FIRST = -1, TURN_MAIN, TURN_LAST };
+
+struct kind {
+    const char *stems[2]; /* one that starts with * matches any name that ends so */
+    unsigned sides;
+    const char *loss; /* completes "FILE: cut; ..." */
+    struct record_format format;
+    void (*read_record)(struct decoding *decoding, struct cursor in);
+    void (*read_line)(struct decoding *decoding, char *line, size_t length); /* for text */
+    void (*finish)(struct decoding *decoding);
+    size_t state_bytes;
+    bool (*applies)(const struct setup *setup, const struct folder *folder); /* NULL: always */
+    const char *csvs; /* those that it makes by itself, separated by commas */
+    enum turn turn;
+};
+
+/* Ends with NULL. */
+extern const struct kind *const KINDS[];
+
+/* Both give the number itself for one that the dictionary lacks. */
+text_id hashed_name(struct decoding *decoding, uint64_t hash);
+text_id type_name(struct decoding *decoding, uint16_t level, uint32_t type);
+
+/* The same name as a string. */
+const char *hashed_text(struct decoding *decoding, uint64_t hash);
+
+void skip_damaged(struct decoding *decoding, const char *cause);
+void skip_unknown_type(struct decoding *decoding);
+
+/* False, with the record skipped, if the tick cannot be a time. */
+static inline bool to_instant(struct decoding *decoding, const struct clock *clock, uint64_t tick,
+                              instant *time)
+{
+    *time = clock_instant(clock, tick);
+    if (*time == NO_INSTANT) {
+        skip_damaged(decoding, "a record has an impossible time");
+        return false;
+    }
+    decoding->latest = MAX(decoding->latest, *time);
+    return true;
+}
+
+static inline bool host_instant(struct decoding *decoding, uint64_t tick, instant *time)
+{
+    return to_instant(decoding, &decoding->folder->host_counter, tick, time);
+}
+
+static inline bool device_instant(struct decoding *decoding, uint64_t tick, instant *time)
+{
+    return to_instant(decoding, &decoding->folder->device_counter, tick, time);
+}
+
+/* The start of every record that the host, or the AI CPU, reports. */
+struct report_head {
+    uint16_t level;
+    uint32_t type, thread, length;
+    uint64_t tick;
+};
+
+enum { REPORT_MARK = 0x5A5A, COMPACT_BYTES = 64, ADDITIONAL_BYTES = 256 };
+
+bool is_report(const uint8_t *record);
+
+static inline struct report_head read_report_head(struct cursor *in)
+{
+    struct report_head head;
+    skip_bytes(in, 2);
+    head.level = read_u16(in);
+    head.type = read_u32(in);
+    head.thread = read_u32(in);
+    head.length = read_u32(in);
+    head.tick = read_u64(in);
+    return head;
+}

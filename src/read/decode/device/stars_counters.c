@@ -1,0 +1,118 @@
+/* ffts_profile.data: the counters of each kernel, and of each block that a mixed kernel runs on
+ * its other kind of core. */
+#include "read/decode/device/stars.h"
+#include "read/decode/kinds.h"
+
+enum { COUNTER_BYTES = 128, EVENTS = 8, OF_TASK = 40, OF_BLOCK = 41 };
+enum { FFTS_NONE = 0, FFTS_PLUS = 4 };
+
+/* A kernel's blocks arrive together, and only their sum is wanted. */
+static bool add_to_recent_blocks(counter_list *counters, const struct counter_reading *block)
+{
+    enum { LOOK_BACK = 4 };
+    for (uint32_t back = 1; back <= MIN(LOOK_BACK, counters->count); back++) {
+        struct counter_reading *sum = &counters->at[counters->count - back];
+        if (task_key(sum->id, 0) != task_key(block->id, 0))
+            continue;
+        if (!sum->blocks || sum->blocks == UINT16_MAX)
+            return false;
+        sum->blocks++;
+        sum->cycles += block->cycles;
+        for (size_t i = 0; i < EVENTS; i++)
+            sum->events[i] += block->events[i];
+        return true;
+    }
+    return false;
+}
+
+static void read_counters(struct decoding *decoding, struct cursor in)
+{
+    struct stars_head head = read_stars_head(&in);
+    if (head.function != OF_TASK && head.function != OF_BLOCK) {
+        skip_unknown_type(decoding);
+        return;
+    }
+    struct counter_reading reading = {
+        .id = unpack_id(decoding, head.id_words[0], head.id_words[1], ENTRY_AI_CORE),
+        .partner = NO_INDEX,
+        .blocks = head.function == OF_BLOCK};
+    skip_bytes(&in, 8);
+    unsigned context_type = read_u16(&in) & 0xFFU;
+    uint16_t context = read_u16(&in), word = read_u16(&in);
+    unsigned ffts = word >> 13U;
+    skip_bytes(&in, 10);
+    reading.cycles = read_u64(&in);
+    skip_bytes(&in, 8);
+    for (size_t i = 0; i < EVENTS; i++)
+        reading.events[i] = read_u64(&in);
+    skip_bytes(&in, 8); /* the start */
+    if (!device_instant(decoding, read_u64(&in), &reading.time))
+        return;
+
+    if (ffts == FFTS_PLUS)
+        reading.id.context = context;
+    reading.mixed =
+        ffts == FFTS_PLUS && (context_type == CONTEXT_MIX_AIC || context_type == CONTEXT_MIX_AIV);
+    bool led_by_cube =
+        ffts == FFTS_NONE ||
+        (ffts == FFTS_PLUS && (context_type == CONTEXT_AIC || context_type == CONTEXT_MIX_AIC));
+    reading.core = led_by_cube ? CORE_CUBE : CORE_VECTOR;
+    if (reading.blocks) {
+        uint8_t block_core = word & 1 ? CORE_VECTOR : CORE_CUBE;
+        if (!reading.mixed || block_core == reading.core) /* the task's own record counts these */
+            return;
+        reading.core = block_core;
+        if (add_to_recent_blocks(&decoding->device->counters, &reading))
+            return;
+    }
+    array_push(&decoding->device->counters, reading);
+}
+
+/* One record for each kind of core that a kernel ran on, with the time that those cores took. */
+static void read_wide_counters(struct decoding *decoding, struct cursor in)
+{
+    enum { OF_CORES = 42, IS_MAIN = 1 };
+    struct stars_head head = read_stars_head(&in);
+    if (head.function != OF_CORES) {
+        skip_unknown_type(decoding);
+        return;
+    }
+    struct counter_reading reading = {
+        .id = unpack_id(decoding, head.id_words[0], head.id_words[1], ENTRY_AI_CORE),
+        .partner = NO_INDEX};
+    reading.cycles = read_u64(&in);
+    skip_bytes(&in, 1);
+    reading.blocks = !(read_u8(&in) & IS_MAIN);
+    skip_bytes(&in, 2);
+    reading.core = read_u8(&in) & 1 ? CORE_VECTOR : CORE_CUBE;
+    skip_bytes(&in, 11);
+    for (size_t i = 0; i < MOST_EVENTS; i++)
+        reading.events[i] = read_u64(&in);
+    uint64_t start = read_u64(&in), end = read_u64(&in);
+    reading.busy = MAX(0, clock_duration(&decoding->folder->device_counter, start, end));
+    if (device_instant(decoding, end, &reading.time))
+        array_push(&decoding->device->counters, reading);
+}
+
+static bool counts_narrow(const struct setup *setup, const struct folder *folder)
+{
+    return !setup->samples_cores && STARS_TASK_LOG.applies(setup, folder);
+}
+
+static bool counts_wide(const struct setup *setup, const struct folder *folder)
+{
+    return !setup->samples_cores && WIDE_TASK_LOG.applies(setup, folder);
+}
+
+const struct kind STARS_COUNTERS = {{"ffts_profile.data"},
+                                    ON_DEVICE,
+                                    "some kernels have no counters",
+                                    MARKED_RECORDS(COUNTER_BYTES, is_device_record),
+                                    read_counters,
+                                    .applies = counts_narrow};
+const struct kind WIDE_COUNTERS = {{"ffts_profile.data"},
+                                   ON_DEVICE,
+                                   "some kernels have no counters",
+                                   MARKED_RECORDS(COUNTER_BYTES, is_device_record),
+                                   read_wide_counters,
+                                   .applies = counts_wide};

@@ -1,0 +1,67 @@
+/* stars_soc.data: the start and the end of each queue entry, and of each FFTS+ context. */
+#include "read/decode/device/stars.h"
+#include "read/decode/device/task_pairs.h"
+#include "read/decode/kinds.h"
+
+enum {
+    LOG_BYTES = 64,
+    WIDE_LOG_BYTES = 32,
+    ENTRY_START = 0,
+    ENTRY_END = 1,
+    CONTEXT_START = 34,
+    CONTEXT_END = 35
+};
+
+bool is_device_record(const uint8_t *record)
+{
+    return read_u16(&(struct cursor){record + 2, 2}) == DEVICE_MARK;
+}
+
+static void read_log(struct decoding *decoding, struct cursor in)
+{
+    struct stars_head head = read_stars_head(&in);
+    bool is_context = head.function == CONTEXT_START || head.function == CONTEXT_END;
+    if (!is_context && head.function > ENTRY_END) {
+        skip_unknown_type(decoding);
+        return;
+    }
+    struct task_edge edge = {
+        .tick = read_u64(&in),
+        .id = unpack_id(decoding, head.id_words[0], head.id_words[1], head.entry_type),
+        .entry_type = (uint8_t)head.entry_type,
+        .is_end = head.function == ENTRY_END || head.function == CONTEXT_END};
+    if (is_context) {
+        edge.entry_type = (uint8_t)read_u16(&in);
+        edge.id.context = read_u16(&in);
+    }
+    add_edge(decoding, edge);
+}
+
+static bool has_narrow_ids(const struct setup *setup, const struct folder *folder)
+{
+    (void)folder;
+    return setup->chip->task_log == LOG_STARS;
+}
+
+static bool has_wide_ids(const struct setup *setup, const struct folder *folder)
+{
+    (void)folder;
+    return setup->chip->task_log == LOG_STARS_WIDE;
+}
+
+const struct kind STARS_TASK_LOG = {{"stars_soc.data"},
+                                    ON_DEVICE,
+                                    "tasks are missing",
+                                    MARKED_RECORDS(LOG_BYTES, is_device_record),
+                                    read_log,
+                                    .finish = finish_task_log,
+                                    .state_bytes = sizeof(struct edge_state),
+                                    .applies = has_narrow_ids};
+const struct kind WIDE_TASK_LOG = {{"stars_soc.data"},
+                                   ON_DEVICE,
+                                   "tasks are missing",
+                                   MARKED_RECORDS(WIDE_LOG_BYTES, is_device_record),
+                                   read_log,
+                                   .finish = finish_task_log,
+                                   .state_bytes = sizeof(struct edge_state),
+                                   .applies = has_wide_ids};

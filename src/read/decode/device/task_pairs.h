@@ -1,0 +1,29 @@
+/* A task log has one record for a task's start and one for its end. */
+#pragma once
+
+#include "read/decode/decoder.h"
+
+struct task_edge {
+    uint64_t tick;
+    struct task_id id;
+    text_id device_type;
+    uint8_t entry_type;
+    bool is_end;
+};
+
+typedef ARRAY(struct task_edge) edge_list;
+
+/* To be the `state` of a kind that uses these functions. */
+struct edge_state {
+    edge_list edges;
+    text_id type_names[2][UINT8_MAX + 1]; /* of entries and of contexts, once they are met */
+};
+
+/* Fills in the edge's `device_type`. */
+void add_edge(struct decoding *decoding, struct task_edge edge);
+/* Makes tasks, in order of start, and releases the edges. */
+void pair_edges(struct decoding *decoding, task_list *tasks);
+void finish_task_log(struct decoding *decoding);
+
+/* For a device whose dev_start.log is lost: its first task starts with the capture. */
+void anchor_to_first_task(struct folder *folder, const struct setup *setup);

@@ -1,0 +1,120 @@
+/* api_event.data: one record a call, or two for a call that was reported as a pair of events. */
+#include "base/sort.h"
+#include "read/decode/kinds.h"
+
+enum { API_BYTES = 40 };
+
+#define IS_EVENT UINT64_MAX /* in place of the end time */
+
+/* The first 16 bytes and the item, which both events of a pair share. */
+struct identity {
+    uint32_t level, type, thread, request;
+    uint64_t item;
+};
+
+struct state {
+    struct map kinds;
+    struct interner events;
+    ARRAY(uint64_t) began; /* by event; 0 unless it is open */
+};
+
+static struct call_kind describe_kind(struct decoding *decoding, uint16_t level, uint32_t type)
+{
+    struct call_kind kind = {.level = level, .name = type_name(decoding, level, type)};
+    kind.mode = level == LEVEL_ACL ? term_text(decoding->texts, ACL_MODES, type >> 16) : kind.name;
+    /* Other decoders are adding texts, so they are compared by number and not read. */
+#define IS_NAMED(text) (kind.name == text_add(decoding->texts, text))
+    kind.marks_step = level == LEVEL_NODE && IS_NAMED("step_info");
+    kind.loads_model = IS_NAMED("ModelLoad");
+    kind.orders_streams =
+        level == LEVEL_ACL && (IS_NAMED("aclrtRecordEvent") || IS_NAMED("aclrtStreamWaitEvent"));
+    kind.on_main_stream = IS_NAMED("master");
+    kind.numbered_item = level == LEVEL_MODEL || kind.marks_step;
+    return kind;
+}
+
+static void add_call(struct decoding *decoding, const struct identity *identity, uint64_t begin,
+                     uint64_t end)
+{
+    struct state *state = decoding->state;
+    call_kind_list *kinds = &decoding->records->call_kinds;
+    struct call call = {.thread = identity->thread,
+                        .duration = clock_duration(&decoding->folder->host_counter, begin, end)};
+    instant ended;
+    if (!host_instant(decoding, begin, &call.start))
+        return;
+    if (call.duration < 0) {
+        skip_damaged(decoding, "a call has an impossible duration");
+        return;
+    }
+    if (!host_instant(decoding, end, &ended))
+        return;
+    call.end_rounding = (int8_t)(ended - call_end(&call));
+    const struct call_kind *kind =
+        map_element(&state->kinds, pair_key(identity->level, identity->type), kinds,
+                    describe_kind(decoding, (uint16_t)identity->level, identity->type));
+    call.kind = array_index(kinds, kind);
+    call.item =
+        kind->numbered_item ? (uint32_t)identity->item : hashed_name(decoding, identity->item);
+    array_push(&decoding->records->calls, call);
+}
+
+static void pair_event(struct decoding *decoding, const struct identity *identity, uint64_t tick)
+{
+    struct state *state = decoding->state;
+    uint32_t event = intern(&state->events, identity, sizeof *identity);
+    if (event == state->began.count)
+        array_push(&state->began, 0);
+    uint64_t began = state->began.at[event];
+    state->began.at[event] = began ? 0 : tick;
+    if (began)
+        add_call(decoding, identity, MIN(began, tick), MAX(began, tick));
+}
+
+static void read_call(struct decoding *decoding, struct cursor in)
+{
+    struct report_head head = read_report_head(&in);
+    uint64_t end = read_u64(&in);
+    const struct identity identity = {head.level, head.type, head.thread, head.length,
+                                      read_u64(&in)};
+    if (!head.tick)
+        reader_skip(&decoding->reader, SEVERITY_NOTE,
+                    "a call that began before profiling has no duration, and is left out");
+    else if (end == IS_EVENT)
+        pair_event(decoding, &identity, head.tick);
+    else
+        add_call(decoding, &identity, head.tick, end);
+}
+
+/* A call comes before those inside it. Until `finish` ends, the flags hold the level's rank. */
+DEFINE_ORDER(call_before, struct call,
+             a->start != b->start   ? a->start < b->start
+             : a->flags != b->flags ? a->flags > b->flags
+                                    : a->duration > b->duration)
+
+static void finish(struct decoding *decoding)
+{
+    enum { LEVELS_APART = 500 };
+    struct state *state = decoding->state;
+    struct records *records = decoding->records;
+    uint64_t open = 0;
+    array_each (began, &state->began)
+        open += *began != 0;
+    diagnose_count(&decoding->diagnostics, SEVERITY_NOTE,
+                   stream_file(decoding->folder, decoding->reader.stream), open,
+                   "a call never ended, and is left out");
+    array_each (call, &records->calls)
+        call->flags = (uint8_t)(records->call_kinds.at[call->kind].level / LEVELS_APART);
+    array_sort(&records->calls, call_before);
+    array_each (call, &records->calls)
+        call->flags = 0;
+    records->ticks_share_instants = decoding->folder->host_counter.ns_per_tick < 1;
+}
+
+const struct kind API_CALLS = {{"api_event.data"},
+                               ON_HOST,
+                               "API calls, and the names of the kernels they launched, are missing",
+                               MARKED_RECORDS(API_BYTES, is_report),
+                               read_call,
+                               .finish = finish,
+                               .state_bytes = sizeof(struct state)};

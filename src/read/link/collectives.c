@@ -1,0 +1,165 @@
+#include "read/link/collectives.h"
+
+#include "base/buffer.h"
+#include "base/sort.h"
+
+static void gather_host_transfers(struct gathering *gathering)
+{
+    struct linker *linker = gathering->linker;
+    const struct profile *profile = linker->profile;
+    struct device *device = gathering->device;
+    uint32_t *runs = memory_zeroed(profile->launches.count, sizeof *runs);
+    array_each (task, &device->tasks) {
+        const struct launch *launch = launch_of(profile, task);
+        if (launch->movement == NO_INDEX || launch->flags & LAUNCH_HAS_CONTEXTS)
+            continue;
+        const struct planned_collective *plan =
+            &linker->plans.at[map_get(&linker->plan_of_call, launch->call)];
+        const struct movement *movement = interned(&profile->movements, launch->movement);
+        uint32_t run = ++runs[task->launch];
+        struct gathered *gathered = map_element(
+            &gathering->by_call_and_run, pair_key(launch->call, run), &gathering->collectives,
+            (struct gathered){
+                {.request = plan->request, plan->name, plan->op_type, launch->call, launch->model},
+                run});
+        struct collective *collective = &gathered->collective;
+        if (movement->reported) {
+            collective->ranks = movement->ranks;
+            collective->request.group_hash = movement->group_hash;
+            collective->request.group = movement->group;
+        }
+        array_push(&device->transfers,
+                   (struct transfer){array_index(&device->tasks, task), launch->movement,
+                                     array_index(&gathering->collectives, gathered),
+                                     movement->plane,
+                                     .is_master = launch->flags & LAUNCH_ON_MAIN_STREAM});
+    }
+    memory_release(runs);
+}
+
+/* The masters bound a collective; if none was logged, all its tasks do. When the AI CPU drives one
+ * for the host, the host's own masters wait around the rest. */
+static void measure_spans(struct gathering *gathering)
+{
+    const struct device *device = gathering->device;
+    array_each (gathered, &gathering->collectives)
+        gathered->collective.span = (struct interval){INT64_MAX, NO_INSTANT};
+    bool *bounded = memory_zeroed(gathering->collectives.count, sizeof *bounded);
+    for (int masters = 1; masters >= 0; masters--) {
+        array_each (transfer, &device->transfers) {
+            struct collective *collective =
+                &gathering->collectives.at[transfer->collective].collective;
+            const struct task *task = &device->tasks.at[transfer->task];
+            bool from_host = launch_of(gathering->linker->profile, task)->movement != NO_INDEX;
+            if (masters ? !transfer->is_master || !(from_host || collective->fused)
+                        : bounded[transfer->collective])
+                continue;
+            bounded[transfer->collective] = masters;
+            collective->span.start = MIN(collective->span.start, task->start);
+            collective->span.end = MAX(collective->span.end, task_end(task));
+        }
+    }
+    memory_release(bounded);
+}
+
+struct ranked {
+    int64_t key;
+    uint32_t index;
+};
+
+DEFINE_ORDER(rank_before, struct ranked, a->key < b->key)
+
+/* NAME_<last three digits of the group's hash>_<place in the group>_<run> */
+static void name_collectives(struct gathering *gathering)
+{
+    struct profile *profile = gathering->linker->profile;
+    struct place {
+        uint32_t call, number;
+    };
+    ARRAY(struct place) places = {0};
+    ARRAY(struct ranked) by_call = {0};
+    struct map place_of_group = {0};
+    struct buffer name = {0};
+    array_each (gathered, &gathering->collectives)
+        array_push(&by_call, (struct ranked){gathered->collective.call,
+                                             array_index(&gathering->collectives, gathered)});
+    array_sort(&by_call, rank_before);
+    array_each (ranked, &by_call) {
+        struct gathered *gathered = &gathering->collectives.at[ranked->index];
+        struct collective *collective = &gathered->collective;
+        const char *base = profile_text(profile, collective->name);
+        const char *group = profile_text(profile, collective->request.group_hash);
+        uint32_t series = (strstr(base, "AicpuKernel") != NULL) + 2U * collective->fused;
+        struct place *place =
+            map_element(&place_of_group, pair_key(collective->request.group_hash, series), &places,
+                        (struct place){collective->call, 0});
+        place->number += place->call != collective->call;
+        place->call = collective->call;
+        collective->point_to_point = strcasestr(base, "send") || strcasestr(base, "receive");
+        name.size = 0;
+        put_format(&name, "%s_%s_%u_%u", base, group + MAX(strlen(group), 3) - 3, place->number,
+                   gathered->run);
+        collective->name = text_add_bytes(&profile->texts, name.at, name.size);
+    }
+    array_release(&by_call);
+}
+
+DEFINE_ORDER(transfer_before, struct transfer,
+             a->collective != b->collective ? a->collective < b->collective
+             : a->plane != b->plane         ? a->plane < b->plane
+                                            : a->task < b->task)
+
+static void store_by_start(struct gathering *gathering)
+{
+    struct device *device = gathering->device;
+    ARRAY(struct ranked) by_start = {0};
+    uint32_t *new_index = memory_zeroed(gathering->collectives.count, sizeof *new_index);
+    array_each (gathered, &gathering->collectives)
+        if (gathered->collective.span.end != NO_INSTANT)
+            array_push(&by_start, (struct ranked){gathered->collective.span.start,
+                                                  array_index(&gathering->collectives, gathered)});
+    array_sort(&by_start, rank_before);
+    array_each (ranked, &by_start) {
+        new_index[ranked->index] = device->collectives.count;
+        array_push(&device->collectives, gathering->collectives.at[ranked->index].collective);
+    }
+    array_each (transfer, &device->transfers)
+        transfer->collective = new_index[transfer->collective];
+    array_sort(&device->transfers, transfer_before);
+    array_each (transfer, &device->transfers) {
+        struct collective *collective = &device->collectives.at[transfer->collective];
+        if (!collective->transfer_count++)
+            collective->first_transfer = array_index(&device->transfers, transfer);
+    }
+    array_release(&by_start);
+    array_release(&gathering->collectives);
+    memory_release(new_index);
+}
+
+static void measure_bandwidths(const struct profile *profile, struct device *device)
+{
+    for (uint32_t i = 0; i < device->transfers.count;) {
+        struct payload_run run = measure_payload_run(profile, device, &device->transfers.at[i]);
+        bool shared = run.payloads && run.transfers;
+        for (uint32_t end = i + MAX(run.payloads, 1); i < end; i++) {
+            struct transfer *transfer = &device->transfers.at[i];
+            double bytes =
+                (double)(shared ? run.bytes : movement_bytes(movement_of(profile, transfer)));
+            double time = shared ? (double)run.nanoseconds
+                                 : (double)device->tasks.at[transfer->task].duration / PS_PER_NS;
+            transfer->gigabytes_per_second = time > 0 ? bytes / time : 0;
+        }
+    }
+}
+
+void make_collectives(struct linker *linker, struct device *device, struct device_records *records)
+{
+    struct gathering gathering = {.linker = linker, .device = device};
+    gather_host_transfers(&gathering);
+    gather_aicpu_transfers(&gathering, records);
+    measure_spans(&gathering);
+    name_collectives(&gathering);
+    store_by_start(&gathering);
+    measure_bandwidths(linker->profile, device);
+    map_release(&gathering.by_call_and_run);
+}

@@ -1,0 +1,196 @@
+/* Gives each task its performance counters, and the frequency that they were counted at. */
+#include <math.h>
+
+#include "base/sort.h"
+#include "read/link/linker.h"
+
+DEFINE_ORDER(change_before, struct level_change, a->time < b->time)
+DEFINE_ORDER(reading_before, struct counter_reading, a->time < b->time)
+
+void settle_frequencies(struct device *device, level_list *changes)
+{
+    const struct device_setup *setup = device->setup;
+    level_list *points = &device->frequencies;
+    uint32_t nominal = (uint32_t)setup->nominal_mhz;
+    array_sort(changes, change_before);
+    array_push(points, (struct level_change){setup->span.start, nominal});
+    if (changes->count && setup->anchor > setup->span.start)
+        array_push(points, (struct level_change){setup->anchor, nominal});
+    array_each (change, changes) {
+        if (change->time <= array_last(points)->time)
+            array_last(points)->value = change->value;
+        else
+            array_push(points, *change);
+    }
+    struct level_change last = {setup->span.end, array_last(points)->value};
+    array_push(points, last);
+    array_sort(points, change_before);
+}
+
+static float frequency_at(const struct device *device, instant time)
+{
+    const struct level_change key = {.time = time};
+    size_t rank = sort_rank((const char *)device->frequencies.at, device->frequencies.count,
+                            sizeof key, &key, change_before);
+    uint32_t mhz = rank ? device->frequencies.at[rank - 1].value : 0;
+    return mhz ? (float)mhz : (float)device->setup->nominal_mhz;
+}
+
+static void add_blocks(struct counter_reading *sum, const struct counter_reading *more)
+{
+    sum->cycles += more->cycles;
+    for (size_t i = 0; i < MOST_EVENTS; i++)
+        sum->events[i] += more->events[i];
+}
+
+/* Until its own record comes, a task points at its blocks. */
+static void attach(struct device *device, struct task *task, uint32_t index)
+{
+    struct counter_reading *all = device->counters.at, *reading = &all[index];
+    bool has_own = task->counters != NO_INDEX && !all[task->counters].blocks;
+    uint32_t *blocks = has_own ? &all[task->counters].partner : &task->counters;
+    if (reading->blocks && *blocks != NO_INDEX) {
+        add_blocks(&all[*blocks], reading);
+    } else if (reading->blocks) {
+        *blocks = index;
+    } else if (!has_own) {
+        reading->partner = task->counters;
+        task->counters = index;
+    }
+}
+
+/* Far more cycles than all the cores could have counted while the task ran. */
+static bool is_implausible(const struct device *device, const struct task *task)
+{
+    enum { MARGIN = 10, LONGEST_LATENCY_NS = 100000 };
+    const struct counter_reading *reading = &device->counters.at[task->counters];
+    const uint32_t *cores = device->setup->cores;
+    double possible = (double)(to_nanoseconds(task->duration) + LONGEST_LATENCY_NS) * reading->mhz /
+                      NS_PER_US * MAX(cores[CORE_CUBE], cores[CORE_VECTOR]);
+    return possible > 0 && (double)reading->cycles > MARGIN * possible;
+}
+
+/* For records without a time: the nth with some ids belongs to the nth kernel with them. */
+struct run_order {
+    struct map next_run;
+    uint32_t *later_run;
+};
+
+static struct run_order order_runs(const struct profile *profile, const struct device *device)
+{
+    struct run_order runs = {.later_run = memory_zeroed(device->tasks.count, sizeof(uint32_t))};
+    for (uint32_t i = device->tasks.count; i--;) {
+        const struct task *task = &device->tasks.at[i];
+        if (kernel_of(profile, launch_of(profile, task)) && task->entry_type != ENTRY_AI_CPU)
+            runs.later_run[i] =
+                map_put(&runs.next_run, pair_key(task->id.stream, task->id.task), i);
+    }
+    return runs;
+}
+
+static uint32_t take_run(struct run_order *runs, struct task_id id)
+{
+    uint32_t run = map_get(&runs->next_run, pair_key(id.stream, id.task));
+    if (run != NO_INDEX && runs->later_run[run] != NO_INDEX)
+        map_put(&runs->next_run, pair_key(id.stream, id.task), runs->later_run[run]);
+    return run;
+}
+
+static void release_runs(struct run_order *runs)
+{
+    memory_release(runs->later_run);
+    map_release(&runs->next_run);
+}
+
+/* One that finds no run stays before every task, and is counted as unlinked. */
+static void date_readings(const struct profile *profile, struct device *device)
+{
+    struct run_order runs = order_runs(profile, device);
+    array_each (reading, &device->counters) {
+        uint32_t run = take_run(&runs, reading->id);
+        if (run != NO_INDEX)
+            reading->time = task_end(&device->tasks.at[run]);
+    }
+    release_runs(&runs);
+}
+
+void join_counters(struct linker *linker, struct device *device)
+{
+    struct profile *profile = linker->profile;
+    struct map latest_run = {0};
+    uint32_t next = 0;
+    uint64_t implausible = 0;
+    if (profile->setup.chip->task_log == LOG_HWTS)
+        date_readings(profile, device);
+    array_sort(&device->counters, reading_before);
+    map_reserve(&latest_run, device->counters.count);
+    array_each (reading, &device->counters) {
+        for (; next < device->tasks.count && device->tasks.at[next].start <= reading->time; next++)
+            if (task_runs_code(&device->tasks.at[next]))
+                map_put(&latest_run, task_key(device->tasks.at[next].id, 0), next);
+        uint32_t run = map_get(&latest_run, task_key(reading->id, 0));
+        /* The end of a task is rounded twice, hence the nanosecond. */
+        if (run == NO_INDEX || reading->time > task_end(&device->tasks.at[run]) + 1) {
+            profile->links.counters_without_task += !reading->blocks;
+            continue;
+        }
+        reading->mhz = frequency_at(device, reading->time);
+        attach(device, &device->tasks.at[run], array_index(&device->counters, reading));
+    }
+    map_release(&latest_run);
+    array_each (task, &device->tasks) {
+        if (task->counters != NO_INDEX && device->counters.at[task->counters].blocks)
+            task->counters = NO_INDEX;
+        if (task->counters == NO_INDEX)
+            continue;
+        device->has_counters = true;
+        implausible += is_implausible(device, task);
+    }
+    diagnose_count(&profile->diagnostics, SEVERITY_NOTE, device->setup->folder, implausible,
+                   "a kernel's cycle count is implausible, far beyond its duration; it is written "
+                   "as recorded");
+    if (!device->has_counters || profile->metrics.columns.count)
+        return;
+    const char *unknown = plan_metrics(&profile->metrics, &profile->setup);
+    if (unknown && *unknown)
+        diagnose(&profile->diagnostics, SEVERITY_NOTE,
+                 format_text("%s/sample.json", device->setup->folder),
+                 format_text("unknown metric group %s; only cycles and core times are written",
+                             unknown));
+}
+
+static double sum_events(const struct l2_sum *sum, const struct event_list *events,
+                         const struct l2_reading *reading)
+{
+    double total = sum->count ? 0 : NAN;
+    for (unsigned term = 0; term < sum->count; term++) {
+        unsigned slot = 0;
+        while (slot < events->count && events->codes[slot] != sum->terms[term].event)
+            slot++;
+        total += slot < events->count ? (double)reading->events[slot] * sum->terms[term].sign : NAN;
+    }
+    return total;
+}
+
+void join_l2_readings(struct linker *linker, struct device *device,
+                      const struct device_records *records)
+{
+    const struct profile *profile = linker->profile;
+    const struct l2_formulas *formulas = &profile->setup.chip->l2;
+    const struct event_list *events = &profile->setup.l2_events;
+    if (!records->l2_readings.count)
+        return;
+    struct run_order runs = order_runs(profile, device);
+    array_each (reading, &records->l2_readings) {
+        uint32_t run = take_run(&runs, reading->id);
+        double requests = sum_events(&formulas->requests, events, reading);
+        double scale = requests == 0 ? 0 : 1 / requests;
+        array_push(&device->l2_results,
+                   (struct l2_result){reading->id,
+                                      run == NO_INDEX ? TEXT_NA
+                                                      : task_name(profile, &device->tasks.at[run]),
+                                      sum_events(&formulas->hits, events, reading) * scale,
+                                      sum_events(&formulas->victims, events, reading) * scale});
+    }
+    release_runs(&runs);
+}

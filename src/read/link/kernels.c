@@ -1,0 +1,275 @@
+#include "read/link/kernels.h"
+
+#include "base/number.h"
+
+enum { OPERATOR = TRAIT_KERNEL | TRAIT_NAMES_ITSELF, ON_CORES = OPERATOR | TRAIT_HAS_CONTEXTS };
+
+static struct task_nature classify(const char *type)
+{
+    static const struct {
+        const char *type;
+        struct task_nature nature;
+    } NATURES[] = {
+        {"KERNEL_AICORE", {ON_CORES, LAUNCH_BOOKKEEPING, NODE_AI_CORE}},
+        {"KERNEL_AIVEC", {ON_CORES, LAUNCH_BOOKKEEPING, NODE_AI_VECTOR_CORE}},
+        {"KERNEL_MIX_AIC", {ON_CORES | TRAIT_MIXED, LAUNCH_BOOKKEEPING, NODE_MIX_AIC}},
+        {"KERNEL_MIX_AIV", {ON_CORES | TRAIT_MIXED, LAUNCH_BOOKKEEPING, NODE_MIX_AIV}},
+        {"KERNEL_SIMT", {ON_CORES, LAUNCH_SIMT, NODE_AI_VECTOR_CORE}},
+        {"KERNEL_AICPU", {OPERATOR, 0, NODE_AI_CPU}},
+        {"STARS_COMMON", {TRAIT_KERNEL, 0, NODE_INVALID}},
+        {"FFTS_PLUS", {TRAIT_HAS_CONTEXTS, LAUNCH_FFTS | LAUNCH_BOOKKEEPING, NODE_FFTS_PLUS}},
+        {"MEMCPY_ASYNC", {0, LAUNCH_COPY, NODE_INVALID}},
+        {"PROFILING_ENABLE", {0, LAUNCH_BOOKKEEPING, NODE_INVALID}},
+        {"PROFILING_DISABLE", {0, LAUNCH_BOOKKEEPING, NODE_INVALID}},
+    };
+    for (size_t i = 0; i < COUNT_OF(NATURES); i++)
+        if (same_text(type, NATURES[i].type))
+            return NATURES[i].nature;
+    return (struct task_nature){starts_with(type, "KERNEL") ? TRAIT_KERNEL : 0, 0, NODE_INVALID};
+}
+
+struct task_nature nature_of(struct describer *describer, text_id type)
+{
+    return *map_element(&describer->nature_of_type, type, &describer->natures,
+                        classify(profile_text(describer->linker->profile, type)));
+}
+
+static text_id task_type_text(struct describer *describer, uint32_t type)
+{
+    text_id text = map_get(&describer->task_type_texts, type);
+    if (text == NO_INDEX) {
+        text = term_text(&describer->linker->profile->texts, NODE_TASK_TYPES, type);
+        map_put(&describer->task_type_texts, type, text);
+    }
+    return text;
+}
+
+static void put_tensor(struct buffer *shapes, struct buffer *types, struct buffer *formats,
+                       const struct tensor_detail *tensor)
+{
+    for (size_t i = 0; i < TENSOR_DIMENSIONS && tensor->shape[i]; i++) {
+        if (i)
+            put_char(shapes, ',');
+        put_unsigned(shapes, tensor->shape[i]);
+    }
+    put_term(types, TENSOR_TYPES, tensor->type);
+    bool defined = tensor->format != UINT32_MAX;
+    uint32_t variant = defined ? tensor->format >> 8 & 0xFFFF : 0;
+    put_term(formats, TENSOR_FORMATS, defined ? tensor->format & 0xFF : tensor->format);
+    if (variant)
+        put_format(formats, ":%u", variant);
+}
+
+static text_id keep_text(struct texts *texts, struct buffer *text)
+{
+    text_id id = text_add_bytes(texts, text->at, text->size);
+    buffer_release(text);
+    return id;
+}
+
+/* The inputs or the outputs among the tensor records in `scratch`. */
+static struct tensor_texts format_tensors(struct describer *describer,
+                                          const struct interner *records, uint32_t is_output)
+{
+    struct buffer shapes = {0}, types = {0}, formats = {0};
+    array_each (detail, &describer->scratch) {
+        const struct bytes *record = &records->entries.at[*detail];
+        const struct tensor_detail *tensors = (const void *)record->at;
+        for (size_t i = 0; i < record->size / sizeof *tensors; i++) {
+            if (tensors[i].is_output != is_output)
+                continue;
+            put_char(&shapes, types.size ? ';' : '"');
+            if (types.size) {
+                put_char(&types, ';');
+                put_char(&formats, ';');
+            }
+            put_tensor(&shapes, &types, &formats, &tensors[i]);
+        }
+    }
+    if (!types.size)
+        return (struct tensor_texts){TEXT_NA, TEXT_NA, TEXT_NA};
+    put_char(&shapes, '"');
+    struct texts *texts = &describer->linker->profile->texts;
+    struct tensor_texts result = {.shapes = keep_text(texts, &shapes)};
+    result.types = keep_text(texts, &types);
+    result.formats = keep_text(texts, &formats);
+    return result;
+}
+
+/* The notes about that operator; failing those, about whichever the call reported last. */
+static struct note_range best_notes(struct describer *describer, struct note_index *index,
+                                    uint32_t call, text_id name)
+{
+    struct note_range all = notes_of_call(index, call), named = notes_about(all, name);
+    if (has_notes(named) || !has_notes(all))
+        return named;
+    const struct host_note *last = all.first;
+    for (const struct host_note *note = all.first; note < all.end; note++)
+        if (note->time > last->time)
+            last = note;
+    describer->work += (uint64_t)(all.end - all.first);
+    return notes_about(all, last->subject);
+}
+
+static void add_tensors(struct describer *describer, struct kernel *kernel, struct note_range notes)
+{
+    if (!has_notes(notes))
+        return;
+    const struct host_note *first = notes.end - 1;
+    while (first > notes.first && first[-1].time == first->time)
+        first--;
+    describer->scratch.count = 0;
+    for (; first < notes.end; first++)
+        array_push(&describer->scratch, first->detail);
+    describer->work += describer->scratch.count;
+    uint32_t list = intern(&describer->tensor_lists, describer->scratch.at,
+                           describer->scratch.count * sizeof(uint32_t));
+    if (list == describer->shapes.count) {
+        struct shape_texts *texts = array_add(&describer->shapes, (struct shape_texts){0});
+        for (uint32_t side = 0; side < 2; side++)
+            texts->sides[side] = format_tensors(describer, &describer->tensors.list->details, side);
+    }
+    kernel->inputs = describer->shapes.at[list].sides[0];
+    kernel->outputs = describer->shapes.at[list].sides[1];
+}
+
+static text_id dimensions_text(struct texts *texts, const uint16_t *words)
+{
+    struct buffer text = {0};
+    put_format(&text, "%u,%u,%u", words[0], words[1], words[2]);
+    return keep_text(texts, &text);
+}
+
+/* Adds what the track itself says, and stores the kernel. */
+static uint32_t finish_kernel(struct describer *describer, struct kernel kernel,
+                              const struct track *track, uint32_t node_type)
+{
+    struct linker *linker = describer->linker;
+    struct profile *profile = linker->profile;
+    if (track->geometry != NO_INDEX) {
+        const struct geometry *geometry = interned(&linker->records->geometries, track->geometry);
+        if (nature_of(describer, track->type).launch_flags & LAUNCH_SIMT) {
+            kernel.grid = dimensions_text(&profile->texts, geometry->words);
+            kernel.block = dimensions_text(&profile->texts, geometry->words + 3);
+        } else {
+            kernel.blocks = geometry->words[0];
+            kernel.mix_blocks = kernel.blocks * (geometry->words[2] & 7U);
+        }
+    }
+    const char *name = profile_text(profile, kernel.name);
+    bool on_vector_cores = ends_with(name, "AivKernel");
+    if (ends_with(name, "AicpuKernel") ||
+        map_get(&linker->driver_streams, track->id.stream) != NO_INDEX)
+        kernel.flags |= KERNEL_SCHEDULES | KERNEL_COMMUNICATES;
+    if (on_vector_cores)
+        kernel.flags |= KERNEL_COMMUNICATES;
+    if (node_type == NODE_COMMUNICATION)
+        kernel.flags |= KERNEL_IS_COLLECTIVE;
+    if (node_type != NO_INDEX)
+        kernel.task_type = task_type_text(describer, node_type);
+    if (node_type == NODE_WRITE_BACK || node_type == NODE_INVALID ||
+        node_type == NODE_HCCL_AI_CPU || (node_type == NODE_COMMUNICATION && !on_vector_cores))
+        kernel.flags |= KERNEL_NOT_AN_OPERATOR;
+    return intern(&profile->kernels, &kernel, sizeof kernel);
+}
+
+struct kernel blank_kernel(text_id name)
+{
+    return (struct kernel){.name = name, .attributes = TEXT_EMPTY};
+}
+
+const struct host_note *find_node(struct describer *describer, uint32_t call, text_id name)
+{
+    struct note_range notes = best_notes(describer, &describer->nodes, call, name);
+    return has_notes(notes) ? notes.end - 1 : NULL;
+}
+
+/* A kernel inside a communication call is that collective's, whatever its node record says. */
+static uint32_t node_type_of(const struct node_detail *node, enum node_task_type runtime_type,
+                             bool communicates)
+{
+    if (communicates && runtime_type == NODE_AI_CPU)
+        return NODE_HCCL_AI_CPU;
+    if (communicates && (runtime_type == NODE_AI_CORE || !node))
+        return NODE_COMMUNICATION;
+    if (!node || (runtime_type == NODE_AI_CPU && node->task_type == NODE_COMMUNICATION))
+        return runtime_type == NODE_INVALID || runtime_type == NODE_FFTS_PLUS ? NO_INDEX
+                                                                              : runtime_type;
+    return node->task_type;
+}
+
+static void take_node(const struct describer *describer, struct kernel *kernel,
+                      const struct node_detail *node)
+{
+    kernel->op_type = node->op_type;
+    kernel->state = describer->states[node->is_static];
+    kernel->hf32 = describer->answers[node->hf32];
+    kernel->blocks = node->blocks;
+    kernel->mix_blocks = node->mix_blocks;
+}
+
+uint32_t describe_operator(struct describer *describer, const struct track *track,
+                           struct enclosing around, text_id name)
+{
+    struct linker *linker = describer->linker;
+    const struct profile *profile = linker->profile;
+    struct task_nature nature = nature_of(describer, track->type);
+    bool communicates = around.communication != NO_INDEX;
+    struct kernel kernel = blank_kernel(name);
+    if (profile->setup.level0)
+        return finish_kernel(describer, kernel, track, NO_INDEX);
+
+    const struct host_note *note = find_node(describer, around.node, name);
+    const struct node_detail *node = note ? note_detail(&describer->nodes, note) : NULL;
+    if (node && node->task_type == NODE_FFTS_PLUS) /* it describes a whole graph */
+        return NO_INDEX;
+    if (node) {
+        kernel.name = note->subject;
+        take_node(describer, &kernel, node);
+    } else if (!communicates) {
+        linker->undescribed_kernels++;
+        if (!linker->records->host_damaged && describer->nodes.list->notes.count)
+            return NO_INDEX;
+    }
+    add_tensors(describer, &kernel,
+                best_notes(describer, &describer->tensors, around.node, kernel.name));
+    struct note_range attributes =
+        best_notes(describer, &describer->attributes, around.node, kernel.name);
+    if (has_notes(attributes))
+        kernel.attributes =
+            *(const text_id *)note_detail(&describer->attributes, attributes.end - 1);
+    if (communicates)
+        kernel.name = profile->calls.at[around.communication].item;
+    return finish_kernel(describer, kernel, track,
+                         node_type_of(node, nature.node_type, communicates));
+}
+
+uint32_t describe_bare_kernel(struct describer *describer, const struct track *track)
+{
+    const struct linker *linker = describer->linker;
+    bool level0 = linker->profile->setup.level0;
+    if (track->binary == TEXT_NA && !linker->records->host_damaged)
+        return NO_INDEX;
+    struct kernel kernel = blank_kernel(track->binary);
+    if (!level0)
+        kernel.op_type = track->binary;
+    return finish_kernel(describer, kernel, track,
+                         level0 ? NO_INDEX : nature_of(describer, track->type).node_type);
+}
+
+uint32_t describe_captured(struct describer *describer, const struct track *track,
+                           const struct captured_operator *captured)
+{
+    const struct interner *tensors = &describer->linker->records->captured.tensors;
+    struct kernel kernel = blank_kernel(captured->name);
+    if (describer->linker->profile->setup.level0)
+        return finish_kernel(describer, kernel, track, NO_INDEX);
+    take_node(describer, &kernel, &captured->node);
+    kernel.attributes = captured->attributes;
+    describer->scratch.count = 0;
+    array_push(&describer->scratch, captured->tensors);
+    describer->work += tensors->entries.at[captured->tensors].size / sizeof(struct tensor_detail);
+    kernel.inputs = format_tensors(describer, tensors, 0);
+    kernel.outputs = format_tensors(describer, tensors, 1);
+    return finish_kernel(describer, kernel, track, captured->node.task_type);
+}

@@ -1,0 +1,253 @@
+/* Each task that the host queued becomes a launch, described by the calls around it. */
+#include "base/parallel.h"
+#include "base/sort.h"
+#include "read/link/acl_graphs.h"
+#include "read/link/kernels.h"
+
+/* Every task of a call gets all of the call's records. A real call has few of one or the other;
+ * this bounds the product for input that has very many of both. */
+enum { WORK_PER_RECORD = 64, FREE_WORK = 100000 };
+
+struct builder {
+    struct describer describer;
+    struct note_index contexts, ranges, movements, requests;
+    struct acl_graphs graphs;
+    uint64_t budget, over_budget;
+};
+
+static void add_launch(struct builder *builder, struct launch launch, uint32_t context)
+{
+    launch.id.context = (uint16_t)MIN(context, NO_CONTEXT);
+    builder->describer.work++;
+    array_push(&builder->describer.linker->profile->launches, launch);
+}
+
+static void plan_collective(struct builder *builder, uint32_t node_call)
+{
+    struct describer *describer = &builder->describer;
+    struct linker *linker = describer->linker;
+    if (map_get_or_put(&linker->plan_of_call, node_call, linker->plans.count) !=
+        linker->plans.count)
+        return;
+    struct planned_collective plan = {
+        node_call, linker->profile->calls.at[node_call].item,
+        .request = {UINT64_MAX, .data_type = COMM_NOT_REPORTED, .relay = -1, .retry = -1}};
+    const struct host_note *node = find_node(describer, node_call, plan.name);
+    if (node)
+        plan.op_type = ((const struct node_detail *)note_detail(&describer->nodes, node))->op_type;
+    struct note_range requests = notes_of_call(&builder->requests, node_call);
+    if (has_notes(requests))
+        plan.request = *(const struct request *)note_detail(&builder->requests, requests.first);
+    array_push(&linker->plans, plan);
+}
+
+/* One task, or an FFTS+ graph with a context for each. */
+static void add_communication(struct builder *builder, struct launch launch,
+                              struct enclosing around)
+{
+    struct linker *linker = builder->describer.linker;
+    struct profile *profile = linker->profile;
+    plan_collective(builder, around.node);
+    if (profile->call_kinds.at[profile->calls.at[around.communication].kind].on_main_stream)
+        launch.flags |= LAUNCH_ON_MAIN_STREAM;
+    struct note_range movements = notes_of_call(&builder->movements, around.communication);
+    struct note_range ranges = notes_of_call(&builder->ranges, around.communication);
+    struct launch whole = launch;
+    whole.movement = linker->unreported_movement;
+    for (const struct host_note *note = movements.first; note != movements.end; note++) {
+        if (note->subject == NO_CONTEXT) {
+            whole.movement = note->detail;
+        } else if (note + 1 == movements.end || note[1].subject != note->subject) {
+            launch.movement = note->detail;
+            add_launch(builder, launch, note->subject);
+        }
+    }
+    builder->describer.work += (uint64_t)(movements.end - movements.first);
+    if (has_notes(ranges))
+        map_put(&linker->ranged_launches, profile->launches.count, ranges.first->detail);
+    if (has_notes(ranges) || (has_notes(movements) && movements.first->subject != NO_CONTEXT))
+        whole.movement = NO_INDEX;
+    add_launch(builder, whole, NO_CONTEXT);
+}
+
+static void add_operator(struct builder *builder, struct launch launch, const struct track *track,
+                         struct enclosing around, unsigned traits)
+{
+    struct describer *describer = &builder->describer;
+    struct note_range contexts = {0};
+    if (traits & TRAIT_HAS_CONTEXTS)
+        contexts = notes_of_call(&builder->contexts, around.node);
+    if (!has_notes(contexts))
+        launch.kernel = describe_operator(describer, track, around,
+                                          describer->linker->profile->calls.at[around.node].item);
+    add_launch(builder, launch, NO_CONTEXT);
+    for (const struct host_note *note = contexts.first;
+         note != contexts.end && describer->work <= builder->budget; note++) {
+        const struct bytes *detail = &builder->contexts.list->details.entries.at[note->detail];
+        const uint32_t *ids = (const void *)detail->at;
+        launch.kernel = describe_operator(describer, track, around, note->subject);
+        describer->work++;
+        for (size_t i = 0; i < detail->size / sizeof *ids; i++)
+            add_launch(builder, launch, ids[i]);
+    }
+}
+
+static bool launches_operator(const struct profile *profile, struct task_nature nature,
+                              struct enclosing around)
+{
+    if (around.node == NO_INDEX)
+        return false;
+    const struct call *call = &profile->calls.at[around.node];
+    if (profile->call_kinds.at[call->kind].marks_step ||
+        starts_with(profile_text(profile, call->item), "Lccl"))
+        return false;
+    return nature.traits & TRAIT_KERNEL ||
+           (nature.launch_flags & LAUNCH_FFTS && around.communication == NO_INDEX);
+}
+
+static void add_track(struct builder *builder, const struct track *track, struct enclosing around)
+{
+    struct describer *describer = &builder->describer;
+    struct linker *linker = describer->linker;
+    struct profile *profile = linker->profile;
+    struct task_nature nature = nature_of(describer, track->type);
+    struct launch launch = {track->time,
+                            track->id,
+                            around.innermost,
+                            NO_INDEX,
+                            NO_INDEX,
+                            around.model == NO_INDEX ? NO_MODEL
+                                                     : profile->calls.at[around.model].item,
+                            track->type,
+                            track->binary,
+                            .device = track->device,
+                            .flags = nature.launch_flags};
+    uint32_t graph = captured_model(&builder->graphs, track);
+    if (graph != NO_MODEL)
+        launch.model = graph;
+    if (around.node != NO_INDEX && describer->work > builder->budget) {
+        around.node = NO_INDEX;
+        builder->over_budget++;
+    }
+    bool is_operator = launches_operator(profile, nature, around);
+    bool communicates = around.node != NO_INDEX && around.communication != NO_INDEX &&
+                        !profile->call_kinds.at[profile->calls.at[around.node].kind].marks_step;
+    linker->kernel_launches += (nature.traits & TRAIT_KERNEL) != 0;
+    if (is_operator || communicates)
+        launch.call = around.node;
+    if (is_operator && around.outer_node != NO_INDEX)
+        map_put(&linker->outer_node, around.node, around.outer_node);
+    if (communicates) {
+        if (is_operator)
+            launch.kernel =
+                describe_operator(describer, track, around, profile->calls.at[around.node].item);
+        add_communication(builder, launch, around);
+    } else if (is_operator) {
+        add_operator(builder, launch, track, around, nature.traits);
+    } else {
+        const struct captured_operator *captured =
+            nature.traits & TRAIT_KERNEL && describer->work <= builder->budget
+                ? captured_operator(&builder->graphs, track)
+                : NULL;
+        if (captured)
+            launch.kernel = describe_captured(describer, track, captured);
+        else if (nature.traits & TRAIT_NAMES_ITSELF)
+            launch.kernel = describe_bare_kernel(describer, track);
+        bool in_context = nature.traits & TRAIT_MIXED && profile->setup.chip->task_log == LOG_STARS;
+        add_launch(builder, launch, in_context ? 0 : NO_CONTEXT);
+    }
+}
+
+DEFINE_ORDER(request_before, struct copy_request,
+             a->time != b->time ? a->time < b->time : a->thread < b->thread)
+
+/* A long copy is cut into tasks, which all have the request's thread and time. */
+static void add_copy(struct profile *profile, struct records *records, const struct track *track)
+{
+    enum { LAST_DIRECTION = 7 };
+    const struct copy_request key = {.time = track->time, .thread = track->thread};
+    size_t rank = sort_rank((const char *)records->copies.at, records->copies.count, sizeof key,
+                            &key, request_before);
+    struct copy_request *request = rank ? &records->copies.at[rank - 1] : NULL;
+    struct copy copy = {profile->launches.count - 1, UINT16_MAX, 0};
+    if (request && !request_before(request, &key) && request->bytes) {
+        copy.bytes = MIN(request->bytes, request->largest_piece);
+        request->bytes -= copy.bytes;
+        if (request->direction <= LAST_DIRECTION)
+            copy.direction = request->direction;
+    }
+    array_push(&profile->copies, copy);
+}
+
+struct indexing {
+    struct linker *linker;
+    struct {
+        struct note_index *index;
+        struct note_list *list;
+        enum level level;
+    } lists[7];
+};
+
+static void index_one_list(void *context, size_t i)
+{
+    struct indexing *all = context;
+    *all->lists[i].index = index_notes(all->linker->profile, all->linker->records,
+                                       all->lists[i].list, all->lists[i].level);
+}
+
+static void start_builder(struct builder *builder, struct indexing *indexing)
+{
+    struct linker *linker = indexing->linker;
+    struct texts *texts = &linker->profile->texts;
+    parallel_for(COUNT_OF(indexing->lists), index_one_list, indexing);
+    builder->budget = linker->records->tracks.count;
+    for (size_t i = 0; i < COUNT_OF(indexing->lists); i++)
+        builder->budget += indexing->lists[i].list->notes.count;
+    builder->budget = FREE_WORK + builder->budget * WORK_PER_RECORD;
+    builder->describer.states[false] = text_add(texts, "dynamic");
+    builder->describer.states[true] = text_add(texts, "static");
+    builder->describer.answers[false] = text_add(texts, "NO");
+    builder->describer.answers[true] = text_add(texts, "YES");
+    const struct movement unreported = {UINT64_MAX,
+                                        0,
+                                        -1,
+                                        .local_rank = UINT32_MAX,
+                                        .remote_rank = UINT32_MAX,
+                                        .plane = NO_PLANE,
+                                        COMM_NOT_REPORTED,
+                                        COMM_NOT_REPORTED,
+                                        COMM_NOT_REPORTED,
+                                        COMM_NOT_REPORTED};
+    linker->unreported_movement =
+        intern(&linker->records->movements.details, &unreported, sizeof unreported);
+}
+
+void make_launches(struct linker *linker)
+{
+    struct profile *profile = linker->profile;
+    struct records *records = linker->records;
+    struct builder builder = {.describer.linker = linker, .graphs.records = records};
+    struct indexing indexing = {linker,
+                                {{&builder.movements, &records->movements, LEVEL_COMMUNICATION},
+                                 {&builder.describer.tensors, &records->tensors, LEVEL_NODE},
+                                 {&builder.describer.nodes, &records->nodes, LEVEL_NODE},
+                                 {&builder.describer.attributes, &records->attributes, LEVEL_NODE},
+                                 {&builder.contexts, &records->node_contexts, LEVEL_NODE},
+                                 {&builder.ranges, &records->context_ranges, LEVEL_COMMUNICATION},
+                                 {&builder.requests, &records->requests, LEVEL_NODE}}};
+    start_builder(&builder, &indexing);
+    array_sort(&records->copies, request_before);
+    struct nesting nesting = {.profile = profile, .includes_start = records->ticks_share_instants};
+    array_each (track, &records->tracks) {
+        add_track(&builder, track, enclosing_calls(&nesting, track->thread, track->time));
+        if (records->copies.count && array_last(&profile->launches)->flags & LAUNCH_COPY)
+            add_copy(profile, records, track);
+    }
+    diagnose_count(&profile->diagnostics, SEVERITY_WARNING, "host/data", builder.over_budget,
+                   "single calls hold implausibly many tasks and records; later tasks are not "
+                   "described");
+    profile->movements = records->movements.details;
+    array_release(&records->tracks);
+    for (size_t i = 0; i < COUNT_OF(indexing.lists); i++)
+        array_release(&indexing.lists[i].list->notes);
+}

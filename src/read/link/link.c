@@ -1,0 +1,69 @@
+#include "read/link/link.h"
+
+#include "base/sort.h"
+#include "read/link/linker.h"
+
+/* A task that ended before profiling began is in no output. */
+static void drop_early_tasks(struct device *device)
+{
+    uint32_t kept = 0;
+    array_each (task, &device->tasks)
+        if (task_end(task) >= device->setup->span.start)
+            device->tasks.at[kept++] = *task;
+    device->tasks.count = kept;
+}
+
+DEFINE_ORDER(task_before, struct task, a->start < b->start)
+
+static void link_device(struct linker *linker, struct device *device,
+                        struct device_records *records)
+{
+    device->tasks = records->tasks;
+    device->counters = records->counters;
+    device->turn_phases = records->turn_phases;
+    array_each (task, &records->cpu_tasks)
+        array_push(&device->tasks, *task);
+    if (records->cpu_tasks.count)
+        array_sort(&device->tasks, task_before);
+    if (linker->profile->setup.chip->task_log == LOG_STARS_WIDE)
+        find_streams(linker, device, records);
+    else
+        assign_batches(linker, device, records);
+    drop_early_tasks(device);
+    join_tasks(linker, device);
+    settle_frequencies(device, &records->frequencies);
+    join_counters(linker, device);
+    join_l2_readings(linker, device, records);
+    make_collectives(linker, device, records);
+    make_steps(device, records);
+    join_marks(linker, device, records);
+    list_aicpu_operators(linker, device, records);
+    check_device_is_whole(linker, device, records);
+}
+
+void link_profile(struct profile *profile, struct records *records)
+{
+    struct linker linker = {.profile = profile, .records = records};
+    profile->calls = records->calls;
+    profile->call_kinds = records->call_kinds;
+    profile->marks = records->marks;
+    profile->os_calls = records->os_calls;
+    profile->samples = records->samples;
+    profile->tallies = records->tallies;
+    array_each (group, &records->aicpu_groups)
+        map_put(&linker.driver_streams, group->driver_stream,
+                array_index(&records->aicpu_groups, group));
+    mark_calls(&linker);
+    make_launches(&linker);
+    list_fusions(&linker);
+    check_host_is_whole(&linker);
+    for (uint32_t i = 0; i < profile->setup.devices.count; i++) {
+        scope_report(0, 0);
+        link_device(
+            &linker,
+            array_add(&profile->devices, (struct device){.setup = &profile->setup.devices.at[i]}),
+            &records->devices[i]);
+    }
+    array_each (launch, &profile->launches)
+        profile->links.launches_without_task += !(launch->flags & LAUNCH_RAN);
+}

@@ -1,0 +1,152 @@
+#include "read/link/nesting.h"
+
+#include "base/sort.h"
+#include "read/link/linker.h"
+
+static const struct enclosing OUTSIDE = {NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX};
+
+/* When a thread's last call of each level ended. */
+struct thread_ends {
+    instant acl, model, communication, loading;
+};
+
+void mark_calls(struct linker *linker)
+{
+    struct profile *profile = linker->profile;
+    ARRAY(struct thread_ends) threads = {0};
+    struct map by_thread = {0};
+    struct thread_ends *ends = NULL;
+    array_each (call, &profile->calls) {
+        const struct call_kind *kind = &profile->call_kinds.at[call->kind];
+        if (!ends || call->thread != call[-1].thread)
+            ends =
+                map_element(&by_thread, call->thread, &threads,
+                            (struct thread_ends){NO_INSTANT, NO_INSTANT, NO_INSTANT, NO_INSTANT});
+        instant end = call_end(call);
+        if (kind->loads_model)
+            ends->loading = MAX(ends->loading, end);
+        /* A graph is often loaded before profiling starts, and is still worth seeing. */
+        if (end < profile->setup.span.start && end > ends->loading)
+            call->flags |= CALL_HIDDEN;
+        if (kind->level == LEVEL_NODE || kind->orders_streams)
+            call->flags |= CALL_STARTS_FLOW;
+        /* Only node calls nest within their own level. Runtime calls own nothing. */
+        instant *last = kind->level == LEVEL_ACL             ? &ends->acl
+                        : kind->level == LEVEL_MODEL         ? &ends->model
+                        : kind->level == LEVEL_COMMUNICATION ? &ends->communication
+                                                             : NULL;
+        if (call->duration && (last ? call->start >= *last : kind->level == LEVEL_NODE)) {
+            call->flags |= CALL_IN_TREE;
+            if (last)
+                *last = end;
+        }
+    }
+    array_release(&threads);
+    map_release(&by_thread);
+}
+
+static inline call_stack *stack_of(struct nesting *nesting, uint32_t thread)
+{
+    if (!nesting->stacks.count || thread != nesting->last_thread) {
+        const call_stack *stack =
+            map_element(&nesting->stack_of_thread, thread, &nesting->stacks, (call_stack){0});
+        nesting->last_stack = array_index(&nesting->stacks, stack);
+        nesting->last_thread = thread;
+    }
+    return &nesting->stacks.at[nesting->last_stack];
+}
+
+/* Forgets the calls that ended before `time`, and gives what remains. */
+static inline struct enclosing close_before(call_stack *stack, instant time)
+{
+    while (stack->count && array_last(stack)->end < time)
+        stack->count--;
+    return stack->count ? array_last(stack)->enclosing : OUTSIDE;
+}
+
+struct enclosing enclosing_calls(struct nesting *nesting, uint32_t thread, instant time)
+{
+    const struct profile *profile = nesting->profile;
+    for (; nesting->next_call < profile->calls.count; nesting->next_call++) {
+        const struct call *call = &profile->calls.at[nesting->next_call];
+        if (call->start >= time + nesting->includes_start)
+            break;
+        if (!(call->flags & CALL_IN_TREE))
+            continue;
+        call_stack *stack = stack_of(nesting, call->thread);
+        struct open_call open = {.end = call_end(call)};
+        open.enclosing = close_before(stack, open.end);
+        open.enclosing.innermost = nesting->next_call;
+        uint16_t level = profile->call_kinds.at[call->kind].level;
+        if (level == LEVEL_NODE) {
+            open.enclosing.outer_node = open.enclosing.node;
+            open.enclosing.node = nesting->next_call;
+        } else if (level == LEVEL_MODEL) {
+            open.enclosing.model = nesting->next_call;
+        } else if (level == LEVEL_COMMUNICATION) {
+            open.enclosing.communication = nesting->next_call;
+        }
+        array_push(stack, open);
+    }
+    return close_before(stack_of(nesting, thread), time);
+}
+
+DEFINE_ORDER(made_before, struct host_note, a->time < b->time)
+DEFINE_ORDER(call_before, struct host_note, a->call < b->call)
+DEFINE_ORDER(subject_before, struct host_note,
+             a->call != b->call ? a->call < b->call : a->subject < b->subject)
+
+struct note_index index_notes(const struct profile *profile, const struct records *records,
+                              struct note_list *list, enum level level)
+{
+    struct nesting nesting = {.profile = profile, .includes_start = records->ticks_share_instants};
+    array_sort(&list->notes, made_before);
+    array_each (note, &list->notes) {
+        struct enclosing around = enclosing_calls(&nesting, note->thread, note->time);
+        note->call = level == LEVEL_NODE ? around.node : around.communication;
+    }
+    array_sort(&list->notes, subject_before);
+    return (struct note_index){list, 0};
+}
+
+/* The first note at or after `from` that comes after `key`. Steps double, so near ones are cheap.
+ */
+SORT_INLINE const struct host_note *first_after(const struct host_note *from,
+                                                const struct host_note *end,
+                                                const struct host_note *key, comes_before *before)
+{
+    size_t step = 1;
+    while (step < (size_t)(end - from) && !before(key, from + step - 1)) {
+        from += step;
+        step *= 2;
+    }
+    return from + sort_rank((const char *)from, MIN(step, (size_t)(end - from)), sizeof *from, key,
+                            before);
+}
+
+struct note_range notes_of_call(struct note_index *index, uint32_t call)
+{
+    const struct host_note *notes = index->list->notes.at;
+    if (!notes || call == NO_INDEX)
+        return (struct note_range){0};
+    const struct host_note *end = notes + index->list->notes.count, *first = notes + index->hint;
+    if (first > notes && first[-1].call >= call)
+        first = notes;
+    if (call)
+        first = first_after(first, end, &(struct host_note){.call = call - 1}, call_before);
+    index->hint = (uint32_t)(first - notes);
+    return (struct note_range){
+        first, first_after(first, end, &(struct host_note){.call = call}, call_before)};
+}
+
+struct note_range notes_about(struct note_range range, uint32_t subject)
+{
+    if (!has_notes(range))
+        return range;
+    struct host_note key = {.call = range.first->call, .subject = subject - 1};
+    if (subject)
+        range.first = first_after(range.first, range.end, &key, subject_before);
+    key.subject = subject;
+    range.end = first_after(range.first, range.end, &key, subject_before);
+    return range;
+}

@@ -1,0 +1,26 @@
+/* Where task ids are unique across streams, only the host says which stream a task was on. */
+#include "read/link/linker.h"
+
+static void find_stream(const struct map *stream_of_task, struct task_id *id)
+{
+    id->stream = (uint16_t)map_get(stream_of_task, id->task);
+}
+
+void find_streams(struct linker *linker, struct device *device, struct device_records *records)
+{
+    struct map stream_of_task = {0};
+    array_each (launch, &linker->profile->launches)
+        if (launch->device == device->setup->id)
+            map_put(&stream_of_task, launch->id.task, launch->id.stream);
+    array_each (task, &device->tasks)
+        find_stream(&stream_of_task, &task->id);
+    array_each (reading, &device->counters)
+        find_stream(&stream_of_task, &reading->id);
+    array_each (reading, &records->l2_readings)
+        find_stream(&stream_of_task, &reading->id);
+    array_each (mark, &records->marks)
+        find_stream(&stream_of_task, &mark->id);
+    array_each (run, &records->aicpu_operators)
+        find_stream(&stream_of_task, &run->id);
+    map_release(&stream_of_task);
+}

@@ -1,0 +1,129 @@
+/* Joins each run on the device to its launch, on stream, batch, task and context. */
+#include "read/link/kernels.h"
+
+struct join {
+    struct linker *linker;
+    const struct device *device;
+    struct map launch_of_key;
+    uint32_t *same_key_next; /* by launch: a later one with the same ids */
+    uint32_t host_launches;
+};
+
+static uint64_t whole_task_key(const struct task *task)
+{
+    return task_key((struct task_id){task->id.task, task->id.stream, NO_CONTEXT}, task->batch);
+}
+
+/* Ids repeat when a flip went unrecorded. The launch is then the last one before the run. */
+static uint32_t find_launch(struct join *join, uint64_t key, instant start)
+{
+    const struct launch *launches = join->linker->profile->launches.at;
+    uint32_t found = map_get(&join->launch_of_key, key), first = found;
+    while (found < join->host_launches && join->same_key_next[found] != NO_INDEX &&
+           launches[join->same_key_next[found]].time <= start)
+        found = join->same_key_next[found];
+    if (found != first)
+        map_put(&join->launch_of_key, key, found);
+    return found;
+}
+
+static uint32_t add_launch(struct join *join, struct launch launch)
+{
+    struct profile *profile = join->linker->profile;
+    map_put(&join->launch_of_key, task_key(launch.id, launch.batch), profile->launches.count);
+    array_push(&profile->launches, launch);
+    return profile->launches.count - 1;
+}
+
+static uint32_t add_unseen_launch(struct join *join, const struct task *task, struct task_id id)
+{
+    return add_launch(join, (struct launch){task->start, id, NO_INDEX, NO_INDEX, NO_INDEX, NO_MODEL,
+                                            .batch = task->batch,
+                                            .device = (uint16_t)join->device->setup->id,
+                                            .flags = LAUNCH_UNSEEN | LAUNCH_RAN});
+}
+
+/* A context that the host did not describe may still be known through its task. */
+static uint32_t add_context_launch(struct join *join, const struct task *task, uint32_t envelope)
+{
+    struct linker *linker = join->linker;
+    struct launch launch = linker->profile->launches.at[envelope];
+    uint32_t range = map_get(&linker->ranged_launches, envelope);
+    const uint32_t *ends =
+        range == NO_INDEX ? NULL : interned(&linker->records->context_ranges.details, range);
+    if (ends && task->id.context >= ends[0] && task->id.context <= ends[1]) {
+        launch.movement = linker->unreported_movement;
+    } else if (linker->records->host_damaged && !(launch.flags & LAUNCH_UNSEEN)) {
+        linker->profile->launches.at[envelope].kernel = NO_INDEX;
+        linker->profile->launches.at[envelope].movement = NO_INDEX;
+    } else {
+        return add_unseen_launch(join, task, task->id);
+    }
+    launch.id = task->id;
+    launch.flags &= (uint16_t)~LAUNCH_HAS_CONTEXTS;
+    return add_launch(join, launch);
+}
+
+static uint32_t launch_for(struct join *join, const struct task *task)
+{
+    uint32_t found = find_launch(join, task_key(task->id, task->batch), task->start);
+    if (task->id.context == NO_CONTEXT)
+        return found != NO_INDEX ? found : add_unseen_launch(join, task, task->id);
+    uint32_t envelope = find_launch(join, whole_task_key(task), task->start);
+    if (envelope == NO_INDEX)
+        envelope = add_unseen_launch(join, task,
+                                     (struct task_id){task->id.task, task->id.stream, NO_CONTEXT});
+    join->linker->profile->launches.at[envelope].flags |= LAUNCH_HAS_CONTEXTS;
+    return found != NO_INDEX ? found : add_context_launch(join, task, envelope);
+}
+
+/* Where damage took a kernel's name, it keeps its row. */
+static void keep_nameless_kernel(struct profile *profile, const struct task *task,
+                                 struct launch *launch)
+{
+    if (!task_runs_code(task) || launch->kernel != NO_INDEX || launch->movement != NO_INDEX ||
+        launch->flags & LAUNCH_HAS_CONTEXTS)
+        return;
+    struct kernel kernel = blank_kernel(launch->binary);
+    kernel.task_type = task->device_type;
+    launch->kernel = intern(&profile->kernels, &kernel, sizeof kernel);
+}
+
+void join_tasks(struct linker *linker, struct device *device)
+{
+    enum { AHEAD = 16 };
+    struct profile *profile = linker->profile;
+    struct join join = {linker, device, .host_launches = profile->launches.count};
+    if (!device->tasks.count)
+        return;
+    join.same_key_next = memory_resize(NULL, join.host_launches, sizeof(uint32_t));
+    map_reserve(&join.launch_of_key, join.host_launches);
+    for (uint32_t i = join.host_launches; i--;) {
+        const struct launch *launch = &profile->launches.at[i], *soon = launch - MIN(i, AHEAD);
+        map_prefetch(&join.launch_of_key, task_key(soon->id, soon->batch));
+        if (launch->device == device->setup->id)
+            join.same_key_next[i] =
+                map_put(&join.launch_of_key, task_key(launch->id, launch->batch), i);
+    }
+    array_each (task, &device->tasks) {
+        const struct task *soon = task + MIN(array_last(&device->tasks) - task, AHEAD);
+        map_prefetch(&join.launch_of_key, task_key(soon->id, soon->batch));
+        task->launch = launch_for(&join, task);
+    }
+    map_release(&join.launch_of_key);
+    memory_release(join.same_key_next);
+
+    array_each (task, &device->tasks) {
+        struct launch *launch = &profile->launches.at[task->launch];
+        launch->flags |= LAUNCH_RAN;
+        if (linker->records->host_damaged)
+            keep_nameless_kernel(profile, task, launch);
+        if (launch->flags & LAUNCH_HAS_CONTEXTS)
+            continue;
+        bool unseen = launch->flags & LAUNCH_UNSEEN;
+        profile->links.tasks_without_launch += unseen;
+        profile->links.linked_tasks += !unseen;
+        if (launch->flags & LAUNCH_COPY && launch->call != NO_INDEX)
+            profile->calls.at[launch->call].flags |= CALL_STARTS_FLOW;
+    }
+}

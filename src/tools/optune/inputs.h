@@ -1,0 +1,25 @@
+/* Finds the files of `msprof op`, and groups those that describe one operator. */
+#pragma once
+
+#include "base/diagnostics.h"
+#include "io/files.h"
+
+/* The simulator writes one timeline three times: in the .bin, as trace.json beside it, and split
+ * into coreN.xxxcoreM/trace.json. Any of them may be absent. */
+struct operator_files {
+    const char *path;     /* the .bin, else the trace, else the folder above the cores */
+    const char *relative; /* where its outputs go, below the output folder */
+    const char *bin, *trace;
+    name_list core_traces;
+};
+
+typedef ARRAY(struct operator_files) operator_files_list;
+
+/* In the order of their paths. Stops once it has `enough`, and adds an error if it finds none. */
+operator_files_list find_operator_files(const char *path, uint32_t enough,
+                                        diagnostic_list *diagnostics);
+
+/* The name of the folder that holds the file if it is like core0.veccore1, else NULL. */
+const char *core_of_trace(const char *path);
+/* KERNEL, of a path like OPPROF_x/KERNEL/0/simulator, else NULL. */
+const char *kernel_of_path(const char *path);

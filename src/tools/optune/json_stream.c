@@ -1,0 +1,315 @@
+#include "tools/optune/json_stream.h"
+
+#include <errno.h>
+#include <math.h>
+#include <yajl/yajl_parse.h>
+
+#include "base/number.h"
+#include "base/texts.h"
+#include "io/files.h"
+
+enum {
+    PIECE_BYTES = 256 << 10,
+    MOST_DEPTH = 64,
+    MOST_TOKEN_BYTES = 4 << 20, /* yajl scans an unfinished token anew for every piece */
+    MOST_TREE_BYTES = 32 << 20,
+    MOST_TREE_BYTES_A_BYTE = 64,
+};
+
+const struct node *member(const struct node *object, const char *key)
+{
+    if (object && object->kind == NODE_OBJECT)
+        for (const struct node *node = object->first; node; node = node->next)
+            if (*node->key == *key && same_text(node->key, key))
+                return node;
+    return NULL;
+}
+
+const struct node *element(const struct node *array, size_t index)
+{
+    const struct node *node = array ? array->first : NULL;
+    while (node && index--)
+        node = node->next;
+    return node;
+}
+
+const char *node_text(const struct node *node)
+{
+    return node ? node->text : "";
+}
+
+double node_real(const struct node *node)
+{
+    const char *text = node_text(node);
+    double value, exponent = 0;
+    if (!scan_real(&text, &value))
+        return NAN;
+    if (*text == 'e' || *text == 'E') {
+        if (!parse_real(text + 1 + (text[1] == '+'), &exponent))
+            return NAN;
+        value *= pow(10, exponent);
+    } else if (text[strspn(text, " ")]) {
+        return NAN;
+    }
+    return fabs(value) < 1e18 ? value : NAN;
+}
+
+const char *read_extent(struct extent extent,
+                        bool (*use)(void *context, const char *bytes, size_t size), void *context)
+{
+    enum { SLACK = 16 }; /* yajl looks a few bytes past half a surrogate pair */
+    uint64_t file_size;
+    int descriptor = open_regular(extent.path, &file_size);
+    if (descriptor < 0)
+        return file_problem(errno);
+    struct cleanup closing;
+    cleanup_push(&closing, close_descriptor, &descriptor);
+    char *piece = memory_zeroed(MIN(extent.size, PIECE_BYTES) + SLACK, 1);
+    const char *problem = NULL;
+    for (uint64_t done = 0; done < extent.size;) {
+        ssize_t got =
+            read_at(descriptor, piece, MIN(extent.size - done, PIECE_BYTES), extent.offset + done);
+        if (got <= 0) {
+            problem = got < 0 ? file_problem(errno) : "shrank while it was read";
+            break;
+        }
+        scope_report((size_t)got, 0);
+        if (!use(context, piece, (size_t)got))
+            break;
+        done += (uint64_t)got;
+    }
+    memory_release(piece);
+    cleanup_pop(&closing);
+    return problem;
+}
+
+/* An array or object that is still open. */
+struct level {
+    struct node *node, **tail;
+    const struct taker *taker;
+    bool records_extent;
+    size_t mark; /* of the arena, before a taker's element */
+};
+
+struct stream {
+    const struct taker *takers;
+    void *context;
+    yajl_handle parser;
+    uint64_t offset, last_token; /* of the present piece, and of the last one that ended a token */
+    char *arena;
+    size_t used, capacity;
+    struct level levels[MOST_DEPTH + 1];
+    unsigned depth;
+    const char *key;
+    struct node *root;
+    bool started, finished;
+    struct stream_result result;
+};
+
+static uint64_t position(const struct stream *stream)
+{
+    return stream->offset + yajl_get_bytes_consumed(stream->parser);
+}
+
+static bool give_up(struct stream *stream, const char *problem, uint64_t offset)
+{
+    if (!stream->result.problem) {
+        stream->result.problem = problem;
+        stream->result.problem_offset = offset;
+    }
+    return false;
+}
+
+static void *allocate(struct stream *stream, size_t size)
+{
+    size = (size + _Alignof(struct node) - 1) & -_Alignof(struct node);
+    stream->last_token = stream->offset;
+    if (size > stream->capacity - stream->used) {
+        give_up(stream, "a JSON record that is over the limit of 32 MiB", position(stream));
+        return NULL;
+    }
+    stream->used += size;
+    return stream->arena + stream->used - size;
+}
+
+static const char *copy_text(struct stream *stream, const void *bytes, size_t size)
+{
+    char *text = allocate(stream, size + 1);
+    if (text) {
+        memcpy(text, bytes, size);
+        text[size] = '\0';
+    }
+    return text;
+}
+
+static struct node *begin_node(struct stream *stream, enum node_kind kind, const char *text)
+{
+    struct level *parent = &stream->levels[stream->depth];
+    struct node *node = text ? allocate(stream, sizeof *node) : NULL;
+    if (!node)
+        return NULL;
+    *node = (struct node){.key = stream->key, .text = text, .kind = kind};
+    stream->key = "";
+    if (!parent->taker) {
+        *parent->tail = node;
+        parent->tail = &node->next;
+    }
+    return node;
+}
+
+static int end_node(struct stream *stream, const struct node *node)
+{
+    const struct level *parent = &stream->levels[stream->depth];
+    if (node && parent->taker) {
+        parent->taker->take(stream->context, node);
+        stream->used = parent->mark;
+        if (parent->records_extent)
+            stream->result.elements.size = position(stream) - stream->result.elements.offset;
+    }
+    stream->finished = node && !stream->depth;
+    return node && !stream->finished;
+}
+
+static int on_number(void *stream, const char *text, size_t size)
+{
+    return end_node(stream, begin_node(stream, NODE_SCALAR, copy_text(stream, text, size)));
+}
+
+static int on_string(void *stream, const unsigned char *text, size_t size)
+{
+    return on_number(stream, (const char *)text, size);
+}
+
+static int on_null(void *stream)
+{
+    return on_number(stream, "", 0);
+}
+
+static int on_boolean(void *stream, int value)
+{
+    return on_number(stream, value ? "1" : "0", 1);
+}
+
+static int on_key(void *context, const unsigned char *text, size_t size)
+{
+    struct stream *stream = context;
+    stream->key = copy_text(stream, text, size);
+    return stream->key != NULL;
+}
+
+static int open_level(struct stream *stream, enum node_kind kind)
+{
+    if (stream->depth == MOST_DEPTH)
+        return give_up(stream, "JSON nested deeper than the limit of 64", position(stream));
+    struct node *node = begin_node(stream, kind, "");
+    if (!node)
+        return false;
+    const struct taker *found = NULL;
+    if (kind == NODE_ARRAY && (*node->key || !stream->depth))
+        for (const struct taker *taker = stream->takers; taker->key; taker++)
+            found = same_text(taker->key, node->key) ? taker : found;
+    bool outermost = found && stream->depth <= 1 && !stream->levels[stream->depth].taker;
+    if (outermost) {
+        stream->result.elements.offset = position(stream);
+        stream->result.elements.size = 0;
+    }
+    stream->levels[++stream->depth] =
+        (struct level){node, &node->first, found, outermost, stream->used};
+    return true;
+}
+
+static int on_object(void *stream)
+{
+    return open_level(stream, NODE_OBJECT);
+}
+
+static int on_array(void *stream)
+{
+    return open_level(stream, NODE_ARRAY);
+}
+
+static int on_end(void *context)
+{
+    struct stream *stream = context;
+    return end_node(stream, stream->levels[stream->depth--].node);
+}
+
+static bool check_trailer(struct stream *stream, const char *bytes, size_t from, size_t size)
+{
+    for (size_t i = from; i < size; i++)
+        if (!strchr(" \t\r\n", bytes[i])) /* which also lets NUL padding pass */
+            return give_up(stream, "stray bytes after the JSON", stream->offset + i);
+    stream->offset += size;
+    return true;
+}
+
+static bool parse_piece(void *context, const char *bytes, size_t size)
+{
+    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
+    struct stream *stream = context;
+    if (stream->finished)
+        return check_trailer(stream, bytes, 0, size);
+    size_t skipped =
+        !stream->started && starts_with(bytes, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    stream->started = true;
+    stream->offset += skipped;
+    bytes += skipped;
+    size -= skipped;
+    yajl_status status = yajl_parse(stream->parser, (const unsigned char *)bytes, size);
+    if (stream->finished)
+        return check_trailer(stream, bytes, yajl_get_bytes_consumed(stream->parser), size);
+    if (status != yajl_status_ok)
+        return give_up(stream, "not valid JSON", position(stream));
+    if (stream->offset - stream->last_token > MOST_TOKEN_BYTES)
+        return give_up(stream, "a JSON string that is over the limit of 4 MiB", stream->offset);
+    stream->offset += size;
+    return true;
+}
+
+/* With these, abandoned work leaks nothing. */
+static void *parser_resize(void *unused, void *memory, size_t size)
+{
+    (void)unused;
+    return memory_resize(memory, size, 1);
+}
+
+static void *parser_allocate(void *unused, size_t size)
+{
+    return parser_resize(unused, NULL, size);
+}
+
+static void parser_release(void *unused, void *memory)
+{
+    (void)unused;
+    memory_release(memory);
+}
+
+struct stream_result stream_json(struct extent text, const struct taker *takers, void *context)
+{
+    static const yajl_callbacks CALLBACKS = {on_null,   on_boolean, NULL,      NULL,
+                                             on_number, on_string,  on_object, on_key,
+                                             on_end,    on_array,   on_end};
+    yajl_alloc_funcs allocator = {parser_allocate, parser_resize, parser_release, NULL};
+    struct stream stream = {.takers = takers,
+                            .context = context,
+                            .offset = text.offset,
+                            .last_token = text.offset,
+                            .key = "",
+                            .result.elements = {text.path, text.offset, 0}};
+    stream.levels[0].tail = &stream.root;
+    stream.capacity = MIN((text.size + 1) * MOST_TREE_BYTES_A_BYTE, MOST_TREE_BYTES);
+    stream.arena = memory_resize(NULL, stream.capacity, 1); /* only used pages cost memory */
+    stream.parser = yajl_alloc(&CALLBACKS, &allocator, &stream);
+    /* A path in another encoding is no reason to lose the rest. The writers mend it. */
+    yajl_config(stream.parser, yajl_dont_validate_strings, 1);
+    const char *problem = read_extent(text, parse_piece, &stream);
+    if (problem || !stream.finished)
+        give_up(&stream, problem ? problem : text.size ? "JSON cut short" : "empty", stream.offset);
+    while (takers->key)
+        takers++;
+    if (takers->take && stream.root)
+        takers->take(context, stream.root);
+    yajl_free(stream.parser);
+    memory_release(stream.arena);
+    return stream.result;
+}

@@ -1,0 +1,116 @@
+/* The details view: how near each point lies to its roof, and what that says about the kernel. */
+#include <math.h>
+
+#include "base/sort.h"
+#include "base/texts.h"
+#include "tools/optune/details.h"
+
+/* The vendor's thresholds. */
+static const double BOUND_RATIO = 0.8, BUSY_PERCENT = 80;
+
+struct point {
+    const char *chart, *route, *compute;
+    double intensity, speed, bandwidth, peak, roof, ratio, stored_ratio;
+};
+
+struct roofline {
+    struct tuned_operator *op;
+    ARRAY(struct point) points;
+};
+
+static void take_chart(void *context, const struct node *chart)
+{
+    struct roofline *roofline = context;
+    struct tuned_operator *op = roofline->op;
+    const char *title = keep_text(op, member_text(chart, "title"));
+    for (const struct node *line = first_of(member(chart, "rooflines")); line; line = line->next) {
+        if (roofline->points.count == MOST_ROWS) {
+            note_row_limit(op, TABLE_ROOFLINE);
+            return;
+        }
+        struct point point = {.chart = title,
+                              .route = keep_text(op, member_text(line, "bw_name")),
+                              .compute = keep_known(op, member_text(line, "computility_name")),
+                              .intensity = node_real(first_of(member(line, "point"))),
+                              .speed = node_real(element(member(line, "point"), 1)),
+                              .bandwidth = member_real(line, "bw"),
+                              .peak = member_real(line, "computility"),
+                              .stored_ratio = member_real(line, "ratio")};
+        double slope = point.intensity * point.bandwidth;
+        point.roof = isnan(slope + point.peak) ? NAN : MIN(slope, point.peak);
+        point.ratio = point.roof > 0 ? point.speed / point.roof : NAN;
+        array_push(&roofline->points, point);
+    }
+}
+
+static void take_root(void *context, const struct node *root)
+{
+    struct tuned_operator *op = ((struct roofline *)context)->op;
+    op->stored_bottleneck = keep_known(op, member_text(root, "advice"));
+}
+
+/* A point above its roof shows that the roof is wrong, so it decides nothing. */
+static double nearness(const struct point *point)
+{
+    return point->ratio >= 0 && point->ratio <= 1 ? point->ratio : -1;
+}
+
+DEFINE_ORDER(nearer, struct point, nearness(a) > nearness(b))
+
+static const char *limit_of(const struct point *point)
+{
+    return isnan(point->roof)                                  ? NULL
+           : point->intensity * point->bandwidth > point->peak ? "compute"
+                                                               : "memory";
+}
+
+static const char *latency_cause(const struct spreads *pipes)
+{
+    const struct spread *busiest = NULL;
+    array_each (pipe, &pipes->groups)
+        if (!busiest || pipe->most.value > busiest->most.value)
+            busiest = pipe;
+    if (!busiest || busiest->most.value < BUSY_PERCENT)
+        return "pipeline";
+    return strstr(busiest->key.measure, "MTE") ? "memory" : "compute";
+}
+
+static void judge(struct details *details, const struct point *best)
+{
+    struct tuned_operator *op = details->op;
+    op->bottleneck = best->ratio > BOUND_RATIO
+                         ? format_text("%s bound", limit_of(best))
+                         : format_text("latency bound:%s caused", latency_cause(&details->pipes));
+    array_push(&op->verdict,
+               format_text("Bottleneck: %s. Nearest to its roof is %s (%s), at %.1f%%.",
+                           op->bottleneck, best->route, best->chart, 100 * best->ratio));
+}
+
+void read_roofline(struct details *details)
+{
+    static const struct taker TAKERS[] = {{"multiple_rooflines", take_chart}, {NULL, take_root}};
+    struct tuned_operator *op = details->op;
+    struct roofline roofline = {.op = op};
+    read_blocks(op, BLOCK_ROOFLINE, TAKERS, &roofline);
+    array_sort(&roofline.points, nearer);
+    struct table *table = op->tables[TABLE_ROOFLINE];
+    array_each (point, &roofline.points) {
+        add_text(table, point->chart);
+        add_text(table, point->route);
+        add_real(table, point->intensity, 6);
+        add_real(table, point->speed, 6);
+        add_real(table, point->roof, 6);
+        add_real(table, point->ratio, 6);
+        add_real(table, point->stored_ratio, 6);
+        add_if_given(table, limit_of(point));
+        add_real(table, point->bandwidth, 6);
+        add_real(table, point->peak, 6);
+        add_if_given(table, point->compute);
+    }
+    if (roofline.points.count && nearness(roofline.points.at) >= 0)
+        judge(details, roofline.points.at);
+    const char *stored = op->stored_bottleneck;
+    if (stored && !(op->bottleneck && same_text(stored, op->bottleneck)))
+        array_push(&op->verdict, format_text("The file's own verdict is \"%s\".", stored));
+    array_release(&roofline.points);
+}

@@ -1,0 +1,31 @@
+#include "tools/optune/spread.h"
+
+#include <math.h>
+
+void add_sample(struct spreads *spreads, struct spread_key key, struct sample sample)
+{
+    if (isnan(sample.value))
+        return;
+    uint32_t id = (spreads->groups.count < MOST_ROWS)
+                      ? intern(&spreads->keys, &key, sizeof key)
+                      : find_interned(&spreads->keys, &key, sizeof key);
+    if (id == NO_INDEX)
+        return;
+    struct spread *spread =
+        id < spreads->groups.count
+            ? &spreads->groups.at[id]
+            : array_add(&spreads->groups, (struct spread){key, 0, 0, sample, sample});
+    spread->count++;
+    spread->sum += sample.value;
+    if (sample.value < spread->least.value)
+        spread->least = sample;
+    if (sample.value > spread->most.value)
+        spread->most = sample;
+}
+
+const struct spread *find_spread(const struct spreads *spreads, struct spread_key key)
+{
+    static const struct spread NONE = {.sum = NAN, .least.value = NAN, .most.value = NAN};
+    uint32_t id = find_interned(&spreads->keys, &key, sizeof key);
+    return id < spreads->groups.count ? &spreads->groups.at[id] : &NONE;
+}
