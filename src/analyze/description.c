@@ -3,7 +3,7 @@
 #include <math.h>
 #include <time.h>
 
-#include "model/table_text.h"
+#include "io/table_text.h"
 
 const char *status_name(const diagnostic_list *diagnostics)
 {

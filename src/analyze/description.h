@@ -1,9 +1,9 @@
 /* What a capture is, what it holds and what is wrong with it: for `info` and the manifest. */
 #pragma once
 
+#include "base/table.h"
 #include "io/json_writer.h"
 #include "model/profile.h"
-#include "model/table.h"
 
 /* "complete", "partial" or "failed". */
 const char *status_name(const diagnostic_list *diagnostics);

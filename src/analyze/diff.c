@@ -20,7 +20,7 @@ typedef ARRAY(struct change) change_list;
 
 enum { GATED = SHARE_IDLE + 1, KERNELS, TOTALS };
 
-/* One rank's two cards, or the means of two jobs whose ranks do not match. */
+/* One rank's two ranks, or the means of two jobs whose ranks do not match. */
 struct pairing {
     int64_t rank;
     double totals[TOTALS][SIDES];
@@ -43,19 +43,19 @@ static double percent(const double time[SIDES])
     return time[BASE] > 0 ? 100 * growth(time) / time[BASE] : time[NEW] > 0 ? INFINITY : 0;
 }
 
-static void add_card(struct pairing *pairing, const struct method *method, enum side side,
-                     const struct card *card, double weight)
+static void add_rank(struct pairing *pairing, const struct method *method, enum side side,
+                     const struct rank *rank, double weight)
 {
-    weight /= method->by_step ? card->steps.count : 1;
-    for (uint32_t i = 0; i < (method->by_step ? card->steps.count : 1); i++) {
-        const struct card_step *step = method->by_step ? &card->steps.at[i] : &card->whole;
+    weight /= method->by_step ? rank->steps.count : 1;
+    for (uint32_t i = 0; i < (method->by_step ? rank->steps.count : 1); i++) {
+        const struct rank_step *step = method->by_step ? &rank->steps.at[i] : &rank->whole;
         for (enum share share = 0; share <= SHARE_IDLE; share++)
             pairing->totals[share][side] += step->time[share] * weight;
         pairing->totals[GATED][side] +=
-            (method->by_step ? step_duration(step) : card->kernel_us) * weight;
+            (method->by_step ? step_duration(step) : rank->kernel_us) * weight;
     }
-    pairing->totals[KERNELS][side] += card->kernel_us * weight;
-    array_each (op, &card->operators) {
+    pairing->totals[KERNELS][side] += rank->kernel_us * weight;
+    array_each (op, &rank->operators) {
         text_id shape = method->by_shape ? op->shape : TEXT_NA;
         struct change *change =
             map_element(&pairing->change_of_key[op->is_collective], pair_key(op->name, shape),
@@ -116,17 +116,17 @@ static void take_pairing(struct comparison *comparison, struct pairing *pairing)
     map_release(&pairing->change_of_key[1]);
 }
 
-static void pair_cards(struct comparison *comparison, const card_list *sides[SIDES],
+static void pair_ranks(struct comparison *comparison, const rank_list *sides[SIDES],
                        name_list *warnings)
 {
-    const card_list *base = sides[BASE], *new = sides[NEW];
+    const rank_list *base = sides[BASE], *new = sides[NEW];
     for (uint32_t i = 0, j = 0; i < base->count && j < new->count;) {
-        int64_t was = base->at[i].rank, is = new->at[j].rank;
+        int64_t was = base->at[i].number, is = new->at[j].number;
         if (was == is) {
             struct pairing pairing = {
-                .rank = base->at[i].rank_is_made_up && base->count == 1 ? NO_RANK : was};
-            add_card(&pairing, &comparison->method, BASE, &base->at[i], 1);
-            add_card(&pairing, &comparison->method, NEW, &new->at[j], 1);
+                .rank = base->at[i].number_is_made_up && base->count == 1 ? NO_RANK : was};
+            add_rank(&pairing, &comparison->method, BASE, &base->at[i], 1);
+            add_rank(&pairing, &comparison->method, NEW, &new->at[j], 1);
             take_pairing(comparison, &pairing);
         }
         i += was <= is;
@@ -142,23 +142,23 @@ static void pair_cards(struct comparison *comparison, const card_list *sides[SID
         return;
     struct pairing means = {.rank = NO_RANK};
     for (enum side side = 0; side < SIDES; side++)
-        array_each (card, sides[side])
-            add_card(&means, &comparison->method, side, card, 1.0 / sides[side]->count);
+        array_each (rank, sides[side])
+            add_rank(&means, &comparison->method, side, rank, 1.0 / sides[side]->count);
     take_pairing(comparison, &means);
 }
 
-static struct method choose_method(const card_list *sides[SIDES], const struct texts *texts,
+static struct method choose_method(const rank_list *sides[SIDES], const struct texts *texts,
                                    name_list *warnings)
 {
     bool stepped[SIDES] = {true, true}, shaped[SIDES] = {false, false};
     for (enum side side = 0; side < SIDES; side++) {
-        array_each (card, sides[side]) {
-            stepped[side] &= card->steps.count > 0;
-            array_each (op, &card->operators)
+        array_each (rank, sides[side]) {
+            stepped[side] &= rank->steps.count > 0;
+            array_each (op, &rank->operators)
                 shaped[side] |= op->shape != TEXT_NA;
         }
     }
-    const struct card *base = sides[BASE]->at, *new = sides[NEW]->at;
+    const struct rank *base = sides[BASE]->at, *new = sides[NEW]->at;
     if (base->chip != new->chip && base->chip != TEXT_NA &&new->chip != TEXT_NA)
         array_push(warnings, format_text("the sides cannot be compared fairly: the base ran on %s "
                                          "and the new one on another chip, %s",
@@ -273,16 +273,16 @@ static void write_verdict(struct diff *diff, const struct comparison *comparison
         array_push(verdict, format_text("Warning: %s.", *warning));
 }
 
-struct diff compare_decks(const struct deck *base, const struct deck *new, struct gates gates)
+struct diff compare_jobs(const struct job *base, const struct job *new, struct gates gates)
 {
     static const char *const PARTS[TOTALS] = {"computing", "exposed communication", "idle", "step",
                                               "kernels"};
-    const card_list *sides[SIDES] = {&base->cards, &new->cards};
+    const rank_list *sides[SIDES] = {&base->ranks, &new->ranks};
     struct diff diff = {.answer.title = "Base against new"};
     struct comparison comparison = {.method = choose_method(sides, base->texts, &diff.warnings)};
     const struct method *method = &comparison.method;
     comparison.method.gates = gates;
-    pair_cards(&comparison, sides, &diff.warnings);
+    pair_ranks(&comparison, sides, &diff.warnings);
     array_sort(&comparison.merged.changes, larger_effect);
     struct table *operators =
         add_table(&diff.answer, "operators", method->by_step ? "Operators, per step" : "Operators",

@@ -3,7 +3,7 @@
 
 #include "base/diagnostics.h"
 #include "model/answer.h"
-#include "model/card.h"
+#include "model/job.h"
 
 /* In percent; a gate that is NAN is open. */
 struct gates {
@@ -22,5 +22,5 @@ struct diff {
     name_list culprits, warnings;
 };
 
-/* Both decks have cards, settled rosters and the same texts. */
-struct diff compare_decks(const struct deck *base, const struct deck *new, struct gates gates);
+/* Both jobs have ranks, settled ranks and the same texts. */
+struct diff compare_jobs(const struct job *base, const struct job *new, struct gates gates);

@@ -5,7 +5,7 @@
 
 enum gap_cause {
     GAP_LATE_LAUNCH,    /* for at least half of it, the host had not yet launched what ended it */
-    GAP_DEVICE_WAITING, /* the work was queued, behind an event, a copy or another card */
+    GAP_DEVICE_WAITING, /* the work was queued, behind an event, a copy or another rank */
     GAP_UNKNOWN,        /* nothing ended it, or no launch is known */
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "model/time.h"
+#include "base/time.h"
 
 /* Adds an interval that starts no earlier than the last one added. */
 void extend_set(interval_list *set, struct interval next);

@@ -1,8 +1,8 @@
 /* Durations summed by name: the vendor's statistic tables. */
 #pragma once
 
+#include "base/table.h"
 #include "model/profile.h"
-#include "model/table.h"
 
 struct table *operator_statistics(const struct profile *profile);
 struct table *communication_statistics(const struct profile *profile);

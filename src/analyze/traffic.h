@@ -6,7 +6,7 @@
 /* SDMA is the sum of the links that it drives: HCCS, PCIe, SIO and any that was not named. */
 enum channel { CHANNEL_RDMA, CHANNEL_HCCS, CHANNEL_PCIE, CHANNEL_SDMA, CHANNEL_SIO, CHANNEL_LOCAL };
 
-enum { CARD_CHANNELS = CHANNEL_LOCAL }; /* those that leave the card */
+enum { DEVICE_CHANNELS = CHANNEL_LOCAL }; /* those that leave the device */
 
 extern const char *const CHANNEL_NAMES[CHANNEL_LOCAL + 1];
 
@@ -38,7 +38,7 @@ struct link_load {
 struct traffic {
     instant start;
     double elapsed, transit, wait, synchronization;
-    struct volume channels[CARD_CHANNELS];
+    struct volume channels[DEVICE_CHANNELS];
     ARRAY(struct packet_class) packets;
     ARRAY(struct link_load) links;
     struct map packet_of_size, link_of_ranks;

@@ -1,7 +1,7 @@
 /* Cuts a profile down to some steps, a span of time, or a marked range. */
 #pragma once
 
-#include "model/card.h"
+#include "model/job.h"
 #include "model/profile.h"
 
 enum window_kind { WINDOW_NONE, WINDOW_STEPS, WINDOW_TIME, WINDOW_RANGE };
@@ -25,6 +25,6 @@ void apply_window(struct profile *profile, const struct window_request *request)
 /* Keeps the work that starts in the profile's window, and whatever launched it. */
 void cut_to_window(struct profile *profile);
 
-/* For a card that was read from files, of which only whole steps can be chosen. Returns NULL, or
+/* For a rank that was read from files, of which only whole steps can be chosen. Returns NULL, or
  * why it cannot be done. */
-const char *cut_card(struct card *card, const struct window_request *request, struct texts *texts);
+const char *cut_rank(struct rank *rank, const struct window_request *request, struct texts *texts);

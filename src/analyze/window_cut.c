@@ -210,29 +210,29 @@ void cut_to_window(struct profile *profile)
     memory_release(launched);
 }
 
-const char *cut_card(struct card *card, const struct window_request *request, struct texts *texts)
+const char *cut_rank(struct rank *rank, const struct window_request *request, struct texts *texts)
 {
-    if (request->kind == WINDOW_NONE || same_text(text_of(texts, card->window), request->text))
+    if (request->kind == WINDOW_NONE || same_text(text_of(texts, rank->window), request->text))
         return NULL;
     if (request->kind != WINDOW_STEPS)
         return "needs a raw capture, or a summary that was saved with the same window";
-    double before = card->steps.count;
-    KEEP_IF(step, &card->steps,
+    double before = rank->steps.count;
+    KEEP_IF(step, &rank->steps,
             (uint64_t)step->number >= request->first_step &&
                 (uint64_t)step->number <= request->last_step);
-    if (!card->steps.count)
+    if (!rank->steps.count)
         return "no such step";
     /* The rest is not kept by step, so each step is given an equal share. */
-    double share = card->steps.count / before;
-    card->window = text_add(texts, request->text);
-    card->kernel_us *= share;
-    array_each (op, &card->operators) {
+    double share = rank->steps.count / before;
+    rank->window = text_add(texts, request->text);
+    rank->kernel_us *= share;
+    array_each (op, &rank->operators) {
         op->count *= share;
         op->total_us *= share;
     }
-    array_each (group, &card->groups)
+    array_each (group, &rank->groups)
         group->count *= share;
-    array_each (link, &card->links) {
+    array_each (link, &rank->links) {
         link->megabytes *= share;
         link->milliseconds *= share;
     }

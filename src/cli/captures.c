@@ -49,18 +49,18 @@ capture_list own_captures(const struct selection *selection, capture_list all, s
 }
 
 struct visible_job {
-    struct job job;
+    struct capture_work job;
     struct tally *tally;
 };
 
-static void work(void *context, struct job_item *item)
+static void work(void *context, struct loaded_capture *item)
 {
-    const struct job *job = &((struct visible_job *)context)->job;
+    const struct capture_work *job = &((struct visible_job *)context)->job;
     if (job->work)
         job->work(job->context, item);
 }
 
-static void finish(void *context, const struct job_item *item)
+static void finish(void *context, const struct loaded_capture *item)
 {
     struct visible_job *visible = context;
     print_diagnostics(item->capture->path, &item->profile->diagnostics);
@@ -69,11 +69,12 @@ static void finish(void *context, const struct job_item *item)
     visible->job.finish(visible->job.context, item);
 }
 
-void run_visibly(struct job job, struct tally *tally)
+void run_visibly(struct capture_work job, struct tally *tally)
 {
     struct visible_job visible = {job, tally};
     struct cleanup stop;
     start_progress(&stop, job.captures.count);
-    run_job(&(struct job){job.captures, &program_progress, work, finish, &visible, job.window});
+    for_each_capture(&(struct capture_work){job.captures, &program_progress, work, finish, &visible,
+                                            job.window});
     cleanup_pop(&stop);
 }

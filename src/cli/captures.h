@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/selection.h"
-#include "pipeline/job.h"
+#include "pipeline/captures.h"
 
 struct tally {
     uint32_t complete, partial, failed;
@@ -19,5 +19,5 @@ capture_list captures_under(const name_list *paths, struct tally *tally);
  * complete. */
 capture_list own_captures(const struct selection *selection, capture_list all, struct tally *tally);
 
-/* run_job, with progress, and with each capture's diagnostics printed and counted. */
-void run_visibly(struct job job, struct tally *tally);
+/* for_each_capture, with progress, and with each capture's diagnostics printed and counted. */
+void run_visibly(struct capture_work job, struct tally *tally);

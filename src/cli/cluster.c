@@ -2,8 +2,8 @@
 #include "analyze/cluster/cluster.h"
 #include "cli/answering.h"
 #include "cli/console.h"
-#include "cli/decks.h"
-#include "model/table_text.h"
+#include "cli/ranks.h"
+#include "io/table_text.h"
 
 enum { ROWS_ON_SCREEN = 16 };
 
@@ -49,12 +49,12 @@ static enum exit_code run(int argc, char **argv)
         return call.exit_code;
     be_quiet(quiet);
     struct tally tally = {0};
-    struct deck deck = gather_deck(&call.operands, &selection.window, new_texts(), &tally);
-    if (!deck.cards.count) {
-        report_no_cards(call.operands.at[0], &tally);
+    struct job job = gather_job(&call.operands, &selection.window, new_texts(), &tally);
+    if (!job.ranks.count) {
+        report_no_ranks(call.operands.at[0], &tally);
         return EXIT_NOTHING;
     }
-    struct cluster_result result = analyze_cluster(&deck, threshold);
+    struct cluster_result result = analyze_cluster(&job, threshold);
     if (!present_answer(&call, &presentation, &result.answer, put_json, &result))
         return call.exit_code;
     return fail && result.slow_ranks.count ? EXIT_THRESHOLD : exit_code_of(&tally);

@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/diagnostics.h"
-#include "model/table.h"
+#include "base/table.h"
 
 /* Counts the program's work, and cancels it on a signal. */
 extern struct progress program_progress;

@@ -5,19 +5,19 @@
 
 #include "cli/answering.h"
 #include "cli/console.h"
-#include "cli/decks.h"
-#include "model/table_text.h"
+#include "cli/ranks.h"
+#include "io/table_text.h"
 #include "tools/optune/durations.h"
 
 enum { ROWS_ON_SCREEN = 15 };
 
-/* One card, on which each operator ran once, for the mean of its launches. */
-static struct deck read_tuning_deck(const char *path, struct texts *texts, struct tally *tally)
+/* One rank, on which each operator ran once, for the mean of its launches. */
+static struct job read_tuning_job(const char *path, struct texts *texts, struct tally *tally)
 {
     diagnostic_list problems = {0};
     operator_duration_list durations = read_operator_durations(path, &problems);
-    struct deck deck = {.texts = texts};
-    struct card card = blank_card(path, FROM_TUNING);
+    struct job job = {.texts = texts};
+    struct rank rank = blank_rank(path, FROM_TUNING);
     struct map place_of_name = {0};
     array_each (launch, &durations) {
         if (isnan(launch->duration_us)) {
@@ -26,54 +26,54 @@ static struct deck read_tuning_deck(const char *path, struct texts *texts, struc
             continue;
         }
         text_id name = text_add(texts, launch->name);
-        struct card_operator *op = map_element(&place_of_name, name, &card.operators,
-                                               (struct card_operator){name, .shape = TEXT_NA});
+        struct rank_operator *op = map_element(&place_of_name, name, &rank.operators,
+                                               (struct rank_operator){name, .shape = TEXT_NA});
         op->total_us += (launch->duration_us - op->total_us) / ++op->count;
-        card.chip = launch->soc ? text_add(texts, launch->soc) : card.chip;
+        rank.chip = launch->soc ? text_add(texts, launch->soc) : rank.chip;
     }
-    array_each (op, &card.operators) {
+    array_each (op, &rank.operators) {
         op->count = 1;
-        card.kernel_us += op->total_us;
+        rank.kernel_us += op->total_us;
     }
-    card.rank_is_made_up = true;
-    if (card.operators.count)
-        array_push(&deck.cards, card);
+    rank.number_is_made_up = true;
+    if (rank.operators.count)
+        array_push(&job.ranks, rank);
     print_diagnostics("", &problems);
-    tally->complete += deck.cards.count;
+    tally->complete += job.ranks.count;
     tally->failed += diagnostics_reach(&problems, SEVERITY_WARNING);
-    return deck;
+    return job;
 }
 
-static bool is_of_tuning(const struct deck *deck)
+static bool is_of_tuning(const struct job *job)
 {
-    return deck->cards.at && deck->cards.at[0].source == FROM_TUNING;
+    return job->ranks.at && job->ranks.at[0].source == FROM_TUNING;
 }
 
-static bool has_work(const struct deck *deck)
+static bool has_work(const struct job *job)
 {
-    array_each (card, &deck->cards)
-        if (card->kernel_us > 0 || card->steps.count)
+    array_each (rank, &job->ranks)
+        if (rank->kernel_us > 0 || rank->steps.count)
             return true;
     return false;
 }
 
 /* False after printing why there is nothing to compare: a gate must not pass on an empty side. */
-static bool read_side(struct deck *deck, const char *path, const struct window_request *window,
+static bool read_side(struct job *job, const char *path, const struct window_request *window,
                       struct texts *texts, struct tally *tally)
 {
     struct tally own = {0};
     if (is_folder(path) || !is_tuning_input(path))
-        *deck = gather_deck(&(name_list){&path, 1, 1}, window, texts, &own);
-    if (!deck->cards.count && !own.failed && is_tuning_input(path))
-        *deck = read_tuning_deck(path, texts, &own);
-    if (!deck->cards.count)
-        report_no_cards(path, &own);
-    else if (!has_work(deck))
+        *job = gather_job(&(name_list){&path, 1, 1}, window, texts, &own);
+    if (!job->ranks.count && !own.failed && is_tuning_input(path))
+        *job = read_tuning_job(path, texts, &own);
+    if (!job->ranks.count)
+        report_no_ranks(path, &own);
+    else if (!has_work(job))
         print_problem(SEVERITY_ERROR,
                       format_text("%s: no kernel ran, so there is nothing to compare", path));
     *tally = (struct tally){tally->complete + own.complete, tally->partial + own.partial,
                             tally->failed + own.failed};
-    return has_work(deck);
+    return has_work(job);
 }
 
 static void put_json(struct json *json, const void *context)
@@ -132,7 +132,7 @@ static enum exit_code run(int argc, char **argv)
     be_quiet(quiet);
     struct tally tally = {0};
     struct texts *texts = new_texts();
-    struct deck base = {0}, new = {0};
+    struct job base = {0}, new = {0};
     if (!read_side(&base, call.operands.at[0], &selection.window, texts, &tally) ||
         !read_side(&new, call.operands.at[1], &selection.window, texts, &tally))
         return EXIT_NOTHING;
@@ -141,7 +141,7 @@ static enum exit_code run(int argc, char **argv)
                       "the files of msprof op can only be compared with each other");
         return EXIT_NOTHING;
     }
-    struct diff diff = compare_decks(&base, &new, gates);
+    struct diff diff = compare_jobs(&base, &new, gates);
     array_each (warning, &diff.warnings)
         print_problem(SEVERITY_WARNING, *warning);
     print_aside(&presentation, &diff);

@@ -22,7 +22,7 @@ static const char *run_destination_of(const struct export_job *job,
     return job->out_dir ? path_join(job->out_dir, capture->run_relative) : capture->run;
 }
 
-static void export_one(void *context, struct job_item *item)
+static void export_one(void *context, struct loaded_capture *item)
 {
     const struct export_job *job = context;
     const char *root = destination_of(job, item->capture);
@@ -35,7 +35,7 @@ static void export_one(void *context, struct job_item *item)
         *files += export_analysis(item->profile, root, &job->analysis);
 }
 
-static void print_status(void *context, const struct job_item *item)
+static void print_status(void *context, const struct loaded_capture *item)
 {
     const struct export_job *job = context;
     const uint32_t *files = item->result;
@@ -59,9 +59,9 @@ static void print_status(void *context, const struct job_item *item)
 
 void run_export_job(const struct export_job *job, struct tally *tally)
 {
-    run_visibly(
-        (struct job){job->captures, .work = export_one, print_status, (void *)job, &job->window},
-        tally);
+    run_visibly((struct capture_work){job->captures, .work = export_one, print_status, (void *)job,
+                                      &job->window},
+                tally);
 }
 
 bool wants_block_dim(const char *given)

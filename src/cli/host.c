@@ -72,7 +72,7 @@ static bool read_options(struct invocation *call, const struct given *given,
            option_pid_map(call, given->pid_map, &alignment->trace_pid);
 }
 
-static void gather(void *context, const struct job_item *item)
+static void gather(void *context, const struct loaded_capture *item)
 {
     struct gathering *gathering = context;
     if (item->loaded && !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
@@ -118,7 +118,7 @@ static enum exit_code run(int argc, char **argv)
     struct tally tally = {0};
     if (given.capture) {
         capture_list captures = captures_under(&(name_list){&given.capture, 1, 1}, &tally);
-        run_visibly((struct job){captures, .finish = gather, &gathering}, &tally);
+        run_visibly((struct capture_work){captures, .finish = gather, &gathering}, &tally);
         options.stalls = gathering.stalls.captures ? &gathering.stalls : NULL;
     }
     struct host_analysis analysis;

@@ -5,7 +5,7 @@
 #include "cli/console.h"
 #include "cli/options.h"
 #include "io/escape.h"
-#include "model/table_text.h"
+#include "io/table_text.h"
 #include "report/terminal.h"
 
 enum { INFO_VERSION = 1 };
@@ -15,14 +15,14 @@ struct listing {
     struct buffer *texts; /* by capture, so that they are printed in order */
 };
 
-static void put_csv(struct buffer *out, const struct job_item *item)
+static void put_csv(struct buffer *out, const struct loaded_capture *item)
 {
     put_csv_cell(out, item->capture->path);
     put_char(out, ',');
     put_csv_row(out, describe_capture(item->loaded ? item->profile : NULL), 0);
 }
 
-static void put_json(struct buffer *out, const struct job_item *item)
+static void put_json(struct buffer *out, const struct loaded_capture *item)
 {
     struct json json = {out, 4, 2, item->index > 0};
     json_begin_object(&json, NULL);
@@ -37,7 +37,7 @@ static void put_json(struct buffer *out, const struct job_item *item)
     json_end_object(&json);
 }
 
-static void put_table(struct buffer *out, const struct job_item *item)
+static void put_table(struct buffer *out, const struct loaded_capture *item)
 {
     put_text(out, item->index ? "\n" : "");
     put_for_terminal(out, item->capture->path);
@@ -57,10 +57,10 @@ static void put_table(struct buffer *out, const struct job_item *item)
     }
 }
 
-static void describe(void *context, const struct job_item *item)
+static void describe(void *context, const struct loaded_capture *item)
 {
-    static void (*const PUT[])(struct buffer *, const struct job_item *) = {put_table, put_csv,
-                                                                            put_json};
+    static void (*const PUT[])(struct buffer *,
+                               const struct loaded_capture *) = {put_table, put_csv, put_json};
     struct listing *listing = context;
     PUT[listing->format](&listing->texts[item->index], item);
 }
@@ -105,7 +105,7 @@ static enum exit_code run(int argc, char **argv)
     struct tally tally = {0};
     capture_list captures = captures_under(&call.operands, &tally);
     listing.texts = memory_zeroed(captures.count, sizeof *listing.texts);
-    run_visibly((struct job){captures, .finish = describe, &listing}, &tally);
+    run_visibly((struct capture_work){captures, .finish = describe, &listing}, &tally);
     if (captures.count)
         print_listing(&listing, captures.count);
     return exit_code_of(&tally);

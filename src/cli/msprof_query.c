@@ -47,7 +47,7 @@ static void put_device(struct buffer *out, const struct profile *profile,
     array_release(&steps);
 }
 
-static void describe(void *texts, const struct job_item *item)
+static void describe(void *texts, const struct loaded_capture *item)
 {
     struct buffer *out = (struct buffer *)texts + item->index;
     if (!item->loaded)
@@ -64,7 +64,7 @@ static void describe(void *texts, const struct job_item *item)
 void print_query(capture_list captures, struct tally *tally)
 {
     struct buffer *texts = memory_zeroed(captures.count, sizeof *texts);
-    run_visibly((struct job){captures, .finish = describe, texts}, tally);
+    run_visibly((struct capture_work){captures, .finish = describe, texts}, tally);
     for (uint32_t i = 0; i < captures.count; i++)
         print_result(&texts[i]);
 }

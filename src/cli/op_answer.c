@@ -1,7 +1,7 @@
 #include "cli/op_answer.h"
 
 #include "base/texts.h"
-#include "model/table_text.h"
+#include "io/table_text.h"
 
 bool shows_table(const struct op_results *results, enum operator_table table)
 {

@@ -6,9 +6,9 @@
 #include "analyze/summary.h"
 #include "cli/answering.h"
 #include "cli/console.h"
-#include "cli/decks.h"
+#include "cli/ranks.h"
 #include "cli/summaries.h"
-#include "model/table_text.h"
+#include "io/table_text.h"
 #include "read/capture/capture.h"
 #include "report/activity.h"
 #include "report/grid.h"
@@ -24,7 +24,7 @@ struct close_up {
     const char *activity; /* the members of that view, as JSON; or NULL */
 };
 
-static void look_closely(void *context, const struct job_item *item)
+static void look_closely(void *context, const struct loaded_capture *item)
 {
     struct close_up *close_up = context;
     const struct profile *profile = item->profile;
@@ -92,13 +92,12 @@ static void add_job_views(struct page *page, const struct answer *cluster,
 }
 
 /* The first slow rank, or else the first. */
-static const struct card *card_to_show(const struct deck *deck,
-                                       const struct cluster_result *cluster)
+static const struct rank *rank_to_show(const struct job *job, const struct cluster_result *cluster)
 {
-    array_each (card, &deck->cards)
-        if (cluster->slow_ranks.count && card->rank == cluster->slow_ranks.at[0])
-            return card;
-    return &deck->cards.at[0];
+    array_each (rank, &job->ranks)
+        if (cluster->slow_ranks.count && rank->number == cluster->slow_ranks.at[0])
+            return rank;
+    return &job->ranks.at[0];
 }
 
 struct page_request {
@@ -113,28 +112,28 @@ static struct page *make_job_page(const struct page_request *request, const stru
                                   struct tally *tally)
 {
     struct table *problems = keep_printed_problems();
-    struct deck deck = gather_deck(request->paths, request->window, new_texts(), tally);
-    if (!deck.cards.count) {
-        report_no_cards(request->paths->at[0], tally);
+    struct job job = gather_job(request->paths, request->window, new_texts(), tally);
+    if (!job.ranks.count) {
+        report_no_ranks(request->paths->at[0], tally);
         return NULL;
     }
     struct cluster_result *cluster = memory_zeroed(1, sizeof *cluster);
-    *cluster = analyze_cluster(&deck, request->threshold);
+    *cluster = analyze_cluster(&job, request->threshold);
     *answer = &cluster->answer;
     struct page *page = page_create(*answer);
-    const struct card *card = card_to_show(&deck, cluster);
-    struct close_up close_up = {.device = card->device};
+    const struct rank *rank = rank_to_show(&job, cluster);
+    struct close_up close_up = {.device = rank->device};
     add_job_views(page, *answer, problems);
     array_each (capture, &request->captures)
-        if (same_text(capture->path, card->path))
-            run_job(&(struct job){{capture, 1, 1},
-                                  &program_progress,
-                                  NULL,
-                                  look_closely,
-                                  &close_up,
-                                  request->window});
+        if (same_text(capture->path, rank->path))
+            for_each_capture(&(struct capture_work){{capture, 1, 1},
+                                                    &program_progress,
+                                                    NULL,
+                                                    look_closely,
+                                                    &close_up,
+                                                    request->window});
     if (close_up.summaries.count)
-        add_close_up(page, &close_up, format_text("Rank %" PRId64 ": ", card->rank));
+        add_close_up(page, &close_up, format_text("Rank %" PRId64 ": ", rank->number));
     return page;
 }
 
@@ -142,7 +141,8 @@ static struct page *make_capture_page(const struct page_request *request,
                                       const struct answer **answer, struct tally *tally)
 {
     struct close_up close_up = {.device = -1};
-    run_visibly((struct job){request->captures, .finish = look_closely, &close_up, request->window},
+    run_visibly((struct capture_work){request->captures, .finish = look_closely, &close_up,
+                                      request->window},
                 tally);
     if (!close_up.summaries.count)
         return NULL;

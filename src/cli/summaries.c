@@ -7,14 +7,14 @@ struct gathering {
     summary_list *by_capture;
 };
 
-static void summarize_one(void *context, struct job_item *item)
+static void summarize_one(void *context, struct loaded_capture *item)
 {
     summary_list *summaries = item->result = memory_zeroed(1, sizeof *summaries);
     *summaries = summarize(item->profile, item->capture->path,
                            ((const struct gathering *)context)->most_gaps);
 }
 
-static void keep(void *context, const struct job_item *item)
+static void keep(void *context, const struct loaded_capture *item)
 {
     const summary_list *summaries = item->result;
     for (uint32_t i = 0; summaries && i < summaries->count; i++)
@@ -27,7 +27,8 @@ summary_list gather_summaries(capture_list captures, const struct window_request
 {
     struct gathering gathering = {most_gaps, memory_zeroed(captures.count, sizeof(summary_list))};
     summary_list all = {0};
-    run_visibly((struct job){captures, .work = summarize_one, keep, &gathering, window}, tally);
+    run_visibly((struct capture_work){captures, .work = summarize_one, keep, &gathering, window},
+                tally);
     for (uint32_t i = 0; i < captures.count; i++)
         array_each (summary, &gathering.by_capture[i])
             array_push(&all, *summary);

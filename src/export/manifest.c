@@ -2,7 +2,7 @@
 
 #include "analyze/description.h"
 #include "io/json.h"
-#include "model/table_text.h"
+#include "io/table_text.h"
 
 enum { LARGEST_MANIFEST = 64 << 20 };
 

@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/names.h"
-#include "model/table.h"
+#include "base/table.h"
 
 /* The tables' columns are JSON keys with their unit at the end, such as total_us. */
 struct answer {

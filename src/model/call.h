@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/texts.h"
-#include "model/time.h"
+#include "base/time.h"
 
 /* What all calls of one function share. */
 struct call_kind {

@@ -1,8 +1,8 @@
-/* Communication between cards. */
+/* Communication between ranks. */
 #pragma once
 
 #include "base/texts.h"
-#include "model/time.h"
+#include "base/time.h"
 
 enum { NO_PLANE = -1 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/texts.h"
-#include "model/time.h"
+#include "base/time.h"
 
 enum framework_kind { FRAMEWORK_NONE, FRAMEWORK_TORCH, FRAMEWORK_MINDSPORE };
 

@@ -2,8 +2,8 @@
  * that are ready to be written. The writers need to know nothing about any of these kinds. */
 #pragma once
 
+#include "base/table.h"
 #include "model/setup.h"
-#include "model/table.h"
 
 /* The vendor's two exporters place a layer differently: see export/timeline/counters.c. */
 struct counter_layer {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/array.h"
+#include "base/time.h"
 #include "model/chip.h"
-#include "model/time.h"
 
 enum core_kind { CORE_CUBE, CORE_VECTOR, CORE_KINDS };
 

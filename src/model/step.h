@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/array.h"
-#include "model/time.h"
+#include "base/time.h"
 
 struct step {
     struct interval span;

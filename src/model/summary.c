@@ -1,6 +1,6 @@
 #include "model/summary.h"
 
-#include "model/table_text.h"
+#include "io/table_text.h"
 
 struct summary copy_summary(const struct summary *summary)
 {

@@ -1,8 +1,8 @@
 /* Where one device's time went. Its JSON is what users save, and what `diff` and `cluster` read. */
 #pragma once
 
+#include "base/table.h"
 #include "io/json_writer.h"
-#include "model/table.h"
 
 /* The format_version of a saved summary. */
 enum { SUMMARY_VERSION = 1 };

@@ -1,7 +1,7 @@
 #include "report/grid.h"
 
 #include "base/sort.h"
-#include "model/table_text.h"
+#include "io/table_text.h"
 
 enum { MOST_CELLS = 50000 };
 

@@ -1,7 +1,7 @@
 #include "report/markdown.h"
 
 #include "io/escape.h"
-#include "model/table_text.h"
+#include "io/table_text.h"
 #include "report/terminal.h"
 
 void put_markdown_text(struct buffer *out, const char *text)

@@ -1,7 +1,7 @@
 #include "report/page.h"
 
 #include "io/single_file.h"
-#include "model/table_text.h"
+#include "io/table_text.h"
 #include "report/terminal.h"
 
 extern const char ASSET_PAGE_CSS[], ASSET_PAGE_JS[];

@@ -2,7 +2,7 @@
 
 #include "base/texts.h"
 #include "io/escape.h"
-#include "model/table_text.h"
+#include "io/table_text.h"
 
 enum { GAP = 2, INDENT = 2, NARROWEST_TEXT = 16 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "model/table.h"
+#include "base/table.h"
 
 const char *column_heading(const char *key);
 

@@ -8,7 +8,7 @@
 #include "base/number.h"
 #include "io/escape.h"
 #include "io/single_file.h"
-#include "model/table_text.h"
+#include "io/table_text.h"
 #include "report/terminal.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* Captures and framework runs: decoding, linking, a window, and then each kind of output. */
 #include "analyze/cluster/cluster.h"
 #include "analyze/description.h"
-#include "analyze/roster.h"
+#include "analyze/ranks.h"
 #include "analyze/summary.h"
 #include "analyze/window.h"
 #include "export/export.h"
@@ -38,13 +38,13 @@ static void answer_questions(const struct profile *profile)
     require_json(&text);
 
     struct texts texts = {0};
-    struct deck deck = {.texts = &texts};
+    struct job job = {.texts = &texts};
     diagnostic_list diagnostics = {0};
     texts_init(&texts);
-    parse_summary(buffer_text(&text), "capture", FROM_CAPTURE, &deck);
-    settle_roster(&deck, &diagnostics);
-    if (deck.cards.count) {
-        struct cluster_result result = analyze_cluster(&deck, 5);
+    parse_summary(buffer_text(&text), "capture", FROM_CAPTURE, &job);
+    settle_ranks(&job, &diagnostics);
+    if (job.ranks.count) {
+        struct cluster_result result = analyze_cluster(&job, 5);
         render_answer(&result.answer);
     }
 }

@@ -7,7 +7,7 @@
 #include "base/texts.h"
 #include "bundle.h"
 #include "io/json.h"
-#include "model/table_text.h"
+#include "io/table_text.h"
 
 enum { OPEN_FOLDERS = 16 };
 

@@ -2,7 +2,7 @@
 #include "harness.h"
 
 #include "io/resources.h"
-#include "pipeline/job.h"
+#include "pipeline/captures.h"
 #include "pipeline/load.h"
 
 TEST(a_version_2_group_is_bound_by_its_parent)
@@ -36,7 +36,7 @@ TEST(without_a_group_the_free_memory_is_the_limit)
 
 TEST(ranks_run_together_only_as_far_as_they_fit)
 {
-    struct job job = {0};
+    struct capture_work job = {0};
     for (int rank = 0; rank < 8; rank++)
         array_push(&job.captures, (struct found_capture){.path = SAMPLE_CAPTURE});
     uint64_t each = estimate_memory(job.captures.at);

@@ -14,7 +14,7 @@ struct meetings {
 };
 
 static uint32_t attend(struct meetings *meetings, const struct member *member, uint32_t place,
-                       const struct card_arrival *arrival)
+                       const struct rank_arrival *arrival)
 {
     const uint32_t identity[] = {member->stage, arrival->group, arrival->name};
     uint32_t id = intern(&meetings->ids, identity, sizeof identity);
@@ -38,15 +38,15 @@ struct sample {
 static void count_delays(const struct cluster *cluster, struct member *member,
                          const struct meetings *meetings, const uint32_t *attended)
 {
-    const struct card *card = member->card;
+    const struct rank *rank = member->rank;
     ARRAY(struct sample) samples = {0};
     struct map sample_of_group = {0};
-    for (uint32_t i = 0; i < card->arrivals.count; i++) {
+    for (uint32_t i = 0; i < rank->arrivals.count; i++) {
         const struct meeting *meeting = &meetings->list.at[attended[i]];
         if (meeting->ranks < 2)
             continue;
         struct sample *sample =
-            map_element(&sample_of_group, card->arrivals.at[i].group, &samples, (struct sample){0});
+            map_element(&sample_of_group, rank->arrivals.at[i].group, &samples, (struct sample){0});
         double others = (meeting->total - meeting->shortest) / (meeting->ranks - 1);
         member->collectives++;
         sample->count++;
@@ -57,11 +57,11 @@ static void count_delays(const struct cluster *cluster, struct member *member,
         }
     }
     member->delay_us = member->collectives ? 0 : NAN;
-    array_each (group, &card->groups) {
+    array_each (group, &rank->groups) {
         uint32_t place = map_get(&sample_of_group, group->group);
         if (place < samples.count)
             member->delay_us += samples.at[place].delay * group->count / samples.at[place].count /
-                                MAX(card->steps.count, 1);
+                                MAX(rank->steps.count, 1);
     }
     map_release(&sample_of_group);
     array_release(&samples);
@@ -72,13 +72,13 @@ void compare_arrivals(struct cluster *cluster)
     struct meetings meetings = {0};
     index_array attended = {0};
     array_each (member, &cluster->members)
-        array_each (arrival, &member->card->arrivals)
+        array_each (arrival, &member->rank->arrivals)
             array_push(&attended,
                        attend(&meetings, member, array_index(&cluster->members, member), arrival));
     array_push(&attended, NO_INDEX); /* so that there is an array to point into */
     const uint32_t *next = attended.at;
     array_each (member, &cluster->members) {
         count_delays(cluster, member, &meetings, next);
-        next += member->card->arrivals.count;
+        next += member->rank->arrivals.count;
     }
 }

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "analyze/cluster/members.h"
-#include "analyze/roster.h"
+#include "analyze/ranks.h"
 #include "base/buffer.h"
 
 static const char *const CAUSE_NAMES[CAUSES] = {"slow compute", "late host", "slow link",
@@ -13,12 +13,12 @@ static double excess(const struct cluster *cluster, const struct member *member,
     return member->mean[share] - cluster->stages.at[member->stage].typical[share];
 }
 
-static double time_in_collectives(const struct card *card)
+static double time_in_collectives(const struct rank *rank)
 {
     double time = 0;
-    array_each (op, &card->operators)
+    array_each (op, &rank->operators)
         time += op->is_collective ? op->total_us : 0;
-    return time / MAX(card->steps.count, 1);
+    return time / MAX(rank->steps.count, 1);
 }
 
 /* Idle time can be near zero, so it is measured against the step. */
@@ -39,7 +39,7 @@ static void judge(const struct cluster *cluster, struct member *member)
     if (member->delay_us > least && 2 * (computing + idle) > member->delay_us)
         member->causes[computing > idle ? CAUSE_COMPUTE : CAUSE_HOST] = true;
     else if (!member->steps &&
-             member->delay_us > cluster->threshold * time_in_collectives(member->card))
+             member->delay_us > cluster->threshold * time_in_collectives(member->rank))
         member->causes[CAUSE_UNEXPLAINED] = true;
 }
 
@@ -56,11 +56,11 @@ static const char *causes_of(const struct member *member)
 static const char *explain(const struct cluster *cluster, const struct member *member)
 {
     const struct stage *stage = &cluster->stages.at[member->stage];
-    const struct card *card = member->card;
+    const struct rank *rank = member->rank;
     struct buffer text = {0};
-    put_format(&text, "Rank %" PRId64, card->rank);
-    if (card->host != TEXT_NA)
-        put_format(&text, " on %s", text_of(cluster->deck->texts, card->host));
+    put_format(&text, "Rank %" PRId64, rank->number);
+    if (rank->host != TEXT_NA)
+        put_format(&text, " on %s", text_of(cluster->job->texts, rank->host));
     put_format(&text, ": %s.", causes_of(member));
     if (member->causes[CAUSE_COMPUTE])
         put_format(
@@ -84,12 +84,12 @@ static void add_member(struct table *table, const struct cluster *cluster,
 {
     const struct stage *stage = &cluster->stages.at[member->stage];
     const char *causes = causes_of(member);
-    add_integer(table, member->card->rank);
-    if (member->card->host == TEXT_NA)
+    add_integer(table, member->rank->number);
+    if (member->rank->host == TEXT_NA)
         add_none(table);
     else
-        add_text(table, text_of(cluster->deck->texts, member->card->host));
-    add_known(table, member->card->device);
+        add_text(table, text_of(cluster->job->texts, member->rank->host));
+    add_known(table, member->rank->device);
     add_integer(table, member->stage);
     add_text(table, causes                                       ? "slow"
                     : member->is_fast                            ? "fast"
@@ -114,7 +114,7 @@ static void add_stage(struct table *table, const struct cluster *cluster, const 
 {
     index_array ranks = {0};
     array_each (index, &stage->members)
-        array_push(&ranks, (uint32_t)cluster->members.at[*index].card->rank);
+        array_push(&ranks, (uint32_t)cluster->members.at[*index].rank->number);
     add_integer(table, array_index(&cluster->stages, stage));
     add_text(table, list_numbers(&ranks));
     add_real(table, stage->step_us, 3);
@@ -167,18 +167,18 @@ static void write_verdict(struct cluster_result *result, const struct cluster *c
 
 static void add_rank(index_array *ranks, const struct member *member)
 {
-    if (!ranks->count || *array_last(ranks) != member->card->rank)
-        array_push(ranks, (uint32_t)member->card->rank);
+    if (!ranks->count || *array_last(ranks) != member->rank->number)
+        array_push(ranks, (uint32_t)member->rank->number);
 }
 
-struct cluster_result analyze_cluster(const struct deck *deck, double threshold)
+struct cluster_result analyze_cluster(const struct job *job, double threshold)
 {
-    struct cluster cluster = {deck, .threshold = threshold / 100};
+    struct cluster cluster = {job, .threshold = threshold / 100};
     struct cluster_result result = {.answer.title = "Fast and slow cards",
-                                    .missing_ranks = find_missing_ranks(deck)};
+                                    .missing_ranks = find_missing_ranks(job)};
     struct table *slow_links;
-    array_each (card, &deck->cards)
-        array_push(&cluster.members, (struct member){.card = card});
+    array_each (rank, &job->ranks)
+        array_push(&cluster.members, (struct member){.rank = rank});
     find_stages(&cluster);
     struct table *steps = measure_members(&cluster), *links = compare_links(&cluster, &slow_links);
     compare_arrivals(&cluster);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/answer.h"
-#include "model/card.h"
+#include "model/job.h"
 
 enum cluster_table {
     CLUSTER_RANKS,
@@ -17,6 +17,6 @@ struct cluster_result {
     index_array slow_ranks, fast_ranks, missing_ranks;
 };
 
-/* The deck's roster must be settled. `threshold` is the least difference that counts, in percent.
+/* The job's ranks must be settled. `threshold` is the least difference that counts, in percent.
  */
-struct cluster_result analyze_cluster(const struct deck *deck, double threshold);
+struct cluster_result analyze_cluster(const struct job *job, double threshold);

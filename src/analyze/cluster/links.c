@@ -5,7 +5,7 @@
  * transport that moved about as much are alike. */
 struct link {
     struct member *source, *destination; /* the destination may be NULL */
-    const struct card_link *load;
+    const struct rank_link *load;
     uint32_t family;
     bool is_slow;
 };
@@ -19,19 +19,19 @@ struct family {
 
 typedef ARRAY(struct family) family_list;
 
-static double slowness_of(const struct card_link *load)
+static double slowness_of(const struct rank_link *load)
 {
     return load->milliseconds / load->megabytes;
 }
 
-/* A card is the source of its own links, which tells its place in each group. */
+/* A rank is the source of its own links, which tells its place in each group. */
 static struct map place_members(const struct cluster *cluster)
 {
     enum { AMBIGUOUS = NO_INDEX - 1 };
     struct map places = {0};
     array_each (member, &cluster->members) {
         uint32_t index = array_index(&cluster->members, member);
-        array_each (load, &member->card->links) {
+        array_each (load, &member->rank->links) {
             uint64_t key = pair_key(load->group, (uint32_t)load->source);
             if (load->source != NO_RANK && map_get_or_put(&places, key, index) != index)
                 map_put(&places, key, AMBIGUOUS);
@@ -46,9 +46,9 @@ static link_list list_links(struct cluster *cluster, family_list *families)
     struct interner family_ids = {0};
     link_list links = {0};
     array_each (member, &cluster->members) {
-        array_each (load, &member->card->links) {
+        array_each (load, &member->rank->links) {
             if (!(load->megabytes > 0 && load->milliseconds > 0) ||
-                same_text(text_of(cluster->deck->texts, load->transport), "LOCAL"))
+                same_text(text_of(cluster->job->texts, load->transport), "LOCAL"))
                 continue;
             const int64_t identity[] = {member->stage, load->transport, ilogb(load->megabytes)};
             uint32_t family = intern(&family_ids, identity, sizeof identity);
@@ -71,21 +71,21 @@ static link_list list_links(struct cluster *cluster, family_list *families)
 static double lost_us(const struct link *link, double typical)
 {
     return (link->load->milliseconds - typical * link->load->megabytes) * NS_PER_US /
-           MAX(link->source->card->steps.count, 1);
+           MAX(link->source->rank->steps.count, 1);
 }
 
 static void add_row(struct table *table, const struct cluster *cluster, const struct link *link,
                     double typical)
 {
-    add_integer(table, link->source->card->rank);
-    add_known(table, link->destination ? link->destination->card->rank : NO_RANK);
-    add_text(table, text_of(cluster->deck->texts, link->load->transport));
+    add_integer(table, link->source->rank->number);
+    add_known(table, link->destination ? link->destination->rank->number : NO_RANK);
+    add_text(table, text_of(cluster->job->texts, link->load->transport));
     add_real(table, 1 / slowness_of(link->load), 3);
     add_real(table, 1 / typical, 3);
     add_real(table, 100 * (typical / slowness_of(link->load) - 1), 2);
     add_real(table, lost_us(link, typical), 3);
     add_real(table, link->load->megabytes, 3);
-    add_text(table, text_of(cluster->deck->texts, link->load->group));
+    add_text(table, text_of(cluster->job->texts, link->load->group));
 }
 
 /* One bad port slows the links to it as well, so the end with more slow links takes the blame. */

@@ -9,7 +9,7 @@ enum cause { CAUSE_COMPUTE, CAUSE_HOST, CAUSE_LINK, CAUSE_UNEXPLAINED, CAUSES };
 
 /* Times are microseconds a step, or for the whole capture where there are no steps. */
 struct member {
-    const struct card *card;
+    const struct rank *rank;
     uint32_t stage, steps;
     double mean[SHARES], deviation[SHARES]; /* NAN if unknown */
     uint64_t collectives, arrived_last;     /* of those that were compared */
@@ -24,7 +24,7 @@ struct stage {
 };
 
 struct cluster {
-    const struct deck *deck;
+    const struct job *job;
     double threshold; /* as a fraction */
     ARRAY(struct member) members;
     ARRAY(struct stage) stages;

@@ -16,12 +16,12 @@ struct work {
 };
 
 /* Without kernels, its collectives stand in, each as long as any other. */
-static struct work work_of(const struct card *card)
+static struct work work_of(const struct rank *rank)
 {
     struct work work = {0};
-    bool has_kernels = card->operators.count && !card->operators.at[0].is_collective;
-    double steps = MAX(card->steps.count, 1);
-    array_each (op, &card->operators) {
+    bool has_kernels = rank->operators.count && !rank->operators.at[0].is_collective;
+    double steps = MAX(rank->steps.count, 1);
+    array_each (op, &rank->operators) {
         if (has_kernels && op->is_collective)
             continue;
         struct load *load = map_element(&work.place_of_name, op->name, &work.loads,
@@ -59,7 +59,7 @@ static void infer_stages(struct cluster *cluster)
     const double alike = 0.02;
     ARRAY(struct work) kinds = {0};
     array_each (member, &cluster->members) {
-        struct work work = work_of(member->card);
+        struct work work = work_of(member->rank);
         for (member->stage = 0; member->stage < kinds.count; member->stage++)
             if (difference(&work, &kinds.at[member->stage]) <= alike)
                 break;
@@ -77,13 +77,13 @@ void find_stages(struct cluster *cluster)
     bool all_stated = true, is_pipeline = false;
     struct map place_of_stage = {0};
     array_each (member, &cluster->members) {
-        all_stated &= member->card->placement.stage >= 0;
-        is_pipeline |= member->card->sends;
+        all_stated &= member->rank->placement.stage >= 0;
+        is_pipeline |= member->rank->sends;
     }
     if (!all_stated && is_pipeline)
         infer_stages(cluster);
     array_each (member, &cluster->members) {
-        uint64_t key = all_stated ? (uint64_t)member->card->placement.stage : member->stage;
+        uint64_t key = all_stated ? (uint64_t)member->rank->placement.stage : member->stage;
         struct stage *stage =
             map_element(&place_of_stage, key, &cluster->stages, (struct stage){0});
         member->stage = array_index(&cluster->stages, stage);

@@ -25,7 +25,7 @@ struct rounds {
 };
 
 static struct round *round_of(struct rounds *rounds, const struct member *member,
-                              const struct card_step *step)
+                              const struct rank_step *step)
 {
     const int64_t identity[] = {member->stage, step->number};
     uint32_t id = intern(&rounds->ids, identity, sizeof identity);
@@ -34,21 +34,21 @@ static struct round *round_of(struct rounds *rounds, const struct member *member
 }
 
 /* A capture without steps is one. It cannot be compared if damage has shortened it. */
-static const struct card_step *steps_of(const struct card *card, uint32_t *count)
+static const struct rank_step *steps_of(const struct rank *rank, uint32_t *count)
 {
-    *count = card->steps.count ? card->steps.count
-                               : step_duration(&card->whole) > 0 && !card->is_partial;
-    return card->steps.count ? card->steps.at : &card->whole;
+    *count = rank->steps.count ? rank->steps.count
+                               : step_duration(&rank->whole) > 0 && !rank->is_partial;
+    return rank->steps.count ? rank->steps.at : &rank->whole;
 }
 
 /* Over the steps that at least `ranks` of its stage have. */
 static void average(struct member *member, struct rounds *rounds, uint32_t ranks)
 {
     uint32_t count;
-    const struct card_step *steps = steps_of(member->card, &count);
+    const struct rank_step *steps = steps_of(member->rank, &count);
     double squares[SHARES] = {0};
     memset(member->mean, 0, sizeof member->mean);
-    for (const struct card_step *step = steps; step < steps + count; step++) {
+    for (const struct rank_step *step = steps; step < steps + count; step++) {
         if (round_of(rounds, member, step)->ranks < ranks)
             continue;
         member->steps++;
@@ -86,10 +86,10 @@ static void add_rows(struct table *table, const struct member *member, struct ro
     static const enum share ORDER[] = {SHARE_COMPUTING, SHARE_COMMUNICATION, SHARE_WAITING,
                                        SHARE_IDLE};
     uint32_t count;
-    const struct card_step *steps = steps_of(member->card, &count);
-    for (const struct card_step *step = steps; step < steps + count; step++) {
+    const struct rank_step *steps = steps_of(member->rank, &count);
+    for (const struct rank_step *step = steps; step < steps + count; step++) {
         const double *typical = round_of(rounds, member, step)->typical;
-        add_integer(table, member->card->rank);
+        add_integer(table, member->rank->number);
         add_known(table, step->number);
         add_integer(table, member->stage);
         for (size_t i = 0; i < SHARES; i++)
@@ -105,8 +105,8 @@ struct table *measure_members(struct cluster *cluster)
     struct rounds rounds = {0};
     array_each (member, &cluster->members) {
         uint32_t count;
-        const struct card_step *steps = steps_of(member->card, &count);
-        for (const struct card_step *step = steps; step < steps + count; step++) {
+        const struct rank_step *steps = steps_of(member->rank, &count);
+        for (const struct rank_step *step = steps; step < steps + count; step++) {
             struct round *round = round_of(&rounds, member, step);
             round->ranks++;
             for (enum share share = 0; share < SHARES; share++)

@@ -71,7 +71,7 @@ static void json_times(struct json *json, const char *key, const struct traffic 
     json_share(json, "Synchronization Time Ratio", traffic->synchronization, traffic->transit);
     json_end_object(json);
     json_begin_object(json, "Communication Bandwidth Info");
-    for (enum channel channel = 0; channel < (enum channel)CARD_CHANNELS; channel++) {
+    for (enum channel channel = 0; channel < (enum channel)DEVICE_CHANNELS; channel++) {
         json_begin_object(json, CHANNEL_NAMES[channel]);
         json_volume(json, &traffic->channels[channel], !is_sum);
         if (!is_sum)

@@ -3,7 +3,7 @@
 
 #include "base/number.h"
 #include "export/outputs.h"
-#include "model/table_text.h"
+#include "io/table_text.h"
 
 /* Both add nothing if there are no rows. The header ends with its line. */
 void add_csv(const struct exporter *exporter, document_list *documents, const char *name,

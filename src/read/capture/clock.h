@@ -1,7 +1,7 @@
 /* From a hardware counter to wall-clock time. */
 #pragma once
 
-#include "model/time.h"
+#include "base/time.h"
 
 /* About the year 2096. It keeps every sum of two times within 64 bits. */
 #define LATEST_NS UINT64_C(4000000000000000000)

@@ -61,19 +61,19 @@ static double number_in(const struct source *source, int column)
 
 #define STEP_COLUMNS "step, computing, communication_not_overlapped, free"
 
-static void read_steps(struct source *source, struct card_index *index)
+static void read_steps(struct source *source, struct rank_index *index)
 {
     if (!select_rows(source, "SELECT " STEP_COLUMNS ", deviceId FROM StepTraceTime") &&
         !select_rows(source, "SELECT " STEP_COLUMNS ", NULL FROM StepTraceTime"))
         return;
     while (next_row(source)) {
-        struct card_step step = {
+        struct rank_step step = {
             parse_step(text_in(source, 0)),
             {number_in(source, 1), number_in(source, 2), number_in(source, 3)}};
         if (isnan(step_duration(&step)))
             source->problem = "StepTraceTime holds a time that is not a number";
         else
-            add_step_row(card_for(index, parse_step(text_in(source, 4)), NO_RANK), step);
+            add_step_row(rank_for(index, parse_step(text_in(source, 4)), NO_RANK), step);
     }
 }
 
@@ -90,7 +90,7 @@ static void read_exchanges(struct source *source, struct exchange_builder builde
                             "transit_size, transit_time FROM CommAnalyzerMatrix");
     while (found && next_row(source))
         add_link_row(&builder, text_in(source, 0),
-                     (struct card_link){text_add(builder.texts, text_in(source, 1)),
+                     (struct rank_link){text_add(builder.texts, text_in(source, 1)),
                                         text_add(builder.texts, text_in(source, 2)),
                                         parse_step(text_in(source, 3)),
                                         parse_step(text_in(source, 4)), number_in(source, 5),
@@ -116,7 +116,7 @@ static const char *read_only_uri(const char *path)
     return buffer_text(&uri);
 }
 
-const char *read_analysis_database(const char *path, struct deck *deck)
+const char *read_analysis_database(const char *path, struct job *job)
 {
     uint64_t size;
     int descriptor = open_regular(path, &size);
@@ -125,7 +125,7 @@ const char *read_analysis_database(const char *path, struct deck *deck)
     close(descriptor);
     struct source source = {.steps_left = size / 16 + STEPS_BETWEEN_CHECKS};
     struct cleanup closing;
-    uint32_t first = deck->cards.count;
+    uint32_t first = job->ranks.count;
     const char *uri = read_only_uri(path);
     cleanup_push(&closing, disconnect, &source);
     if (sqlite3_open_v2(uri, &source.connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) ==
@@ -135,14 +135,14 @@ const char *read_analysis_database(const char *path, struct deck *deck)
         sqlite3_limit(source.connection, SQLITE_LIMIT_LENGTH, 1 << 20);
         sqlite3_progress_handler(source.connection, STEPS_BETWEEN_CHECKS, has_run_too_long,
                                  &source);
-        read_steps(&source, &(struct card_index){path, .deck = deck});
+        read_steps(&source, &(struct rank_index){path, .job = job});
     } else {
         fail(&source);
     }
-    if (deck->cards.count > first)
-        read_exchanges(&source, start_exchanges(&deck->cards.at[first], deck->texts));
+    if (job->ranks.count > first)
+        read_exchanges(&source, start_exchanges(&job->ranks.at[first], job->texts));
     cleanup_pop(&closing);
-    return source.problem || deck->cards.count > first
+    return source.problem || job->ranks.count > first
                ? source.problem
                : "has no rows in a table StepTraceTime; expected a framework's analysis.db";
 }

@@ -16,7 +16,7 @@ struct reading {
     const char *flaw;
 };
 
-static void add_volume(struct reading *reading, const char *name, struct card_link link,
+static void add_volume(struct reading *reading, const char *name, struct rank_link link,
                        const cJSON *volume)
 {
     link.megabytes = json_number_at(volume, "Transit Size(MB)");
@@ -35,7 +35,7 @@ static void read_entry(struct reading *reading, int64_t step, const cJSON *entry
     char *copy = format_text("%s", entry->string ? entry->string : ""), *group = copy;
     const char *name = strsep(&group, "@");
     const cJSON *times = json_child(entry, "Communication Time Info");
-    struct card_link link = {text_add(texts, group ? group : ""), TEXT_NA, NO_RANK,
+    struct rank_link link = {text_add(texts, group ? group : ""), TEXT_NA, NO_RANK,
                              .destination = NO_RANK};
     if (times)
         add_collective_row(&reading->builder, step, name, group ? group : "",
@@ -57,7 +57,7 @@ static void read_entry(struct reading *reading, int64_t step, const cJSON *entry
             continue;
         reading->entries++;
         add_volume(reading, name,
-                   (struct card_link){link.group, text_add(texts, transport), (int64_t)source,
+                   (struct rank_link){link.group, text_add(texts, transport), (int64_t)source,
                                       .destination = (int64_t)destination},
                    pair);
     }
@@ -81,9 +81,9 @@ static void use_file(const cJSON *root, void *context)
     reading->entries += !root->child;
 }
 
-const char *read_communication(const char *path, struct card *card, struct texts *texts)
+const char *read_communication(const char *path, struct rank *rank, struct texts *texts)
 {
-    struct reading reading = {start_exchanges(card, texts), .wants_channels = !card->links.count};
+    struct reading reading = {start_exchanges(rank, texts), .wants_channels = !rank->links.count};
     const char *problem = read_json_object(path, LARGEST_COMMUNICATION, use_file, &reading);
     problem = problem ? problem : reading.flaw;
     return problem || reading.entries ? problem : "holds no collective in a form that is known";

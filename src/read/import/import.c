@@ -1,4 +1,4 @@
-/* Finds the files that cards can be read from, and tells which belong to one rank. */
+/* Finds the files that ranks can be read from, and tells which belong to one rank. */
 #include "read/import/import.h"
 
 #include <ctype.h>
@@ -14,7 +14,7 @@
 
 enum format { SUMMARY, DATABASE, STEP_CSV, MATRIX, COMMUNICATION, FORMATS };
 
-/* A folder with inputs. Its metadata is read once, however many cards it holds. */
+/* A folder with inputs. Its metadata is read once, however many ranks it holds. */
 struct home {
     const char *folder, *run;
     struct stated_placement stated;
@@ -24,7 +24,7 @@ struct home {
 struct unit {
     const char *files[FORMATS];
     uint32_t home;
-    struct deck deck;
+    struct job job;
     diagnostic_list diagnostics;
 };
 
@@ -93,7 +93,7 @@ static void add_file(struct search *search, const char *path, bool was_named)
     if (intern(&search->files, whole, strlen(whole)) < known)
         return;
     struct unit fresh = {.home = intern(&search->folders, folder, strlen(folder)),
-                         .deck.texts = search->texts};
+                         .job.texts = search->texts};
     if (fresh.home == search->homes.count)
         array_push(&search->homes, (struct home){.folder = folder});
     struct unit *unit =
@@ -148,22 +148,22 @@ static void read_home(void *context, size_t index)
         home->stated = read_stated_placement(home->run = folder_of(home->folder));
 }
 
-static void identify(struct card *card, const struct home *home, struct texts *texts)
+static void identify(struct rank *rank, const struct home *home, struct texts *texts)
 {
     const char *run = home->run;
-    if (card->source != FROM_FRAMEWORK_FILES)
+    if (rank->source != FROM_FRAMEWORK_FILES)
         return;
-    card->rank = rank_in_path(name_of(card->path));
-    apply_placement(&home->stated, &card->rank, &card->placement);
-    if (card->rank == NO_RANK)
-        card->rank = rank_in_path(name_of(run));
-    card->host = host_in_name(texts, name_of(run));
+    rank->number = rank_in_path(name_of(rank->path));
+    apply_placement(&home->stated, &rank->number, &rank->placement);
+    if (rank->number == NO_RANK)
+        rank->number = rank_in_path(name_of(run));
+    rank->host = host_in_name(texts, name_of(run));
 }
 
 static void report(struct unit *unit, enum format format, const char *problem)
 {
     if (problem)
-        diagnose(&unit->diagnostics, unit->deck.cards.count ? SEVERITY_WARNING : SEVERITY_ERROR,
+        diagnose(&unit->diagnostics, unit->job.ranks.count ? SEVERITY_WARNING : SEVERITY_ERROR,
                  unit->files[format], problem);
 }
 
@@ -172,32 +172,32 @@ static void read_unit(void *context, size_t index)
     const struct search *search = context;
     struct unit *unit = &search->units.at[index];
     const char *const *files = unit->files;
-    struct deck *deck = &unit->deck;
+    struct job *job = &unit->job;
     if (files[SUMMARY])
-        report(unit, SUMMARY, read_saved_summary(files[SUMMARY], deck));
+        report(unit, SUMMARY, read_saved_summary(files[SUMMARY], job));
     if (files[DATABASE])
-        report(unit, DATABASE, read_analysis_database(files[DATABASE], deck));
-    if (files[STEP_CSV] && !deck->cards.count)
-        report(unit, STEP_CSV, read_step_csv(files[STEP_CSV], deck));
+        report(unit, DATABASE, read_analysis_database(files[DATABASE], job));
+    if (files[STEP_CSV] && !job->ranks.count)
+        report(unit, STEP_CSV, read_step_csv(files[STEP_CSV], job));
     if (!files[SUMMARY] && !files[DATABASE] && !files[STEP_CSV]) {
         const char *file = files[COMMUNICATION] ? files[COMMUNICATION] : files[MATRIX];
-        array_push(&deck->cards, blank_card(file, FROM_FRAMEWORK_FILES));
+        array_push(&job->ranks, blank_rank(file, FROM_FRAMEWORK_FILES));
         diagnose(&unit->diagnostics, SEVERITY_NOTE, file,
                  "no step_trace_time.csv is beside it, so computing and idle time are unknown");
     }
-    for (enum format format = MATRIX; deck->cards.count && format <= COMMUNICATION; format++) {
-        struct card *card = &deck->cards.at[0];
-        if (files[format] && !(format == MATRIX ? card->links.count : card->operators.count))
-            report(unit, format, read_communication(files[format], card, deck->texts));
+    for (enum format format = MATRIX; job->ranks.count && format <= COMMUNICATION; format++) {
+        struct rank *rank = &job->ranks.at[0];
+        if (files[format] && !(format == MATRIX ? rank->links.count : rank->operators.count))
+            report(unit, format, read_communication(files[format], rank, job->texts));
     }
-    array_each (card, &deck->cards)
-        identify(card, &search->homes.at[unit->home], deck->texts);
+    array_each (rank, &job->ranks)
+        identify(rank, &search->homes.at[unit->home], job->texts);
 }
 
-void import_cards(const name_list *paths, const name_list *skipped, struct deck *deck,
+void import_ranks(const name_list *paths, const name_list *skipped, struct job *job,
                   diagnostic_list *diagnostics)
 {
-    struct search search = {.texts = deck->texts};
+    struct search search = {.texts = job->texts};
     array_each (folder, skipped)
         enter_folder(&search.walk, *folder, 0, &(name_list){0});
     array_each (path, paths) {
@@ -210,10 +210,10 @@ void import_cards(const name_list *paths, const name_list *skipped, struct deck 
     parallel_for(search.units.count, read_unit, &search);
     array_each (unit, &search.units) {
         diagnostics_append(diagnostics, &unit->diagnostics);
-        array_each (card, &unit->deck.cards)
-            array_push(&deck->cards, *card);
-        array_each (shard, &unit->deck.shards)
-            array_push(&deck->shards, *shard);
-        deck->shard_count = MAX(deck->shard_count, unit->deck.shard_count);
+        array_each (rank, &unit->job.ranks)
+            array_push(&job->ranks, *rank);
+        array_each (shard, &unit->job.shards)
+            array_push(&job->shards, *shard);
+        job->shard_count = MAX(job->shard_count, unit->job.shard_count);
     }
 }

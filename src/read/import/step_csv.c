@@ -115,11 +115,11 @@ static void note_stage(const char *ranks, struct map *stage_of_rank)
     }
 }
 
-static const char *read_row(const struct sheet *sheet, struct card_index *index,
+static const char *read_row(const struct sheet *sheet, struct rank_index *index,
                             struct map *stage_of_rank)
 {
     const char *number = cell_in(sheet, STEP), *type = cell_in(sheet, ROW_TYPE);
-    struct card_step step = {.number = parse_step(number)};
+    struct rank_step step = {.number = parse_step(number)};
     if (strcasecmp(type, "stage") == 0) {
         note_stage(cell_in(sheet, ROW_INDEX), stage_of_rank);
         return NULL;
@@ -142,20 +142,20 @@ static const char *read_row(const struct sheet *sheet, struct card_index *index,
     if (*type && rank == NO_RANK)
         return format_text("line %u: Index is \"%.40s\", not a rank", sheet->line,
                            cell_in(sheet, ROW_INDEX));
-    add_step_row(card_for(index, parse_step(cell_in(sheet, DEVICE)), rank), step);
+    add_step_row(rank_for(index, parse_step(cell_in(sheet, DEVICE)), rank), step);
     return NULL;
 }
 
-const char *read_step_csv(const char *path, struct deck *deck)
+const char *read_step_csv(const char *path, struct job *job)
 {
     struct buffer text = {0};
     const char *problem = read_text_file(path, LARGEST_STEP_CSV, &text);
     if (problem || strlen(text.at) < text.size)
         return problem ? problem : "not text: it holds NUL bytes, as UTF-16 or a workbook does";
     struct sheet sheet = {.rest = text.at};
-    struct card_index index = {path, .deck = deck};
+    struct rank_index index = {path, .job = job};
     struct map stage_of_rank = {0};
-    uint32_t first = deck->cards.count;
+    uint32_t first = job->ranks.count;
     char *line;
     while ((line = next_line(&sheet)) && !is_header(&sheet, line))
         if (sheet.line > MOST_TITLE_ROWS)
@@ -172,11 +172,11 @@ const char *read_step_csv(const char *path, struct deck *deck)
         const char *flaw = read_row(&sheet, &index, &stage_of_rank);
         problem = problem ? problem : flaw;
     }
-    for (uint32_t i = first; i < deck->cards.count; i++) {
-        uint32_t stage = map_get(&stage_of_rank, (uint64_t)deck->cards.at[i].rank);
-        deck->cards.at[i].placement.stage = stage == NO_INDEX ? -1 : (int64_t)stage;
+    for (uint32_t i = first; i < job->ranks.count; i++) {
+        uint32_t stage = map_get(&stage_of_rank, (uint64_t)job->ranks.at[i].number);
+        job->ranks.at[i].placement.stage = stage == NO_INDEX ? -1 : (int64_t)stage;
     }
     buffer_release(&text);
     problem = problem ? problem : sheet.overlong;
-    return problem || deck->cards.count > first ? problem : "has a header but no rows";
+    return problem || job->ranks.count > first ? problem : "has a header but no rows";
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/intern.h"
-#include "model/time.h"
+#include "base/time.h"
 
 enum { MOST_CPUS = 8192, PID_LIMIT = INT32_MAX, IDLE_PID = 0 };
 

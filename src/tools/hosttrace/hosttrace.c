@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "base/sort.h"
-#include "model/table_text.h"
+#include "io/table_text.h"
 #include "tools/hosttrace/rankings.h"
 #include "tools/hosttrace/reader.h"
 #include "tools/hosttrace/stall_tables.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/intern.h"
-#include "model/table.h"
+#include "base/table.h"
 #include "tools/optune/blocks.h"
 #include "tools/optune/inputs.h"
 

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "base/diagnostics.h"
-#include "model/card.h"
+#include "model/job.h"
 
-/* Gives every card a rank, drops repeats, and sorts by rank and host. */
-void settle_roster(struct deck *deck, diagnostic_list *diagnostics);
+/* Gives every rank a rank, drops repeats, and sorts by rank and host. */
+void settle_ranks(struct job *job, diagnostic_list *diagnostics);
 
 /* Those below the job's size, as far as metadata, groups and the highest rank tell it. */
-index_array find_missing_ranks(const struct deck *deck);
+index_array find_missing_ranks(const struct job *job);
 
 /* As in "0-3, 7", cut short if there are many. */
 const char *list_numbers(const index_array *numbers);

@@ -1,25 +1,25 @@
-#include "pipeline/job.h"
+#include "pipeline/captures.h"
 
 #include "base/parallel.h"
 #include "io/resources.h"
 #include "pipeline/load.h"
 
 struct schedule {
-    const struct job *job;
+    const struct capture_work *job;
     unsigned threads_each;
     atomic_uint next;
     pthread_mutex_t finishing;
 };
 
 struct attempt {
-    const struct job *job;
-    struct job_item item;
+    const struct capture_work *job;
+    struct loaded_capture item;
 };
 
 static void load_and_work(void *argument)
 {
     struct attempt *attempt = argument;
-    struct job_item *item = &attempt->item;
+    struct loaded_capture *item = &attempt->item;
     item->loaded = load_profile(item->profile, item->capture);
     if (attempt->job->window && !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
         apply_window(item->profile, attempt->job->window);
@@ -34,7 +34,7 @@ static void destroy_scope(void *scope)
 
 static void run_capture(struct schedule *schedule, uint32_t index)
 {
-    const struct job *job = schedule->job;
+    const struct capture_work *job = schedule->job;
     struct profile profile = {0};
     struct attempt attempt = {job, {&job->captures.at[index], index, .profile = &profile}};
     struct scope *scope = scope_create(schedule->threads_each, job->progress);
@@ -65,7 +65,7 @@ static void take_captures(void *context, size_t worker)
         run_capture(schedule, index);
 }
 
-unsigned captures_at_once(const struct job *job, unsigned threads, uint64_t memory_bytes)
+unsigned captures_at_once(const struct capture_work *job, unsigned threads, uint64_t memory_bytes)
 {
     uint64_t largest = 1;
     if (job->captures.count < 2 || threads < 2)
@@ -77,7 +77,7 @@ unsigned captures_at_once(const struct job *job, unsigned threads, uint64_t memo
     return (unsigned)MAX(1, MIN(MIN(threads, job->captures.count), memory_bytes / largest));
 }
 
-void run_job(const struct job *job)
+void for_each_capture(const struct capture_work *job)
 {
     unsigned workers = captures_at_once(job, scope_threads(), available_resources("").memory_bytes);
     struct schedule schedule = {job, scope_threads() / workers, 0, PTHREAD_MUTEX_INITIALIZER};

@@ -1,8 +1,8 @@
 /* A table's cells as CSV and as JSON. */
 #pragma once
 
+#include "base/table.h"
 #include "io/json_writer.h"
-#include "model/table.h"
 
 /* As it is, without quoting. */
 void put_cell(struct buffer *out, const struct cell *cell);

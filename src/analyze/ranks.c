@@ -1,98 +1,98 @@
-#include "analyze/roster.h"
+#include "analyze/ranks.h"
 
 #include "base/buffer.h"
 #include "base/sort.h"
 
 enum { LARGEST_JOB = 1 << 20 };
 
-static void number_the_rest(struct deck *deck, diagnostic_list *diagnostics)
+static void number_the_rest(struct job *job, diagnostic_list *diagnostics)
 {
     struct map taken = {0}, devices = {0};
     bool devices_differ = true;
     uint32_t unranked = 0;
     int64_t next = 0;
-    array_each (card, &deck->cards) {
-        card->rank = card->rank < INT32_MAX ? card->rank : NO_RANK;
-        unranked += card->rank == NO_RANK;
-        map_put(&taken, (uint64_t)card->rank, 0);
-        devices_differ &= card->device >= 0 && card->device < INT32_MAX &&
-                          map_put(&devices, (uint64_t)card->device, 0) == NO_INDEX;
+    array_each (rank, &job->ranks) {
+        rank->number = rank->number < INT32_MAX ? rank->number : NO_RANK;
+        unranked += rank->number == NO_RANK;
+        map_put(&taken, (uint64_t)rank->number, 0);
+        devices_differ &= rank->device >= 0 && rank->device < INT32_MAX &&
+                          map_put(&devices, (uint64_t)rank->device, 0) == NO_INDEX;
     }
-    bool by_device = devices_differ && unranked == deck->cards.count;
-    array_each (card, &deck->cards) {
+    bool by_device = devices_differ && unranked == job->ranks.count;
+    array_each (rank, &job->ranks) {
         while (map_get(&taken, (uint64_t)next) != NO_INDEX)
             next++;
-        if (card->rank == NO_RANK) {
-            card->rank = by_device ? card->device : next++;
-            card->rank_is_made_up = true;
+        if (rank->number == NO_RANK) {
+            rank->number = by_device ? rank->device : next++;
+            rank->number_is_made_up = true;
         }
     }
-    if (unranked && deck->cards.count > 1)
+    if (unranked && job->ranks.count > 1)
         diagnose(diagnostics, SEVERITY_NOTE, "",
                  format_text("%u of %u inputs state no rank, and are numbered %s", unranked,
-                             deck->cards.count,
+                             job->ranks.count,
                              by_device ? "by their device" : "in the order of their paths"));
 }
 
 struct entry {
-    const struct card *card;
+    const struct rank *rank;
     const char *host;
 };
 
 DEFINE_ORDER(entry_before, struct entry,
-             a->card->rank != b->card->rank       ? a->card->rank < b->card->rank
-             : a->card->source != b->card->source ? a->card->source < b->card->source
+             a->rank->number != b->rank->number   ? a->rank->number < b->rank->number
+             : a->rank->source != b->rank->source ? a->rank->source < b->rank->source
                                                   : strcmp(a->host, b->host) < 0)
 
-void settle_roster(struct deck *deck, diagnostic_list *diagnostics)
+void settle_ranks(struct job *job, diagnostic_list *diagnostics)
 {
     ARRAY(struct entry) entries = {0};
-    card_list kept = {0};
+    rank_list kept = {0};
     struct map seen = {0};
     struct diagnostic repeats = {SEVERITY_NOTE, "", NO_OFFSET, 0,
                                  "repeats a rank that another input holds, and is left out"};
-    number_the_rest(deck, diagnostics);
-    array_each (card, &deck->cards)
-        array_push(&entries, (struct entry){card, text_of(deck->texts, card->host)});
+    number_the_rest(job, diagnostics);
+    array_each (rank, &job->ranks)
+        array_push(&entries, (struct entry){rank, text_of(job->texts, rank->host)});
     array_sort(&entries, entry_before);
     array_each (entry, &entries) {
-        const struct card *card = entry->card;
-        struct card *last = kept.count ? array_last(&kept) : NULL;
-        bool shares_rank = last && last->rank == card->rank;
+        const struct rank *rank = entry->rank;
+        struct rank *last = kept.count ? array_last(&kept) : NULL;
+        bool shares_rank = last && last->number == rank->number;
         bool is_other_device =
-            shares_rank && last->path == card->path && last->device != card->device;
+            shares_rank && last->path == rank->path && last->device != rank->device;
         bool is_repeat =
-            map_put(&seen, pair_key((uint32_t)card->rank, card->host), 0) != NO_INDEX ||
-            (shares_rank && (card->host == TEXT_NA || last->host == TEXT_NA));
+            map_put(&seen, pair_key((uint32_t)rank->number, rank->host), 0) != NO_INDEX ||
+            (shares_rank && (rank->host == TEXT_NA || last->host == TEXT_NA));
         if (!last || !is_repeat || is_other_device) {
-            array_push(&kept, *card);
+            array_push(&kept, *rank);
             continue;
         }
         if (last->placement.stage < 0)
-            last->placement.stage = card->placement.stage;
+            last->placement.stage = rank->placement.stage;
         if (!repeats.count++)
-            repeats.file = card->path;
+            repeats.file = rank->path;
     }
     if (repeats.count)
         array_push(diagnostics, repeats);
-    deck->cards = kept;
+    job->ranks = kept;
 }
 
-index_array find_missing_ranks(const struct deck *deck)
+index_array find_missing_ranks(const struct job *job)
 {
     index_array missing = {0};
     int64_t size = 0;
-    array_each (card, &deck->cards) {
-        if (card->rank_is_made_up)
+    array_each (rank, &job->ranks) {
+        if (rank->number_is_made_up)
             return missing;
-        size = MAX(size, MAX(card->rank + 1, card->placement.world_size));
-        array_each (group, &card->groups)
+        size = MAX(size, MAX(rank->number + 1, rank->placement.world_size));
+        array_each (group, &rank->groups)
             size = MAX(size, group->ranks);
     }
     for (uint32_t rank = 0, next = 0; rank < MIN(size, LARGEST_JOB); rank++) {
-        while (next < deck->cards.count && deck->cards.at[next].rank < rank)
+        while (next < job->ranks.count && job->ranks.at[next].number < rank)
             next++;
-        if (next == deck->cards.count || deck->cards.at[next].rank != rank)
+        if (next == job->ranks.count || job->ranks.at[next].number != rank)
             array_push(&missing, rank);
     }
     return missing;

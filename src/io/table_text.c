@@ -1,4 +1,4 @@
-#include "model/table_text.h"
+#include "io/table_text.h"
 
 #include "base/number.h"
 #include "io/escape.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/intern.h"
-#include "model/time.h"
+#include "base/time.h"
 
 enum cell_type {
     CELL_NONE, /* N/A */

@@ -1,5 +1,6 @@
-#include "model/table.h"
+#include "base/table.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 
@@ -60,8 +61,9 @@ void fill_row(struct table *table)
 const struct cell *cell_named(const struct table *table, size_t row, const char *column)
 {
     uint32_t place = 0;
-    while (place + 1 < table->columns.count && strcmp(table->columns.at[place], column) != 0)
+    while (place < table->columns.count && strcmp(table->columns.at[place], column) != 0)
         place++;
+    assert(place < table->columns.count && row < table_rows(table));
     return &table_row(table, row)[place];
 }
 
