@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/table.h"
-#include "io/json_writer.h"
 #include "model/profile.h"
 
 /* "complete", "partial" or "failed". */
@@ -12,8 +11,6 @@ const char *status_name(const diagnostic_list *diagnostics);
 struct table *describe_capture(const struct profile *profile);
 struct table *describe_data(const struct profile *profile);
 struct table *describe_diagnostics(const diagnostic_list *diagnostics);
-/* All of these, as members of the open object. */
-void json_description(struct json *json, const struct profile *profile);
 
 /* The instant in UTC, in a format of strftime. */
 const char *format_date(instant time, const char *format);

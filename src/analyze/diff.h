@@ -22,5 +22,5 @@ struct diff {
     name_list culprits, warnings;
 };
 
-/* Both jobs have ranks, settled ranks and the same texts. */
+/* Both jobs have settled ranks, at least one, and the same texts. */
 struct diff compare_jobs(const struct job *base, const struct job *new, struct gates gates);

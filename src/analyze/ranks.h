@@ -4,7 +4,7 @@
 #include "base/diagnostics.h"
 #include "model/job.h"
 
-/* Gives every rank a rank, drops repeats, and sorts by rank and host. */
+/* Gives every rank a number, drops repeats, and sorts by number and host. */
 void settle_ranks(struct job *job, diagnostic_list *diagnostics);
 
 /* Those below the job's size, as far as metadata, groups and the highest rank tell it. */

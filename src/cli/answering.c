@@ -64,37 +64,38 @@ static bool find_table(struct invocation *call, const char *name, const struct a
     return option_choice(call, "table", name, buffer_text(&names), place);
 }
 
-void put_answer_json(struct buffer *out, put_members *put_json, const void *context)
+void put_answer_json(struct buffer *out, const struct answer *answer)
 {
     struct json json = {.out = out, .open_depth = 4};
     json_begin_object(&json, NULL);
     json_integer(&json, "format_version", ANSWER_VERSION);
-    put_json(&json, context);
+    answer->put_json(&json, answer->source);
     json_end_object(&json);
 }
 
-bool present_answer(struct invocation *call, const struct presentation *presentation,
-                    const struct answer *answer, put_members *put_json, const void *context)
+enum exit_code present_answer(struct invocation *call, const struct presentation *presentation,
+                              const struct answer *answer)
 {
     struct buffer out = {0};
     unsigned place = 0;
+    if (!answer)
+        return EXIT_NOTHING;
     if (!find_table(call, presentation->table, answer, &place))
-        return false;
+        return call->exit_code;
     if (presentation->table || presentation->format == FORMAT_CSV) {
         if (answer->tables.count)
             put_table(&out, presentation->format, answer->tables.at[place],
                       (struct screen){.most_rows =
                                           presentation->top_given ? presentation->top : SIZE_MAX});
     } else if (presentation->format == FORMAT_JSON) {
-        put_answer_json(&out, put_json, context);
+        put_answer_json(&out, answer);
     } else {
         put_for_people(&out, presentation, answer);
     }
     print_result(&out);
     diagnostic_list problems = {0};
     if (!presentation->xlsx || write_workbook(presentation->xlsx, answer, &problems))
-        return true;
-    print_diagnostics("", &problems);
-    call->exit_code = EXIT_NOTHING;
-    return false;
+        return answer->fails_gate ? EXIT_THRESHOLD : exit_code_of(&call->inputs);
+    tell_diagnostics(&call->inputs, "", &problems);
+    return EXIT_NOTHING;
 }

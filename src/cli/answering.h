@@ -2,10 +2,7 @@
 #pragma once
 
 #include "cli/options.h"
-#include "io/json_writer.h"
 #include "model/answer.h"
-
-enum format { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_MARKDOWN };
 
 struct presentation {
     const char *format_given, *top_given, *table, *xlsx;
@@ -23,12 +20,9 @@ struct presentation {
 
 bool option_presentation(struct invocation *call, struct presentation *presentation);
 
-/* Adds the members of the command's JSON object, after its format_version. */
-typedef void put_members(struct json *json, const void *context);
+void put_answer_json(struct buffer *out, const struct answer *answer);
 
-void put_answer_json(struct buffer *out, put_members *put_json, const void *context);
-
-/* Prints the verdict and the tables that have rows; as CSV, the first table. False, with the exit
- * code set, if there is no such --table or the workbook cannot be written. */
-bool present_answer(struct invocation *call, const struct presentation *presentation,
-                    const struct answer *answer, put_members *put_json, const void *context);
+/* Prints the verdict and the tables that have rows; as CSV, the first table. A NULL answer is one
+ * whose lack has been explained. */
+enum exit_code present_answer(struct invocation *call, const struct presentation *presentation,
+                              const struct answer *answer);

@@ -23,7 +23,6 @@ static struct {
     int error;
     uint32_t captures;
     atomic_uint finished;
-    struct table *problems; /* or NULL */
 } console = {.lock = PTHREAD_MUTEX_INITIALIZER, .stopping = PTHREAD_COND_INITIALIZER};
 
 void be_quiet(bool quiet)
@@ -81,20 +80,9 @@ static bool can_draw(void)
     return isatty(STDERR_FILENO) && !(terminal && same_text(terminal, "dumb"));
 }
 
-struct table *keep_printed_problems(void)
-{
-    console.problems = table_create("problems", "severity,message");
-    console.problems->title = "Diagnostics";
-    return console.problems;
-}
-
 void print_problem(enum severity severity, const char *text)
 {
     static const char *const COLOURS[] = {"36", "1;33", "1;31"};
-    if (console.problems) {
-        add_text(console.problems, severity_name(severity));
-        add_text(console.problems, format_text("%s", text));
-    }
     if (severity == SEVERITY_NOTE && console.quiet)
         return;
     const char *no_colour = getenv("NO_COLOR");
@@ -106,25 +94,6 @@ void print_problem(enum severity severity, const char *text)
     put_for_terminal(&line, text);
     put_char(&line, '\n');
     print_bytes(STDERR_FILENO, line.at, line.size);
-    buffer_release(&line);
-}
-
-void print_diagnostics(const char *base, const diagnostic_list *diagnostics)
-{
-    struct buffer line = {0};
-    array_each (diagnostic, diagnostics) {
-        const char *file = path_join(base, diagnostic->file);
-        bool located = diagnostic->offset != NO_OFFSET;
-        put_format(&line, "%s%s%s", file, *file ? ": " : "", diagnostic->cause);
-        if (diagnostic->count > 1)
-            put_format(&line, " (%" PRIu64 " times%s", diagnostic->count,
-                       located ? ", first " : ")");
-        if (located)
-            put_format(&line, "%sat byte %" PRId64 ")", diagnostic->count > 1 ? "" : " (",
-                       diagnostic->offset);
-        print_problem(diagnostic->severity, buffer_text(&line));
-        line.size = 0;
-    }
     buffer_release(&line);
 }
 
@@ -170,7 +139,7 @@ static void stop_progress(void *unused)
         pthread_join(console.ticker, NULL);
 }
 
-void start_progress(struct cleanup *stop, uint32_t captures)
+static void start_progress(struct cleanup *stop, uint32_t captures)
 {
     console.captures = captures;
     console.finished = 0;
@@ -180,7 +149,12 @@ void start_progress(struct cleanup *stop, uint32_t captures)
     cleanup_push(stop, stop_progress, NULL);
 }
 
-void count_finished_capture(void)
+static void count_finished_capture(void)
 {
     console.finished++;
 }
+
+const struct listener CONSOLE = {.progress = &program_progress,
+                                 .hear = print_problem,
+                                 .begin = start_progress,
+                                 .count_capture = count_finished_capture};

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "base/diagnostics.h"
-#include "base/table.h"
+#include "pipeline/inputs.h"
 
 /* Counts the program's work, and cancels it on a signal. */
 extern struct progress program_progress;
@@ -21,12 +20,6 @@ int result_error(void);
 size_t result_width(void);
 
 void print_problem(enum severity severity, const char *text);
-/* One line a cause. Their files are relative to `base`, which may be "". */
-void print_diagnostics(const char *base, const diagnostic_list *diagnostics);
 
-/* From now on, each problem also becomes a row of this table. */
-struct table *keep_printed_problems(void);
-
-/* Until cleanup_pop(stop), work that takes a while shows a line of progress on a terminal. */
-void start_progress(struct cleanup *stop, uint32_t captures);
-void count_finished_capture(void);
+/* Prints problems, and on a terminal a line of progress for work that takes a while. */
+extern const struct listener CONSOLE;

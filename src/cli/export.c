@@ -1,24 +1,16 @@
 /* msprof-parse [export] PATH... */
+#include "pipeline/export.h"
 #include "cli/console.h"
-#include "cli/export_job.h"
-#include "cli/options.h"
-#include "read/decode/decode.h"
+#include "cli/selection.h"
 
 enum type { TYPE_TEXT, TYPE_DATABASE, TYPE_ALL };
 
 static bool option_kinds(struct invocation *call, const char *text, name_list *kinds)
 {
-    struct buffer known = {0};
-    name_list names = {0};
-    list_text_kinds(&names);
-    list_decoded_csvs(&names);
-    array_each (name, &names)
-        if (!list_holds(&(name_list){names.at, array_index(&names, name), 0}, *name))
-            put_format(&known, "%s%s", known.size ? "|" : "", *name);
     *kinds = split_list(text, ",");
     unsigned place;
     array_each (kind, kinds)
-        if (!option_choice(call, "only", *kind, buffer_text(&known), &place))
+        if (!option_choice(call, "only", *kind, text_kind_choices(), &place))
             return false;
     return true;
 }
@@ -26,7 +18,7 @@ static bool option_kinds(struct invocation *call, const char *text, name_list *k
 static enum exit_code run(int argc, char **argv)
 {
     enum { MOST_MEGABYTES = 1000000 };
-    struct export_job job = {0};
+    struct export_job job = {.print = print_result};
     struct selection selection = {0};
     struct {
         const char *type, *only, *analyze, *gzip, *perfetto, *block_dim, *no_slice, *slice_size,
@@ -69,18 +61,13 @@ static enum exit_code run(int argc, char **argv)
     job.export.gzip = given.gzip;
     job.export.perfetto = given.perfetto;
     job.export.block_dim = wants_block_dim(given.block_dim);
-    job.window = selection.window;
+    job.is_quiet = given.quiet;
     job.export.whole_csvs = given.no_slice;
     job.export.slice_bytes = megabytes * 1000000;
     if (given.analyze)
         job.analysis = (struct analysis_options){job.export.text, true, true, true};
-
-    struct tally tally = {0};
-    capture_list all = captures_under(&call.operands, &tally);
-    job.is_single = all.count == 1;
-    job.captures = own_captures(&selection, all, &tally);
-    run_export_job(&job, &tally);
-    return exit_code_of(&tally);
+    run_export_job(&call.inputs, &job);
+    return exit_code_of(&call.inputs);
 }
 
 const struct command EXPORT_COMMAND = {

@@ -3,9 +3,8 @@
 
 #include "base/number.h"
 #include "cli/answering.h"
-#include "cli/captures.h"
 #include "cli/console.h"
-#include "tools/hosttrace/hosttrace.h"
+#include "pipeline/host.h"
 
 enum { ROWS_ON_SCREEN = 10 };
 
@@ -15,18 +14,13 @@ static const char *const LIMIT_NAMES[BOTTLENECKS] = {
     [BOTTLENECK_INTERRUPTS] = "max-irq",
 };
 
-struct given {
+struct host_flags {
     const char *capture, *gaps, *clock_offset, *pid_map, *fail, *quiet;
     const char *limits[BOTTLENECKS];
 };
 
-struct gathering {
-    struct stalls stalls;
-    struct alignment alignment;
-};
-
-static struct option_spec limit_option(struct given *given, enum bottleneck kind, const char *value,
-                                       const char *help)
+static struct option_spec limit_option(struct host_flags *given, enum bottleneck kind,
+                                       const char *value, const char *help)
 {
     return (struct option_spec){LIMIT_NAMES[kind], 0, value,
                                 format_text("%s (default %g)", help, default_limits().most[kind]),
@@ -56,7 +50,7 @@ static bool option_pid_map(struct invocation *call, const char *text, struct map
     return true;
 }
 
-static bool read_options(struct invocation *call, const struct given *given,
+static bool read_options(struct invocation *call, const struct host_flags *given,
                          struct host_options *options, struct alignment *alignment)
 {
     uint64_t gaps = options->most_gaps;
@@ -72,21 +66,9 @@ static bool read_options(struct invocation *call, const struct given *given,
            option_pid_map(call, given->pid_map, &alignment->trace_pid);
 }
 
-static void gather(void *context, const struct loaded_capture *item)
-{
-    struct gathering *gathering = context;
-    if (item->loaded && !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
-        add_stalls(&gathering->stalls, item->profile, &gathering->alignment);
-}
-
-static void put_json(struct json *json, const void *analysis)
-{
-    json_host_analysis(json, analysis);
-}
-
 static enum exit_code run(int argc, char **argv)
 {
-    struct given given = {0};
+    struct host_flags given = {0};
     struct presentation presentation = {.top = ROWS_ON_SCREEN};
     const struct option_spec specs[] = {
         PRESENTATION_OPTIONS(&presentation),
@@ -108,32 +90,14 @@ static enum exit_code run(int argc, char **argv)
         {0}};
     struct invocation call = {.command = &HOST_COMMAND};
     struct host_options options = default_host_options();
-    struct gathering gathering = {0};
+    struct alignment alignment = {0};
     if (!parse_options(&call, argc, argv, specs) || !need_operands(&call, 1, 1) ||
         !option_presentation(&call, &presentation) ||
-        !read_options(&call, &given, &options, &gathering.alignment))
+        !read_options(&call, &given, &options, &alignment))
         return call.exit_code;
     be_quiet(given.quiet);
-
-    struct tally tally = {0};
-    if (given.capture) {
-        capture_list captures = captures_under(&(name_list){&given.capture, 1, 1}, &tally);
-        run_visibly((struct capture_work){captures, .finish = gather, &gathering}, &tally);
-        options.stalls = gathering.stalls.captures ? &gathering.stalls : NULL;
-    }
-    struct host_analysis analysis;
-    diagnostic_list diagnostics = {0};
-    struct cleanup stop;
-    start_progress(&stop, 1);
-    bool answered = analyze_host_trace(call.operands.at[0], &options, &analysis, &diagnostics);
-    cleanup_pop(&stop);
-    print_diagnostics("", &diagnostics);
-    count_outcome(&tally, &diagnostics);
-    if (!answered)
-        return EXIT_NOTHING;
-    if (!present_answer(&call, &presentation, &analysis.answer, put_json, &analysis))
-        return call.exit_code;
-    return given.fail && analysis.problems ? EXIT_THRESHOLD : exit_code_of(&tally);
+    return present_answer(&call, &presentation,
+                          answer_host(&call.inputs, given.capture, alignment, options, given.fail));
 }
 
 const struct command HOST_COMMAND = {

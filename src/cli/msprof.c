@@ -4,7 +4,8 @@
 #include <inttypes.h>
 
 #include "cli/console.h"
-#include "cli/export_job.h"
+#include "cli/options.h"
+#include "pipeline/export.h"
 
 static const char PARSING_FLAGS[] =
     "export output parse query rule summary-format reports model-id "
@@ -35,7 +36,7 @@ bool is_msprof_flag(const char *word)
            is_among(word, COLLECTING_FLAGS);
 }
 
-struct given {
+struct msprof_flags {
     const char *export, *analyze, *parse, *query, *input, *type, *rule, *format, *reports, *model,
         *iteration, *iterations, *clear, *python, *block_dim, *gzip, *jobs, *quiet;
 };
@@ -65,7 +66,7 @@ static bool option_rules(struct invocation *call, const char *text,
     return true;
 }
 
-static bool option_iterations(struct invocation *call, const struct given *given,
+static bool option_iterations(struct invocation *call, const struct msprof_flags *given,
                               struct window_request *window)
 {
     uint64_t model = 0, first = 0, count = 1;
@@ -88,7 +89,7 @@ static bool option_iterations(struct invocation *call, const struct given *given
     return true;
 }
 
-static bool option_actions(struct invocation *call, const struct given *given,
+static bool option_actions(struct invocation *call, const struct msprof_flags *given,
                            struct actions *actions)
 {
     bool clears;
@@ -116,24 +117,10 @@ static bool refuse_collecting(struct invocation *call, const char *word)
                        word);
 }
 
-/* The frameworks write their own folder; they ask msprof for the capture's alone. */
-static capture_list without_runs(capture_list found)
-{
-    capture_list captures = {0};
-    array_each (capture, &found)
-        if (capture->path != capture->run)
-            array_push(&captures,
-                       (struct found_capture){capture->path, .relative = capture->relative});
-    if (found.count && !captures.count)
-        print_problem(SEVERITY_ERROR, format_text("%s: no capture here, only a framework's files",
-                                                  found.at[0].path));
-    return captures;
-}
-
 static enum exit_code run(int argc, char **argv)
 {
-    struct export_job job = {0};
-    struct given given = {0};
+    struct export_job job = {.as_msprof = true, .print = print_result};
+    struct msprof_flags given = {0};
     const struct option_spec options[] = {
         {"export", 0, "on", "write the timeline, the CSVs and the database", &given.export},
         {"analyze", 0, "on", "write the communication analysis", &given.analyze},
@@ -164,12 +151,14 @@ static enum exit_code run(int argc, char **argv)
         if (is_among(argv[i], COLLECTING_FLAGS) && !refuse_collecting(&call, argv[i]))
             return call.exit_code;
     if (!parse_options(&call, argc, argv, options) ||
-        (call.operands.count && !given.export && !given.analyze && !given.query && !given.parse &&
-         !refuse_collecting(&call, format_text("a program to run (%s)", call.operands.at[0]))) ||
+        (call.inputs.paths.count && !given.export && !given.analyze && !given.query &&
+         !given.parse &&
+         !refuse_collecting(&call,
+                            format_text("a program to run (%s)", call.inputs.paths.at[0]))) ||
         !need_operands(&call, 0, 0) || !option_actions(&call, &given, &actions) ||
         !option_choice(&call, "type", given.type, "text|db", &database_only) ||
         !option_choice(&call, "summary-format", given.format, "csv|json", &as_json) ||
-        !option_iterations(&call, &given, &job.window) ||
+        !option_iterations(&call, &given, &call.inputs.window) ||
         !option_rules(&call, given.rule, &job.analysis) || !option_jobs(&call, given.jobs))
         return call.exit_code;
     be_quiet(given.quiet);
@@ -179,18 +168,18 @@ static enum exit_code run(int argc, char **argv)
                                          .block_dim = wants_block_dim(given.block_dim)};
     job.analysis.text = actions.analyze && !database_only;
     job.analysis.database = actions.analyze;
-    if (given.reports && !read_hidden_layers(given.reports, &job.export.hidden_layers))
+    job.lists_models = actions.query || actions.parse;
+    job.is_quiet = given.quiet;
+    const char *problem =
+        given.reports ? read_hidden_layers(given.reports, &job.export.hidden_layers) : NULL;
+    if (problem) {
+        print_problem(SEVERITY_ERROR, format_text("%s: %s", given.reports, problem));
         return EXIT_NOTHING;
-
-    struct tally tally = {0};
-    job.captures = without_runs(captures_under(&(name_list){&given.input, 1, 1}, &tally));
-    job.is_single = job.captures.count == 1;
-    if (actions.export || actions.analyze)
-        run_export_job(&job, &tally);
-    if (actions.query || actions.parse)
-        print_query(job.captures, &tally);
+    }
+    array_push(&call.inputs.paths, given.input);
+    run_export_job(&call.inputs, &job);
     /* The frameworks discard everything unless the status is 0. */
-    return exit_code_of(&tally) == EXIT_NOTHING ? EXIT_NOTHING : EXIT_COMPLETE;
+    return exit_code_of(&call.inputs) == EXIT_NOTHING ? EXIT_NOTHING : EXIT_COMPLETE;
 }
 
 const struct command MSPROF_COMMAND = {

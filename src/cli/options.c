@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/number.h"
 #include "base/texts.h"
@@ -54,6 +55,7 @@ bool parse_options(struct invocation *call, int argc, char **argv,
 {
     ARRAY(struct option) table = {0};
     struct buffer letters = {0};
+    call->inputs.listener = &CONSOLE;
     put_text(&letters, "-:hV");
     for (const struct option_spec *option = options; option->name; option++) {
         int code = option->letter ? option->letter : FIRST_LONG + (int)table.count;
@@ -66,7 +68,7 @@ bool parse_options(struct invocation *call, int argc, char **argv,
     array_push(&table, (struct option){0});
     for (int code; (code = getopt_long(argc, argv, buffer_text(&letters), table.at, NULL)) != -1;) {
         if (code == OPERAND) {
-            array_push(&call->operands, optarg);
+            array_push(&call->inputs.paths, optarg);
         } else if (code == HELP) {
             print_help(call->command, options);
             return false;
@@ -86,16 +88,23 @@ bool parse_options(struct invocation *call, int argc, char **argv,
                 *options[i].given = optarg ? optarg : "";
     }
     while (optind < argc)
-        array_push(&call->operands, argv[optind++]);
+        array_push(&call->inputs.paths, argv[optind++]);
     return true;
 }
 
 bool need_operands(struct invocation *call, uint32_t least, uint32_t most)
 {
-    if (call->operands.count > most)
-        return usage_error(call, "unexpected argument %s", call->operands.at[most]);
-    return call->operands.count >= least ||
+    if (call->inputs.paths.count > most)
+        return usage_error(call, "unexpected argument %s", call->inputs.paths.at[most]);
+    return call->inputs.paths.count >= least ||
            usage_error(call, "expected %s", call->command->operands);
+}
+
+enum exit_code exit_code_of(const struct inputs *inputs)
+{
+    if (!inputs->complete && !inputs->partial)
+        return EXIT_NOTHING;
+    return inputs->partial || inputs->failed ? EXIT_PARTIAL : EXIT_COMPLETE;
 }
 
 bool option_unsigned(struct invocation *call, const char *name, const char *text, uint64_t least,
@@ -135,4 +144,10 @@ bool option_jobs(struct invocation *call, const char *text)
         return false;
     use_threads((unsigned)threads);
     return true;
+}
+
+bool wants_block_dim(const char *given)
+{
+    const char *setting = getenv("MSPROF_PARSE_BLOCK_DIM");
+    return given || (setting && *setting && !same_text(setting, "0"));
 }

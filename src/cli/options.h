@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "io/files.h"
+#include "pipeline/inputs.h"
 
 struct option_spec {
     const char *name;
@@ -15,7 +15,7 @@ struct option_spec {
 /* The functions that return false have printed why, and have set this. */
 struct invocation {
     const struct command *command;
-    name_list operands;
+    struct inputs inputs; /* its paths are the operands */
     enum exit_code exit_code;
 };
 
@@ -25,6 +25,8 @@ bool parse_options(struct invocation *call, int argc, char **argv,
 bool usage_error(struct invocation *call, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 bool need_operands(struct invocation *call, uint32_t least, uint32_t most);
+
+enum exit_code exit_code_of(const struct inputs *inputs);
 
 /* Each leaves `value` alone if `text` is NULL. */
 bool option_unsigned(struct invocation *call, const char *name, const char *text, uint64_t least,
@@ -36,9 +38,21 @@ bool option_choice(struct invocation *call, const char *name, const char *text, 
 /* Sets the scope's threads. */
 bool option_jobs(struct invocation *call, const char *text);
 
+/* By that option, or by the environment, which is all that a framework passes on. */
+bool wants_block_dim(const char *given);
+
 #define JOBS_OPTION(given)                                                                         \
     {                                                                                              \
         "jobs", 'j', "N", "use N threads (default: the cores that the process may use)", given     \
+    }
+#define THRESHOLD_OPTION(given)                                                                    \
+    {                                                                                              \
+        "speed-threshold", 0, "PERCENT",                                                           \
+            "the least difference from the peers that counts (default 5)", given                   \
+    }
+#define BLOCK_DIM_OPTION(given)                                                                    \
+    {                                                                                              \
+        "block-dim", 0, NULL, "name the Block Num columns Block Dim, as older CANN does", given    \
     }
 #define QUIET_OPTION(given)                                                                        \
     {                                                                                              \

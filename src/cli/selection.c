@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/number.h"
+#include "base/texts.h"
 
 static bool option_steps(struct invocation *call, const char *text, struct window_request *window)
 {
@@ -69,7 +70,7 @@ static uint64_t variable(const char *name, uint64_t absent)
 
 /* A launcher inside a batch job knows best. Each member of a job array has a share, which the
  * tasks that it launches divide again. */
-static bool shard_from_scheduler(struct selection *selection)
+static bool shard_from_scheduler(struct inputs *inputs)
 {
     static const char *const LAUNCHERS[][2] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
                                                {"PMI_RANK", "PMI_SIZE"},
@@ -92,34 +93,35 @@ static bool shard_from_scheduler(struct selection *selection)
         index = count ? member * count + index : member;
         count = members * MAX(count, 1);
     }
-    selection->shard_index = index;
-    selection->shard_count = count;
+    inputs->shard_index = index;
+    inputs->shard_count = count;
     return index < count;
 }
 
-static bool option_shard(struct invocation *call, struct selection *selection)
+static bool option_shard(struct invocation *call, const struct selection *selection)
 {
+    struct inputs *inputs = &call->inputs;
     const char *rest = selection->shard;
     if (same_text(rest, "auto"))
-        return shard_from_scheduler(selection) ||
+        return shard_from_scheduler(inputs) ||
                usage_error(
                    call,
                    "--shard auto needs srun, mpirun or a Slurm job array; elsewhere, give I/N");
-    return (scan_unsigned(&rest, &selection->shard_index) && *rest == '/' &&
-            parse_unsigned(rest + 1, &selection->shard_count) &&
-            selection->shard_index < selection->shard_count) ||
+    return (scan_unsigned(&rest, &inputs->shard_index) && *rest == '/' &&
+            parse_unsigned(rest + 1, &inputs->shard_count) &&
+            inputs->shard_index < inputs->shard_count) ||
            usage_error(call, "--shard takes auto, or I/N with I from 0 to N-1, not %s",
                        selection->shard);
 }
 
-bool option_selection(struct invocation *call, struct selection *selection)
+bool option_selection(struct invocation *call, const struct selection *selection)
 {
     if (!!selection->step + !!selection->time + !!selection->range > 1)
         return usage_error(call, "only one of --step, --time and --range can be given");
     if (selection->range)
-        selection->window = (struct window_request){
+        call->inputs.window = (struct window_request){
             WINDOW_RANGE, format_text("--range %s", selection->range), .range = selection->range};
-    return (!selection->step || option_steps(call, selection->step, &selection->window)) &&
-           (!selection->time || option_time(call, selection->time, &selection->window)) &&
+    return (!selection->step || option_steps(call, selection->step, &call->inputs.window)) &&
+           (!selection->time || option_time(call, selection->time, &call->inputs.window)) &&
            (!selection->shard || option_shard(call, selection));
 }

@@ -1,14 +1,10 @@
 /* The options that choose part of the input: a window of each capture, and a shard of a job. */
 #pragma once
 
-#include "analyze/window.h"
-
 #include "cli/options.h"
 
 struct selection {
     const char *step, *time, *range, *shard; /* as given */
-    struct window_request window;
-    uint64_t shard_index, shard_count; /* the count is 0 without --shard */
 };
 
 // clang-format off
@@ -20,4 +16,5 @@ struct selection {
     {"shard", 0, "I/N", "take share I (from 0) of N; auto asks Slurm or MPI", &(selection)->shard}
 // clang-format on
 
-bool option_selection(struct invocation *call, struct selection *selection);
+/* Into the inputs. */
+bool option_selection(struct invocation *call, const struct selection *selection);

@@ -1,47 +1,35 @@
 /* msprof-parse summary PATH... */
+#include "pipeline/summary.h"
+#include "base/texts.h"
 #include "cli/answering.h"
 #include "cli/console.h"
-#include "cli/summaries.h"
+#include "cli/selection.h"
+#include "io/files.h"
 #include "io/single_file.h"
 
 enum { ROWS_ON_SCREEN = 5 };
 
-struct saved {
-    const struct selection *selection;
-    summary_list summaries;
-    size_t most_rows;
-};
-
-static void put_json(struct json *json, const void *context)
-{
-    const struct saved *saved = context;
-    if (saved->selection->shard_count) {
-        json_begin_object(json, "shard");
-        json_unsigned(json, "index", saved->selection->shard_index);
-        json_unsigned(json, "count", saved->selection->shard_count);
-        json_end_object(json);
-    }
-    json_begin_array(json, "captures");
-    array_each (summary, &saved->summaries)
-        json_summary(json, summary, saved->most_rows);
-    json_end_array(json);
-}
-
 /* Under a scheduler all shards run one command, so each needs a name of its own. */
-static bool save(const struct saved *saved, const char *folder)
+static bool save(struct inputs *inputs, const struct answer *answer, const char *folder)
 {
     struct buffer text = {0};
     diagnostic_list problems = {0};
-    const struct selection *selection = saved->selection;
-    put_answer_json(&text, put_json, saved);
-    make_folders(folder);
-    const char *name = selection->shard_count
-                           ? format_text("summary_%zu_of_%zu.json", (size_t)selection->shard_index,
-                                         (size_t)selection->shard_count)
+    put_answer_json(&text, answer);
+    const char *name = inputs->shard_count
+                           ? format_text("summary_%zu_of_%zu.json", (size_t)inputs->shard_index,
+                                         (size_t)inputs->shard_count)
                            : "summary.json";
     bool written = write_file(path_join(folder, name), &text, &problems);
-    print_diagnostics("", &problems);
+    tell_diagnostics(inputs, "", &problems);
     return written;
+}
+
+static size_t gaps_needed(const struct presentation *presentation)
+{
+    if (presentation->xlsx || (presentation->table && same_text(presentation->table, "gaps")))
+        return SIZE_MAX;
+    bool is_saved = presentation->format == FORMAT_JSON && !presentation->top_given;
+    return is_saved ? GAPS_SAVED : presentation->top;
 }
 
 static enum exit_code run(int argc, char **argv)
@@ -74,34 +62,20 @@ static enum exit_code run(int argc, char **argv)
     be_quiet(quiet);
     if (out_dir)
         presentation.format = FORMAT_JSON;
-    struct tally tally = {0};
-    capture_list captures =
-        own_captures(&selection, captures_under(&call.operands, &tally), &tally);
-    bool wants_all_gaps =
-        presentation.xlsx || (presentation.table && same_text(presentation.table, "gaps"));
-    struct saved saved = {
-        &selection,
-        gather_summaries(captures, &selection.window,
-                         wants_all_gaps ? SIZE_MAX
-                         : presentation.top_given || presentation.format != FORMAT_JSON
-                             ? presentation.top
-                             : GAPS_SAVED,
-                         &tally),
-        presentation.top_given ? presentation.top : SIZE_MAX};
-    if (exit_code_of(&tally) == EXIT_NOTHING || (out_dir && !save(&saved, out_dir)))
+    enum summary_table shown = SUMMARY_BY_NAME + grouping;
+    const struct answer *answer = answer_summary(
+        &call.inputs,
+        (struct summary_request){shown, gaps_needed(&presentation),
+                                 presentation.top_given ? presentation.top : SIZE_MAX});
+    if (!answer)
         return EXIT_NOTHING;
     if (out_dir)
-        return exit_code_of(&tally);
-    enum summary_table shown = SUMMARY_BY_NAME + grouping;
-    const struct answer *answer =
-        saved.summaries.count ? summary_answer(&saved.summaries, shown, saved.summaries.count > 1)
-                              : &(struct answer){.title = "An empty shard"};
+        return save(&call.inputs, answer, out_dir) ? exit_code_of(&call.inputs) : EXIT_NOTHING;
     if (presentation.format == FORMAT_CSV && !presentation.table && answer->tables.count)
         presentation.table = answer->tables.at[shown]->name;
     if (!answer->tables.count)
         presentation.table = NULL;
-    return present_answer(&call, &presentation, answer, put_json, &saved) ? exit_code_of(&tally)
-                                                                          : call.exit_code;
+    return present_answer(&call, &presentation, answer);
 }
 
 const struct command SUMMARY_COMMAND = {

@@ -1,6 +1,6 @@
 #include "export/manifest.h"
 
-#include "analyze/description.h"
+#include "export/description.h"
 #include "io/json.h"
 #include "io/table_text.h"
 

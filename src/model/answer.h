@@ -5,12 +5,27 @@
 #include "base/names.h"
 #include "base/table.h"
 
+enum format { FORMAT_TABLE, FORMAT_CSV, FORMAT_JSON, FORMAT_MARKDOWN };
+
+struct json;
+
 /* The tables' columns are JSON keys with their unit at the end, such as total_us. */
 struct answer {
     const char *title;
     name_list verdict; /* a few sentences that say what matters; shown first */
     ARRAY(struct table *) tables;
+    bool fails_gate; /* a threshold that the user set is exceeded */
+    /* Adds the members of its JSON object, after the format_version. */
+    void (*put_json)(struct json *json, const void *source);
+    const void *source;
 };
+
+static inline struct answer *new_answer(const char *title)
+{
+    struct answer *answer = memory_zeroed(1, sizeof *answer);
+    answer->title = title;
+    return answer;
+}
 
 static inline struct table *add_table(struct answer *answer, const char *name, const char *title,
                                       const char *columns)

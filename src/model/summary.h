@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/table.h"
-#include "io/json_writer.h"
 
 /* The format_version of a saved summary. */
 enum { SUMMARY_VERSION = 1 };
@@ -35,7 +34,3 @@ typedef ARRAY(struct summary) summary_list;
 
 /* Into the current scope. */
 struct summary copy_summary(const struct summary *summary);
-
-/* One element of "captures". Only the rankings, which nothing reads back, are cut at `most_rows`.
- */
-void json_summary(struct json *json, const struct summary *summary, size_t most_rows);

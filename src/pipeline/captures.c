@@ -1,30 +1,61 @@
 #include "pipeline/captures.h"
 
+#include <inttypes.h>
+
+#include "analyze/window.h"
 #include "base/parallel.h"
 #include "io/resources.h"
 #include "pipeline/load.h"
 
+capture_list captures_under(struct inputs *inputs, bool are_required)
+{
+    capture_list captures = {0};
+    diagnostic_list problems = {0};
+    find_captures(&inputs->paths, are_required, &captures, &problems);
+    tell_diagnostics(inputs, "", &problems);
+    inputs->failed += problems.count;
+    return captures;
+}
+
+capture_list captures_of_shard(struct inputs *inputs, capture_list all)
+{
+    capture_list own = {0};
+    for (uint32_t i = 0; i < all.count; i++)
+        if (!inputs->shard_count || i % inputs->shard_count == inputs->shard_index)
+            array_push(&own, all.at[i]);
+    if (all.count && !own.count) {
+        inputs->complete++;
+        tell(inputs, SEVERITY_NOTE,
+             format_text("shard %" PRIu64 " has nothing to do: there are only %u captures",
+                         inputs->shard_index, all.count));
+    }
+    return own;
+}
+
 struct schedule {
-    const struct capture_work *job;
+    struct inputs *inputs;
+    capture_list captures;
+    struct capture_work work;
     unsigned threads_each;
     atomic_uint next;
     pthread_mutex_t finishing;
 };
 
 struct attempt {
-    const struct capture_work *job;
+    const struct schedule *schedule;
     struct loaded_capture item;
 };
 
 static void load_and_work(void *argument)
 {
     struct attempt *attempt = argument;
+    const struct capture_work *work = &attempt->schedule->work;
     struct loaded_capture *item = &attempt->item;
     item->loaded = load_profile(item->profile, item->capture);
-    if (attempt->job->window && !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
-        apply_window(item->profile, attempt->job->window);
-    if (attempt->job->work && !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
-        attempt->job->work(attempt->job->context, item);
+    if (!diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
+        apply_window(item->profile, &attempt->schedule->inputs->window);
+    if (work->work && !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
+        work->work(work->context, item);
 }
 
 static void destroy_scope(void *scope)
@@ -34,10 +65,11 @@ static void destroy_scope(void *scope)
 
 static void run_capture(struct schedule *schedule, uint32_t index)
 {
-    const struct capture_work *job = schedule->job;
+    struct inputs *inputs = schedule->inputs;
     struct profile profile = {0};
-    struct attempt attempt = {job, {&job->captures.at[index], index, .profile = &profile}};
-    struct scope *scope = scope_create(schedule->threads_each, job->progress);
+    struct attempt attempt = {schedule,
+                              {&schedule->captures.at[index], index, .profile = &profile}};
+    struct scope *scope = scope_create(schedule->threads_each, inputs->listener->progress);
     struct cleanup destruction, unlock;
     cleanup_push(&destruction, destroy_scope, scope);
     enum outcome outcome = scope ? scope_run(scope, load_and_work, &attempt) : OUTCOME_NO_MEMORY;
@@ -52,7 +84,10 @@ static void run_capture(struct schedule *schedule, uint32_t index)
         attempt.item.result = NULL;
     }
     lock_until_pop(&schedule->finishing, &unlock);
-    job->finish(job->context, &attempt.item);
+    if (!schedule->work.is_repeat)
+        tell_outcome(inputs, attempt.item.capture->path, &profile.diagnostics);
+    inputs->listener->count_capture();
+    schedule->work.finish(schedule->work.context, &attempt.item);
     cleanup_pop(&unlock);
     cleanup_pop(&destruction);
 }
@@ -61,25 +96,33 @@ static void take_captures(void *context, size_t worker)
 {
     struct schedule *schedule = context;
     (void)worker;
-    for (uint32_t index; (index = schedule->next++) < schedule->job->captures.count;)
+    for (uint32_t index; (index = schedule->next++) < schedule->captures.count;)
         run_capture(schedule, index);
 }
 
-unsigned captures_at_once(const struct capture_work *job, unsigned threads, uint64_t memory_bytes)
+unsigned captures_at_once(const capture_list *captures, unsigned threads, uint64_t memory_bytes)
 {
     uint64_t largest = 1;
-    if (job->captures.count < 2 || threads < 2)
+    if (captures->count < 2 || threads < 2)
         return 1;
-    array_each (capture, &job->captures) {
+    array_each (capture, captures) {
         uint64_t needed = estimate_memory(capture);
         largest = MAX(largest, needed);
     }
-    return (unsigned)MAX(1, MIN(MIN(threads, job->captures.count), memory_bytes / largest));
+    return (unsigned)MAX(1, MIN(MIN(threads, captures->count), memory_bytes / largest));
 }
 
-void for_each_capture(const struct capture_work *job)
+void for_each_capture(struct inputs *inputs, capture_list captures, struct capture_work work)
 {
-    unsigned workers = captures_at_once(job, scope_threads(), available_resources("").memory_bytes);
-    struct schedule schedule = {job, scope_threads() / workers, 0, PTHREAD_MUTEX_INITIALIZER};
+    unsigned workers =
+        captures_at_once(&captures, scope_threads(), available_resources("").memory_bytes);
+    struct schedule schedule = {.inputs = inputs,
+                                .captures = captures,
+                                .work = work,
+                                .threads_each = scope_threads() / workers,
+                                .finishing = PTHREAD_MUTEX_INITIALIZER};
+    struct cleanup stop;
+    inputs->listener->begin(&stop, captures.count);
     parallel_for(workers, take_captures, &schedule);
+    cleanup_pop(&stop);
 }

@@ -4,9 +4,11 @@
 #include "analyze/ranks.h"
 #include "analyze/summary.h"
 #include "analyze/window.h"
+#include "export/description.h"
 #include "export/export.h"
 #include "pipeline/load.h"
 #include "read/import/import.h"
+#include "report/summary.h"
 #include "target.h"
 
 /* Bits of the options. One output at a time keeps runs short. */

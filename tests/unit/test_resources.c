@@ -36,12 +36,12 @@ TEST(without_a_group_the_free_memory_is_the_limit)
 
 TEST(ranks_run_together_only_as_far_as_they_fit)
 {
-    struct capture_work job = {0};
+    capture_list captures = {0};
     for (int rank = 0; rank < 8; rank++)
-        array_push(&job.captures, (struct found_capture){.path = SAMPLE_CAPTURE});
-    uint64_t each = estimate_memory(job.captures.at);
-    assert_int_equal(captures_at_once(&job, 64, 100 * each), 8);
-    assert_int_equal(captures_at_once(&job, 4, 100 * each), 4);
-    assert_int_equal(captures_at_once(&job, 4, 3 * each + 1), 3);
-    assert_int_equal(captures_at_once(&job, 4, 1), 1);
+        array_push(&captures, (struct found_capture){.path = SAMPLE_CAPTURE});
+    uint64_t each = estimate_memory(captures.at);
+    assert_int_equal(captures_at_once(&captures, 64, 100 * each), 8);
+    assert_int_equal(captures_at_once(&captures, 4, 100 * each), 4);
+    assert_int_equal(captures_at_once(&captures, 4, 3 * each + 1), 3);
+    assert_int_equal(captures_at_once(&captures, 4, 1), 1);
 }

@@ -8,13 +8,13 @@
 #define ADDRESS_OF(name) &(name),
 const struct kind *const KINDS[] = {EACH_KIND(ADDRESS_OF) NULL};
 
-struct capture_work {
+struct decoder_run {
     const struct kind *kind;
     struct decoding decoding;
     tally_list tallies;
 };
 
-typedef ARRAY(struct capture_work) job_list;
+typedef ARRAY(struct decoder_run) job_list;
 
 /* The kind's stem that the stream has, or NULL if the kind does not read it. */
 static const char *kind_reads(const struct kind *kind, const struct setup *setup,
@@ -32,19 +32,19 @@ static const char *kind_reads(const struct kind *kind, const struct setup *setup
 
 static void take_record(void *context, struct cursor record)
 {
-    struct capture_work *job = context;
+    struct decoder_run *job = context;
     job->kind->read_record(&job->decoding, record);
 }
 
 static void take_line(void *context, char *line, size_t length)
 {
-    struct capture_work *job = context;
+    struct decoder_run *job = context;
     job->kind->read_line(&job->decoding, line, length);
 }
 
-static void for_each_capture(void *jobs, size_t index)
+static void run_decoder(void *jobs, size_t index)
 {
-    struct capture_work *job = &((job_list *)jobs)->at[index];
+    struct decoder_run *job = &((job_list *)jobs)->at[index];
     const struct kind *kind = job->kind;
     struct decoding *decoding = &job->decoding;
     const struct folder *folder = decoding->folder;
@@ -83,7 +83,7 @@ static job_list plan_jobs(const struct capture *capture, struct decoding shared,
             shared.folder = folder;
             shared.device =
                 folder->device == NO_INDEX ? NULL : &shared.records->devices[folder->device];
-            array_push(&jobs, (struct capture_work){.kind = *kind, .decoding = shared});
+            array_push(&jobs, (struct decoder_run){.kind = *kind, .decoding = shared});
         }
     }
     return jobs;
@@ -147,7 +147,7 @@ void decode_capture(struct capture *capture, struct setup *setup, struct texts *
             anchor_to_first_task(folder, setup);
     for (enum turn turn = TURN_FIRST; turn <= TURN_LAST; turn++) {
         job_list jobs = plan_jobs(capture, shared, turn);
-        parallel_for(jobs.count, for_each_capture, &jobs);
+        parallel_for(jobs.count, run_decoder, &jobs);
         array_each (job, &jobs) {
             const struct decoding *done = &job->decoding;
             diagnostics_append(diagnostics, &done->diagnostics);

@@ -1,39 +1,6 @@
-#include "cli/summaries.h"
+#include "report/summary.h"
 
-#include "analyze/summary.h"
-
-struct gathering {
-    size_t most_gaps;
-    summary_list *by_capture;
-};
-
-static void summarize_one(void *context, struct loaded_capture *item)
-{
-    summary_list *summaries = item->result = memory_zeroed(1, sizeof *summaries);
-    *summaries = summarize(item->profile, item->capture->path,
-                           ((const struct gathering *)context)->most_gaps);
-}
-
-static void keep(void *context, const struct loaded_capture *item)
-{
-    const summary_list *summaries = item->result;
-    for (uint32_t i = 0; summaries && i < summaries->count; i++)
-        array_push(&((struct gathering *)context)->by_capture[item->index],
-                   copy_summary(&summaries->at[i]));
-}
-
-summary_list gather_summaries(capture_list captures, const struct window_request *window,
-                              size_t most_gaps, struct tally *tally)
-{
-    struct gathering gathering = {most_gaps, memory_zeroed(captures.count, sizeof(summary_list))};
-    summary_list all = {0};
-    run_visibly((struct capture_work){captures, .work = summarize_one, keep, &gathering, window},
-                tally);
-    for (uint32_t i = 0; i < captures.count; i++)
-        array_each (summary, &gathering.by_capture[i])
-            array_push(&all, *summary);
-    return all;
-}
+#include "io/table_text.h"
 
 static double figure(const struct summary *summary, const char *column)
 {
@@ -119,8 +86,7 @@ struct answer *summary_answer(const summary_list *summaries, enum summary_table 
         [SUMMARY_COLLECTIVES] = {"Collectives", "total_us", 0},
         [SUMMARY_GAPS] = {"Longest device gaps", "duration_us", 5},
     };
-    struct answer *answer = memory_zeroed(1, sizeof *answer);
-    answer->title = "Where the time went";
+    struct answer *answer = new_answer("Where the time went");
     write_verdict(&answer->verdict, summaries);
     for (enum summary_table which = 0; which < SUMMARY_TABLES; which++) {
         bool ranked = with_ranks && which != SUMMARY_OVERVIEW;
@@ -138,4 +104,19 @@ struct answer *summary_answer(const summary_list *summaries, enum summary_table 
             table->chart = (struct chart){CHART_BARS, 2U * ranked, 2U * ranked + 2, 3};
     }
     return answer;
+}
+
+void json_summary(struct json *json, const struct summary *summary, size_t most_rows)
+{
+    json_begin_object(json, NULL);
+    json_row(json, summary->tables[SUMMARY_OVERVIEW], 0);
+    for (size_t i = SUMMARY_OVERVIEW + 1; i < SUMMARY_TABLES; i++) {
+        bool is_ranking =
+            i == SUMMARY_BY_NAME || i == SUMMARY_BY_TYPE || i == SUMMARY_APIS || i == SUMMARY_GAPS;
+        json_table(json, summary->tables[i]->name, summary->tables[i],
+                   i == SUMMARY_GAPS && most_rows == SIZE_MAX ? GAPS_SAVED
+                   : is_ranking                               ? most_rows
+                                                              : SIZE_MAX);
+    }
+    json_end_object(json);
 }

@@ -3,6 +3,7 @@
 
 #include "io/json_writer.h"
 #include "model/answer.h"
+#include "pipeline/inputs.h"
 #include "tools/optune/tuning.h"
 
 struct op_results {
@@ -10,6 +11,11 @@ struct op_results {
     enum view view;   /* VIEW_COUNT for all */
     size_t most_rows; /* of a table in JSON */
 };
+
+/* Both tell what is wrong, and return false if that leaves nothing. Each output may be NULL. */
+bool read_op_results(struct inputs *inputs, struct op_results *results, bool for_page);
+bool write_op_outputs(struct inputs *inputs, const struct op_results *results, const char *out_dir,
+                      const char *html, const char *xlsx);
 
 /* The verdicts alone. */
 struct answer *op_verdict(const struct op_results *results);
@@ -19,7 +25,7 @@ struct answer *op_answer_for_people(const struct op_results *results);
 /* One table of each kind, with the rows of all operators and always the same columns. With `only`,
  * the tables of other names stay empty; "" names the first. */
 struct answer *op_answer_for_scripts(const struct op_results *results, const char *only);
-/* A put_members for a struct op_results. */
+/* For a struct op_results. */
 void put_op_json(struct json *json, const void *context);
 /* The L2 counters answer `--view cache` even without the block of cache lines. */
 bool shows_view(const struct op_results *results, const struct tuned_operator *op, enum view view);

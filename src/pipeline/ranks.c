@@ -1,11 +1,13 @@
-#include "cli/ranks.h"
+#include "pipeline/ranks.h"
 
 #include "analyze/ranks.h"
 #include "analyze/summary.h"
-#include "cli/console.h"
+#include "analyze/window.h"
 #include "read/import/import.h"
+#include "report/summary.h"
 
-struct gathering {
+struct rank_gathering {
+    struct inputs *inputs;
     struct job *jobs; /* by capture, so that their order does not depend on timing */
     name_list read;   /* the folders whose exported files would only repeat them */
 };
@@ -29,36 +31,28 @@ static void summarize_as_json(void *context, struct loaded_capture *item)
 
 static void take_ranks(void *context, const struct loaded_capture *item)
 {
-    struct gathering *gathering = context;
+    struct rank_gathering *gathering = context;
     const struct found_capture *capture = item->capture;
     if (!item->result)
         return;
     const char *problem =
         parse_summary(item->result, capture->path, FROM_CAPTURE, &gathering->jobs[item->index]);
     if (problem)
-        print_problem(SEVERITY_ERROR, format_text("%s: %s", capture->path, problem));
+        tell(gathering->inputs, SEVERITY_ERROR, format_text("%s: %s", capture->path, problem));
     array_push(&gathering->read, capture->run ? capture->run : capture->path);
 }
 
-static void add_captures(struct job *job, const name_list *paths,
-                         const struct window_request *window, struct gathering *gathering,
-                         struct tally *tally)
+static void add_captures(struct job *job, capture_list found, struct rank_gathering *gathering)
 {
-    capture_list found = {0}, captures = {0};
-    diagnostic_list problems = {0};
-    find_captures(paths, false, &found, &problems);
-    print_diagnostics("", &problems);
-    tally->failed += problems.count;
+    capture_list captures = {0};
     array_each (capture, &found)
         if (capture->path != capture->run) /* operators alone say nothing about a rank */
             array_push(&captures, *capture);
     gathering->jobs = memory_zeroed(captures.count, sizeof *job);
     for (uint32_t i = 0; i < captures.count; i++)
         gathering->jobs[i].texts = job->texts;
-    if (captures.count)
-        run_visibly((struct capture_work){captures, .work = summarize_as_json, take_ranks,
-                                          gathering, window},
-                    tally);
+    for_each_capture(gathering->inputs, captures,
+                     (struct capture_work){summarize_as_json, take_ranks, .context = gathering});
     for (uint32_t i = 0; i < captures.count; i++)
         array_each (rank, &gathering->jobs[i].ranks)
             array_push(&job->ranks, *rank);
@@ -80,15 +74,17 @@ static void check_shards(const struct job *job, diagnostic_list *problems)
             format_text("the summaries of these shards are missing: %s", list_numbers(&absent)));
 }
 
-struct job gather_job(const name_list *paths, const struct window_request *window,
-                      struct texts *texts, struct tally *tally)
+struct job gather_job(struct inputs *inputs, capture_list captures, struct texts *texts)
 {
+    if (!texts)
+        texts_init(texts = memory_zeroed(1, sizeof *texts));
+    const struct window_request *window = &inputs->window;
     struct job job = {.texts = texts};
-    struct gathering gathering = {0};
+    struct rank_gathering gathering = {.inputs = inputs};
     diagnostic_list problems = {0};
-    add_captures(&job, paths, window, &gathering, tally);
+    add_captures(&job, captures, &gathering);
     uint32_t raw = job.ranks.count;
-    import_ranks(paths, &gathering.read, &job, &problems);
+    import_ranks(&inputs->paths, &gathering.read, &job, &problems);
     check_shards(&job, &problems);
     for (uint32_t i = raw; i < job.ranks.count; i++) {
         struct rank *rank = &job.ranks.at[i];
@@ -98,29 +94,21 @@ struct job gather_job(const name_list *paths, const struct window_request *windo
                      format_text("%s: %s", window->text, problem));
         else if (rank->is_partial)
             diagnose(&problems, SEVERITY_WARNING, rank->path, "was made from a damaged capture");
-        tally->complete += !problem;
+        inputs->complete += !problem;
         if (problem)
             job.ranks.at[i--] = job.ranks.at[--job.ranks.count];
     }
     settle_ranks(&job, &problems);
-    print_diagnostics("", &problems);
+    tell_diagnostics(inputs, "", &problems);
     array_each (problem, &problems)
-        tally->failed += problem->severity != SEVERITY_NOTE;
+        inputs->failed += problem->severity != SEVERITY_NOTE;
     return job;
 }
 
-void report_no_ranks(const char *path, const struct tally *tally)
+void tell_no_ranks(struct inputs *inputs)
 {
-    if (!tally->failed)
-        print_problem(
-            SEVERITY_ERROR,
-            format_text("%s: no capture, saved summary, analysis.db or step_trace_time.csv here",
-                        path));
-}
-
-struct texts *new_texts(void)
-{
-    struct texts *texts = memory_zeroed(1, sizeof *texts);
-    texts_init(texts);
-    return texts;
+    if (!inputs->failed)
+        tell(inputs, SEVERITY_ERROR,
+             format_text("%s: no capture, saved summary, analysis.db or step_trace_time.csv here",
+                         inputs->paths.at[0]));
 }

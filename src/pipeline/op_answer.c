@@ -1,4 +1,4 @@
-#include "cli/op_answer.h"
+#include "pipeline/op_answer.h"
 
 #include "base/texts.h"
 #include "io/table_text.h"
@@ -68,6 +68,8 @@ struct answer *op_verdict(const struct op_results *results)
 {
     struct answer *answer = memory_zeroed(1, sizeof *answer);
     uint32_t count = results->tuning.operators.count;
+    answer->put_json = put_op_json;
+    answer->source = results;
     answer->title =
         count == 1 ? results->tuning.operators.at[0]->name : format_text("%u operators", count);
     array_each (op, &results->tuning.operators) {

@@ -1,6 +1,6 @@
 /* The page of `op`: its tables, and the views that report/operator_views.js draws. */
-#include "cli/op_answer.h"
 #include "io/table_text.h"
+#include "pipeline/op_answer.h"
 #include "report/page.h"
 
 enum { MOST_OPERATORS = 50, MOST_TABLE_ROWS = 1000 };

@@ -1,11 +1,10 @@
-/* The table that msprof prints for --query and --parse. */
+#include "export/models.h"
+
 #include <inttypes.h>
 
 #include "analyze/description.h"
 #include "base/number.h"
 #include "base/sort.h"
-#include "cli/console.h"
-#include "cli/msprof.h"
 #include "io/escape.h"
 
 DEFINE_ORDER(longer_in_model, struct step,
@@ -47,24 +46,13 @@ static void put_device(struct buffer *out, const struct profile *profile,
     array_release(&steps);
 }
 
-static void describe(void *texts, const struct loaded_capture *item)
+void put_models(struct buffer *out, const struct profile *profile, const char *path)
 {
-    struct buffer *out = (struct buffer *)texts + item->index;
-    if (!item->loaded)
-        return;
-    put_for_terminal(out, item->capture->path);
+    put_for_terminal(out, path);
     put_text(out, "\nJob Info\tDevice ID\tDir Name\tCollection Time\tModel ID\tIteration Number\t"
                   "Top Time Iteration\tRank ID\n");
-    if (item->profile->setup.has_host)
-        put_row(out, item->profile, "", "host", NULL, 0);
-    array_each (device, &item->profile->devices)
-        put_device(out, item->profile, device);
-}
-
-void print_query(capture_list captures, struct tally *tally)
-{
-    struct buffer *texts = memory_zeroed(captures.count, sizeof *texts);
-    run_visibly((struct capture_work){captures, .finish = describe, texts}, tally);
-    for (uint32_t i = 0; i < captures.count; i++)
-        print_result(&texts[i]);
+    if (profile->setup.has_host)
+        put_row(out, profile, "", "host", NULL, 0);
+    array_each (device, &profile->devices)
+        put_device(out, profile, device);
 }

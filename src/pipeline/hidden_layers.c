@@ -1,6 +1,5 @@
 /* msprof's --reports file, which chooses the timeline's layers. */
-#include "cli/console.h"
-#include "cli/msprof.h"
+#include "pipeline/export.h"
 #include "read/capture/settings.h"
 
 static const struct {
@@ -34,7 +33,7 @@ static const struct {
     {"device_tx", "Device Marks"},
 };
 
-bool read_hidden_layers(const char *path, name_list *hidden)
+const char *read_hidden_layers(const char *path, name_list *hidden)
 {
     settings file = {0};
     const char *problem = read_json_settings(path, &file);
@@ -49,7 +48,5 @@ bool read_hidden_layers(const char *path, name_list *hidden)
     }
     if (!problem && !known)
         problem = "expected {\"json_process\": {\"cann\": true, ...}}";
-    if (problem)
-        print_problem(SEVERITY_ERROR, format_text("%s: %s", path, problem));
-    return !problem;
+    return problem;
 }

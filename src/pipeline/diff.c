@@ -1,0 +1,113 @@
+#include "pipeline/diff.h"
+
+#include <math.h>
+
+#include "io/table_text.h"
+#include "pipeline/ranks.h"
+#include "tools/optune/durations.h"
+
+/* One rank, on which each operator ran once, for the mean of its launches. */
+static struct job read_tuning_job(const char *path, struct texts *texts, struct inputs *inputs)
+{
+    diagnostic_list problems = {0};
+    operator_duration_list durations = read_operator_durations(path, &problems);
+    struct job job = {.texts = texts};
+    struct rank rank = blank_rank(path, FROM_TUNING);
+    struct map place_of_name = {0};
+    array_each (launch, &durations) {
+        if (isnan(launch->duration_us)) {
+            diagnose(&problems, SEVERITY_WARNING, launch->path,
+                     "holds no duration, and is left out");
+            continue;
+        }
+        text_id name = text_add(texts, launch->name);
+        struct rank_operator *op = map_element(&place_of_name, name, &rank.operators,
+                                               (struct rank_operator){name, .shape = TEXT_NA});
+        op->total_us += (launch->duration_us - op->total_us) / ++op->count;
+        rank.chip = launch->soc ? text_add(texts, launch->soc) : rank.chip;
+    }
+    array_each (op, &rank.operators) {
+        op->count = 1;
+        rank.kernel_us += op->total_us;
+    }
+    rank.number_is_made_up = true;
+    if (rank.operators.count)
+        array_push(&job.ranks, rank);
+    tell_diagnostics(inputs, "", &problems);
+    inputs->complete += job.ranks.count;
+    inputs->failed += diagnostics_reach(&problems, SEVERITY_WARNING);
+    return job;
+}
+
+static bool is_of_tuning(const struct job *job)
+{
+    return job->ranks.at && job->ranks.at[0].source == FROM_TUNING;
+}
+
+static bool has_work(const struct job *job)
+{
+    array_each (rank, &job->ranks)
+        if (rank->kernel_us > 0 || rank->steps.count)
+            return true;
+    return false;
+}
+
+/* False after telling why there is nothing to compare: a gate must not pass on an empty side. */
+static bool read_side(struct job *job, struct inputs *inputs, uint32_t side)
+{
+    const char *path = inputs->paths.at[side];
+    struct inputs own = {{&path, 1, 1}, inputs->window, .listener = inputs->listener};
+    if (is_folder(path) || !is_tuning_input(path))
+        *job = gather_job(&own, captures_under(&own, false), job->texts);
+    if (!job->ranks.count && !own.failed && is_tuning_input(path))
+        *job = read_tuning_job(path, job->texts, &own);
+    if (!job->ranks.count)
+        tell_no_ranks(&own);
+    else if (!has_work(job))
+        tell(inputs, SEVERITY_ERROR,
+             format_text("%s: no kernel ran, so there is nothing to compare", path));
+    inputs->complete += own.complete;
+    inputs->partial += own.partial;
+    inputs->failed += own.failed;
+    return has_work(job);
+}
+
+static void put_json(struct json *json, const void *context)
+{
+    const struct diff *diff = context;
+    json->open_depth = 2;
+    json_bool(json, "failed", diff->failed);
+    json_text(json, "metric", diff->metric);
+    json_real(json, "base_us", diff->base_us, 3);
+    json_real(json, "new_us", diff->new_us, 3);
+    json_real(json, "change_percent", diff->change_percent, 3);
+    json_cell(
+        json, "rank",
+        &(struct cell){diff->rank == NO_RANK ? CELL_NONE : CELL_INTEGER, .integer = diff->rank});
+    json_texts(json, "culprits", &diff->culprits);
+    json_texts(json, "warnings", &diff->warnings);
+    json_texts(json, "verdict", &diff->answer.verdict);
+    json_table(json, "totals", diff->answer.tables.at[DIFF_TOTALS], SIZE_MAX);
+    json_table(json, "operators", diff->answer.tables.at[DIFF_OPERATORS], SIZE_MAX);
+}
+
+const struct diff *compare_inputs(struct inputs *inputs, struct gates gates)
+{
+    struct texts *texts = memory_zeroed(1, sizeof *texts);
+    struct job base = {.texts = texts}, new = base;
+    texts_init(texts);
+    if (!read_side(&base, inputs, 0) || !read_side(&new, inputs, 1))
+        return NULL;
+    if (is_of_tuning(&base) != is_of_tuning(&new)) {
+        tell(inputs, SEVERITY_ERROR, "the files of msprof op can only be compared with each other");
+        return NULL;
+    }
+    struct diff *diff = memory_zeroed(1, sizeof *diff);
+    *diff = compare_jobs(&base, &new, gates);
+    diff->answer.fails_gate = diff->failed;
+    diff->answer.put_json = put_json;
+    diff->answer.source = diff;
+    array_each (warning, &diff->warnings)
+        tell(inputs, SEVERITY_WARNING, *warning);
+    return diff;
+}

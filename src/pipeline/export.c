@@ -1,0 +1,119 @@
+#include "pipeline/export.h"
+
+#include "analyze/description.h"
+#include "export/models.h"
+#include "io/escape.h"
+#include "pipeline/captures.h"
+#include "read/decode/decode.h"
+
+struct exporting {
+    const struct export_job *job;
+    bool is_single; /* the paths hold one capture, whatever the shard */
+};
+
+static const char *destination_of(const struct exporting *exporting,
+                                  const struct found_capture *capture)
+{
+    const struct export_job *job = exporting->job;
+    if (!job->out_dir)
+        return capture->path;
+    return exporting->is_single ? job->out_dir : path_join(job->out_dir, capture->relative);
+}
+
+/* Captures that share a run each get the framework's outputs in their own folder. */
+static const char *run_destination_of(const struct exporting *exporting,
+                                      const struct found_capture *capture)
+{
+    const struct export_job *job = exporting->job;
+    if (!capture->run_relative || (job->out_dir && exporting->is_single))
+        return destination_of(exporting, capture);
+    return job->out_dir ? path_join(job->out_dir, capture->run_relative) : capture->run;
+}
+
+static void export_one(void *context, struct loaded_capture *item)
+{
+    const struct exporting *exporting = context;
+    const struct export_job *job = exporting->job;
+    const char *root = destination_of(exporting, item->capture);
+    uint32_t *files = item->result = memory_zeroed(1, sizeof *files);
+    if (job->export.text || job->export.database || job->export.perfetto)
+        *files += export_profile(item->profile, root, run_destination_of(exporting, item->capture),
+                                 &job->export);
+    if ((job->analysis.text || job->analysis.database) && has_capture(&item->profile->setup) &&
+        !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
+        *files += export_analysis(item->profile, root, &job->analysis);
+}
+
+static void print_status(void *context, const struct loaded_capture *item)
+{
+    const struct exporting *exporting = context;
+    const struct export_job *job = exporting->job;
+    const uint32_t *files = item->result;
+    struct buffer line = {0};
+    if (job->is_quiet)
+        return;
+    put_format(&line, "%s: ", status_name(&item->profile->diagnostics));
+    put_for_terminal(&line, item->capture->run_relative ? item->capture->run : item->capture->path);
+    if (item->loaded && item->profile->setup.rank != NO_RANK)
+        put_format(&line, " (rank %d)", (int)item->profile->setup.rank);
+    if (files && *files) {
+        put_format(&line, ", %u file%s", *files, *files == 1 ? "" : "s");
+        if (job->out_dir) {
+            put_text(&line, " in ");
+            put_for_terminal(&line, destination_of(exporting, item->capture));
+        }
+    }
+    put_char(&line, '\n');
+    job->print(&line);
+}
+
+/* The frameworks write their own folder; they ask msprof for the capture's alone. */
+static capture_list without_runs(struct inputs *inputs, capture_list found)
+{
+    capture_list captures = {0};
+    array_each (capture, &found)
+        if (capture->path != capture->run)
+            array_push(&captures,
+                       (struct found_capture){capture->path, .relative = capture->relative});
+    if (found.count && !captures.count)
+        tell(inputs, SEVERITY_ERROR,
+             format_text("%s: no capture here, only a framework's files", found.at[0].path));
+    return captures;
+}
+
+static void list_models(void *texts, const struct loaded_capture *item)
+{
+    if (item->loaded)
+        put_models((struct buffer *)texts + item->index, item->profile, item->capture->path);
+}
+
+void run_export_job(struct inputs *inputs, const struct export_job *job)
+{
+    capture_list all = captures_under(inputs, true);
+    all = job->as_msprof ? without_runs(inputs, all) : all;
+    capture_list captures = captures_of_shard(inputs, all);
+    struct exporting exporting = {job, all.count == 1};
+    if (job->export.text || job->export.database || job->analysis.database)
+        for_each_capture(inputs, captures,
+                         (struct capture_work){export_one, print_status, .context = &exporting});
+    if (!job->lists_models)
+        return;
+    struct buffer *texts = memory_zeroed(captures.count, sizeof *texts);
+    inputs->window = (struct window_request){0};
+    for_each_capture(inputs, captures,
+                     (struct capture_work){.finish = list_models, .context = texts});
+    for (uint32_t i = 0; i < captures.count; i++)
+        job->print(&texts[i]);
+}
+
+const char *text_kind_choices(void)
+{
+    struct buffer known = {0};
+    name_list names = {0};
+    list_text_kinds(&names);
+    list_decoded_csvs(&names);
+    array_each (name, &names)
+        if (!list_holds(&(name_list){names.at, array_index(&names, name), 0}, *name))
+            put_format(&known, "%s%s", known.size ? "|" : "", *name);
+    return buffer_text(&known);
+}

@@ -1,0 +1,7 @@
+/* `info`: what each capture holds, and what is damaged. */
+#pragma once
+
+#include "model/answer.h"
+#include "pipeline/inputs.h"
+
+void put_info(struct buffer *out, struct inputs *inputs, enum format format);

@@ -1,0 +1,177 @@
+#include "pipeline/report.h"
+
+#include <inttypes.h>
+
+#include "analyze/cluster/cluster.h"
+#include "analyze/overlap.h"
+#include "analyze/summary.h"
+#include "io/table_text.h"
+#include "pipeline/ranks.h"
+#include "read/capture/capture.h"
+#include "report/activity.h"
+#include "report/grid.h"
+#include "report/summary.h"
+
+enum { ROWS_ON_PAGE = 1000, RANKS_ON_PAGE = 5000 };
+
+extern const char ASSET_CAPTURE_VIEWS_JS[];
+
+/* One device in full. A job's page has it for one rank. */
+struct close_up {
+    int64_t device; /* or -1 for the first */
+    summary_list summaries;
+    const char *activity; /* the members of that view, as JSON; or NULL */
+};
+
+static void look_closely(void *context, const struct loaded_capture *item)
+{
+    struct close_up *close_up = context;
+    const struct profile *profile = item->profile;
+    if (!item->loaded || diagnostics_reach(&profile->diagnostics, SEVERITY_ERROR))
+        return;
+    uint32_t place = 0;
+    array_each (device, &profile->devices)
+        place =
+            device->setup->id == close_up->device ? array_index(&profile->devices, device) : place;
+    struct summary summary = summarize(profile, item->capture->path, ROWS_ON_PAGE).at[place];
+    array_push(&close_up->summaries, copy_summary(&summary));
+    if (!profile->devices.count)
+        return;
+    struct buffer text = {0};
+    struct overlap overlap = measure_overlap(profile, &profile->devices.at[place]);
+    put_activity(&(struct json){&text, .depth = 1, .has_member = true}, profile,
+                 &profile->devices.at[place], &overlap.sets[COMPUTING],
+                 &overlap.sets[EXPOSED_COMMUNICATION]);
+    close_up->activity = buffer_text(&text);
+}
+
+static void add_close_up(struct page *page, const struct close_up *close_up, const char *prefix)
+{
+    static const struct {
+        enum summary_table table;
+        const char *title;
+    } VIEWS[] = {{SUMMARY_STEPS, "Steps"},
+                 {SUMMARY_BY_NAME, "Operators by name"},
+                 {SUMMARY_BY_TYPE, "Operators by type"},
+                 {SUMMARY_BY_SHAPE, "Operators by name and shape"},
+                 {SUMMARY_COLLECTIVES, "Collectives"},
+                 {SUMMARY_APIS, "API calls"},
+                 {SUMMARY_GAPS, "Longest device gaps"},
+                 {SUMMARY_DIAGNOSTICS, "Diagnostics"}};
+    const struct answer *answer = summary_answer(&close_up->summaries, SUMMARY_BY_NAME, false);
+    if (close_up->activity) {
+        struct json *json =
+            begin_view(page, "activity", format_text("%sDevice activity and counters", prefix));
+        put_text(json->out, close_up->activity);
+        json_end_object(json);
+    }
+    for (size_t i = 0; i < COUNT_OF(VIEWS); i++) {
+        struct table *table = answer->tables.at[VIEWS[i].table];
+        table->title = format_text("%s%s", prefix, VIEWS[i].title);
+        add_table_view(page, "table", table, ROWS_ON_PAGE);
+    }
+}
+
+static void add_job_views(struct page *page, const struct answer *cluster,
+                          const struct table *diagnostics)
+{
+    struct table *const *tables = cluster->tables.at;
+    add_grid_view(page, tables[CLUSTER_STEPS],
+                  &(struct grid){"heat_map", "Each rank's steps against its peers'",
+                                 "Red took longer than on the peers.", "rank", "step", "step",
+                                 "computing_diff_percent,communication_diff_percent,waiting_diff_"
+                                 "percent,free_diff_percent"});
+    add_grid_view(page, tables[CLUSTER_LINKS],
+                  &(struct grid){"link_matrix", "Link bandwidth (GB/s)",
+                                 "Red is slower than links like it.", "source", "destination", "to",
+                                 "bandwidth_gb_per_s,diff_percent"});
+    add_table_view(page, "table", tables[CLUSTER_RANKS], RANKS_ON_PAGE);
+    add_table_view(page, "table", tables[CLUSTER_SLOW_LINKS], ROWS_ON_PAGE);
+    add_table_view(page, "table", diagnostics, ROWS_ON_PAGE);
+}
+
+/* The first slow rank, or else the first. */
+static const struct rank *rank_to_show(const struct job *job, const struct cluster_result *cluster)
+{
+    array_each (rank, &job->ranks)
+        if (cluster->slow_ranks.count && rank->number == cluster->slow_ranks.at[0])
+            return rank;
+    return &job->ranks.at[0];
+}
+
+/* NULL after telling why there is none. */
+static struct page *make_job_page(struct inputs *inputs, capture_list captures, double threshold,
+                                  struct answer **answer)
+{
+    struct job job = gather_job(inputs, captures, NULL);
+    if (!job.ranks.count) {
+        tell_no_ranks(inputs);
+        return NULL;
+    }
+    struct cluster_result *cluster = memory_zeroed(1, sizeof *cluster);
+    *cluster = analyze_cluster(&job, threshold);
+    *answer = &cluster->answer;
+    struct page *page = page_create(*answer);
+    const struct rank *rank = rank_to_show(&job, cluster);
+    struct close_up close_up = {.device = rank->device};
+    add_job_views(page, *answer, inputs->problems);
+    array_each (capture, &captures)
+        if (same_text(capture->path, rank->path))
+            for_each_capture(inputs, (capture_list){capture, 1, 1},
+                             (struct capture_work){
+                                 .finish = look_closely, .context = &close_up, .is_repeat = true});
+    if (close_up.summaries.count)
+        add_close_up(page, &close_up, format_text("Rank %" PRId64 ": ", rank->number));
+    return page;
+}
+
+static struct page *make_capture_page(struct inputs *inputs, capture_list captures,
+                                      struct answer **answer)
+{
+    struct close_up close_up = {.device = -1};
+    for_each_capture(inputs, captures,
+                     (struct capture_work){.finish = look_closely, .context = &close_up});
+    if (!close_up.summaries.count)
+        return NULL;
+    struct answer *own = summary_answer(&close_up.summaries, SUMMARY_BY_NAME, false);
+    own->title = format_text("%s: %s", own->title, captures.at[0].relative);
+    struct page *page = page_create(*answer = own);
+    add_close_up(page, &close_up, "");
+    return page;
+}
+
+static bool is_one_device(const capture_list *captures)
+{
+    struct capture capture;
+    if (captures->count != 1)
+        return false;
+    list_capture(&capture, captures->at[0].path, &(diagnostic_list){0});
+    return capture.folders.count < 2 ||
+           (capture.folders.count == 2 && capture.folders.at[0].device == NO_INDEX);
+}
+
+static void put_json(struct json *json, const void *context)
+{
+    const struct answer *answer = context;
+    json_texts(json, "verdict", &answer->verdict);
+}
+
+struct answer *write_report(struct inputs *inputs, const char *path, double threshold)
+{
+    diagnostic_list problems = {0};
+    struct answer *answer = NULL;
+    inputs->problems = table_create("problems", "severity,message");
+    inputs->problems->title = "Diagnostics";
+    capture_list captures = captures_under(inputs, false);
+    struct page *page = inputs->paths.count == 1 && !inputs->failed && is_one_device(&captures)
+                            ? make_capture_page(inputs, captures, &answer)
+                            : make_job_page(inputs, captures, threshold, &answer);
+    if (!page)
+        return NULL;
+    array_push(&page->scripts, ASSET_CAPTURE_VIEWS_JS);
+    bool written = write_page(page, path, &problems);
+    tell_diagnostics(inputs, "", &problems);
+    answer->put_json = put_json;
+    answer->source = answer;
+    return written ? answer : NULL;
+}
