@@ -1,0 +1,89 @@
+/* libmsprof_parse: read a raw Ascend profiling capture, walk its tasks, export it.
+ *
+ * The library never prints and never exits. Different captures may be used from different threads
+ * at once; one capture from one thread at a time. Every pointer that it gives out belongs to the
+ * capture, and lasts until msprof_close unless its function says otherwise. Later versions only
+ * add members at the ends of these structs, so do not copy them by size. */
+#ifndef MSPROF_PARSE_H
+#define MSPROF_PARSE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#pragma GCC visibility push(default)
+
+struct msprof_capture;
+
+/* The numbers are the program's exit codes. */
+enum msprof_status {
+    MSPROF_COMPLETE = 0,
+    MSPROF_FAILED = 1,  /* no result: the diagnostics hold an error */
+    MSPROF_PARTIAL = 3, /* the input is damaged: the diagnostics hold a warning */
+};
+
+enum msprof_severity { MSPROF_NOTE, MSPROF_WARNING, MSPROF_ERROR };
+
+struct msprof_diagnostic {
+    enum msprof_severity severity;
+    const char *file; /* within the capture, or "" */
+    int64_t offset;   /* of the first occurrence in that file, or -1 */
+    uint64_t count;
+    const char *cause;
+};
+
+/* One run of something on a device. Texts are valid UTF-8, and "N/A" where nothing is known. */
+struct msprof_task {
+    const char *name;
+    const char *type;    /* as in task_time: AI_CORE, MEMCPY_ASYNC, ... */
+    const char *op_type; /* as in op_summary */
+    const char *input_shapes;
+    int64_t start_ns; /* since the Unix epoch */
+    int64_t duration_ns;
+    uint32_t device, stream, task;
+    int is_kernel; /* it has a row of its own in op_summary */
+};
+
+/* Flags for msprof_export. */
+enum {
+    MSPROF_EXPORT_TEXT = 1,
+    MSPROF_EXPORT_DATABASE = 2,
+    MSPROF_EXPORT_ANALYSIS = 4, /* of communication, in the forms that the two flags above select */
+    MSPROF_EXPORT_GZIP = 8,
+};
+
+const char *msprof_version(void);
+
+/* Reads the capture in the folder that holds host/ and device_N/, with at most `threads` threads
+ * (0: one for each core). Returns NULL only when out of memory; otherwise see msprof_status. */
+struct msprof_capture *msprof_open(const char *path, unsigned threads);
+/* NULL is allowed. */
+void msprof_close(struct msprof_capture *capture);
+
+/* Of reading the capture. */
+enum msprof_status msprof_status(const struct msprof_capture *capture);
+
+/* Those of reading, then those of the latest export. NULL past the last. The struct lasts until
+ * the next call of this function, and its texts until the next export. */
+const struct msprof_diagnostic *msprof_diagnostic(struct msprof_capture *capture, size_t index);
+
+/* The tasks of each device in turn, in start order; NULL after the last. The struct lasts until
+ * the next call. */
+const struct msprof_task *msprof_next_task(struct msprof_capture *capture);
+/* Makes msprof_next_task start again. */
+void msprof_rewind(struct msprof_capture *capture);
+
+/* Writes the vendor's files below `folder`, or into the capture if that is NULL. */
+enum msprof_status msprof_export(struct msprof_capture *capture, const char *folder,
+                                 unsigned flags);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
