@@ -15,9 +15,16 @@ _Static_assert((int)ANSWER_VERSION == (int)SUMMARY_VERSION, "a saved summary is 
 
 bool option_presentation(struct invocation *call, struct presentation *presentation)
 {
-    return option_choice(call, "format", presentation->format_given, "table|csv|json|markdown",
-                         &presentation->format) &&
-           option_unsigned(call, "top", presentation->top_given, 1, UINT32_MAX, &presentation->top);
+    if (!option_choice(call, "format", presentation->format_given, "table|csv|json|markdown",
+                       &presentation->format) ||
+        !option_unsigned(call, "top", presentation->top_given, 1, UINT32_MAX, &presentation->top))
+        return false;
+    if (presentation->format == FORMAT_TABLE && !presentation->top_given &&
+        result_height() > presentation->top) {
+        presentation->least_top = presentation->top;
+        presentation->top = result_height();
+    }
+    return true;
 }
 
 static void put_table(struct buffer *out, unsigned format, const struct table *table,
@@ -36,23 +43,51 @@ static void put_table(struct buffer *out, unsigned format, const struct table *t
     }
 }
 
-static void put_for_people(struct buffer *out, const struct presentation *presentation,
-                           const struct answer *answer)
+static void put_for_people(struct buffer *out, unsigned format, const struct answer *answer,
+                           size_t rows)
 {
-    bool markdown = presentation->format == FORMAT_MARKDOWN;
+    bool markdown = format == FORMAT_MARKDOWN;
+    struct screen screen = {rows, result_width(), true};
     array_each (line, &answer->verdict) {
-        (markdown ? put_markdown_text : put_for_terminal)(out, *line);
-        put_text(out, markdown && line != array_last(&answer->verdict) ? "  \n" : "\n");
+        if (markdown) {
+            put_markdown_text(out, *line);
+            put_text(out, line != array_last(&answer->verdict) ? "  \n" : "\n");
+        } else {
+            put_terminal_line(out, *line, screen.width);
+        }
     }
     array_each (table, &answer->tables) {
         if (!table_rows(*table) || !(*table)->title)
             continue;
         put_text(out, markdown ? "\n### " : "\n");
-        (markdown ? put_markdown_text : put_for_terminal)(out, (*table)->title);
-        put_format(out, markdown ? "\n\n" : "  (--table %s)\n", (*table)->name);
-        put_table(out, presentation->format, *table,
-                  (struct screen){presentation->top, result_width(), true});
+        if (markdown) {
+            put_markdown_text(out, (*table)->title);
+            put_text(out, "\n\n");
+        } else {
+            put_terminal_line(out, format_text("%s  (--table %s)", (*table)->title, (*table)->name),
+                              screen.width);
+        }
+        put_table(out, format, *table, screen);
     }
+}
+
+/* The most rows of each table with which the whole answer and the next prompt are in sight. */
+static size_t rows_that_fit(const struct presentation *presentation, const struct answer *answer)
+{
+    size_t fits = presentation->least_top ? presentation->least_top : presentation->top;
+    for (size_t most = presentation->top; fits < most;) {
+        struct buffer trial = {0};
+        size_t rows = (fits + most + 1) / 2, lines = 0;
+        put_for_people(&trial, presentation->format, answer, rows);
+        for (size_t i = 0; i < trial.size; i++)
+            lines += trial.at[i] == '\n';
+        buffer_release(&trial);
+        if (lines < presentation->top)
+            fits = rows;
+        else
+            most = rows - 1;
+    }
+    return fits;
 }
 
 static bool find_table(struct invocation *call, const char *name, const struct answer *answer,
@@ -86,11 +121,11 @@ enum exit_code present_answer(struct invocation *call, const struct presentation
         if (answer->tables.count)
             put_table(&out, presentation->format, answer->tables.at[place],
                       (struct screen){.most_rows =
-                                          presentation->top_given ? presentation->top : SIZE_MAX});
+                                          presentation->top_given ? presentation->top : SIZE_MAX, .width = result_width()});
     } else if (presentation->format == FORMAT_JSON) {
         put_answer_json(&out, answer);
     } else {
-        put_for_people(&out, presentation, answer);
+        put_for_people(&out, presentation->format, answer, rows_that_fit(presentation, answer));
     }
     print_result(&out);
     diagnostic_list problems = {0};

@@ -7,6 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "base/number.h"
 #include "base/texts.h"
 #include "io/escape.h"
 #include "io/files.h"
@@ -52,8 +53,26 @@ static void print_bytes(int descriptor, const char *bytes, size_t size)
     pthread_mutex_unlock(&console.lock);
 }
 
+static void disarm_controls(struct buffer *text)
+{
+    struct buffer safe = {0};
+    buffer_text(text);
+    for (char *at = text->at; at < text->at + text->size; at++) {
+        size_t length = strcspn(at, "\n\t");
+        char separator = at[length];
+        at[length] = '\0';
+        put_for_terminal(&safe, at);
+        put_bytes(&safe, &separator, separator != '\0');
+        at += length;
+    }
+    buffer_release(text);
+    *text = safe;
+}
+
 void print_result(struct buffer *text)
 {
+    if (text->size && isatty(STDOUT_FILENO))
+        disarm_controls(text);
     print_bytes(STDOUT_FILENO, text->at, text->size);
     buffer_release(text);
 }
@@ -68,10 +87,28 @@ int result_error(void)
     return console.error;
 }
 
-size_t result_width(void)
+static size_t size_or(unsigned short of_terminal, const char *variable)
+{
+    const char *text = getenv(variable);
+    uint64_t size;
+    return !of_terminal && text && parse_unsigned(text, &size) && size <= UINT16_MAX ? size
+                                                                                     : of_terminal;
+}
+
+static struct winsize terminal_size(void)
 {
     struct winsize size;
-    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size : (struct winsize){0};
+}
+
+size_t result_width(void)
+{
+    return size_or(terminal_size().ws_col, "COLUMNS");
+}
+
+size_t result_height(void)
+{
+    return size_or(terminal_size().ws_row, "LINES");
 }
 
 static bool can_draw(void)

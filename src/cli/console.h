@@ -11,13 +11,14 @@ extern struct progress program_progress;
 void be_quiet(bool quiet);
 bool is_quiet(void);
 
-/* Empties the buffer. */
+/* Empties the buffer. A terminal gets no control character but newline and tab, in any format. */
 void print_result(struct buffer *text);
 void print_text(const char *text);
 /* The errno value of the first result that could not be printed, or 0. */
 int result_error(void);
-/* Of the terminal that results go to; 0 if they go elsewhere. */
+/* Of the terminal that results go to. Elsewhere 0, unless COLUMNS or LINES is exported. */
 size_t result_width(void);
+size_t result_height(void);
 
 void print_problem(enum severity severity, const char *text);
 

@@ -19,7 +19,7 @@ static enum exit_code run(int argc, char **argv)
         return call.exit_code;
     be_quiet(quiet);
     struct buffer out = {0};
-    put_info(&out, &call.inputs, chosen);
+    put_info(&out, &call.inputs, chosen, result_width());
     print_result(&out);
     return exit_code_of(&call.inputs);
 }

@@ -11,6 +11,7 @@ enum { INFO_VERSION = 1 };
 
 struct descriptions {
     unsigned format;
+    size_t width;
     struct buffer *texts; /* by capture, so that they are printed in order */
 };
 
@@ -36,38 +37,38 @@ static void put_json(struct buffer *out, const struct loaded_capture *item)
     json_end_object(&json);
 }
 
-static void put_table(struct buffer *out, const struct loaded_capture *item)
+static void put_table(struct buffer *out, const struct loaded_capture *item, size_t width)
 {
     put_text(out, item->index ? "\n" : "");
     put_for_terminal(out, item->capture->path);
     put_char(out, '\n');
-    put_terminal_record(out, describe_capture(item->loaded ? item->profile : NULL), 0);
+    put_terminal_record(out, describe_capture(item->loaded ? item->profile : NULL), 0, width);
     if (!item->loaded)
         return;
     put_char(out, '\n');
-    put_terminal_table(out, describe_data(item->profile), (struct screen){.most_rows = SIZE_MAX});
+    put_terminal_table(out, describe_data(item->profile), (struct screen){.most_rows = SIZE_MAX, .width = width});
     array_each (diagnostic, &item->profile->diagnostics) {
         if (diagnostic->severity == SEVERITY_NOTE)
             continue;
-        put_text(out, "  damage: ");
-        put_for_terminal(out, format_text("%s%s%s", diagnostic->file, *diagnostic->file ? ": " : "",
-                                          diagnostic->cause));
-        put_char(out, '\n');
+        put_terminal_line(out, format_text("  damage: %s%s%s", diagnostic->file, *diagnostic->file ? ": " : "",
+                                          diagnostic->cause), width);
     }
 }
 
 static void describe(void *context, const struct loaded_capture *item)
 {
-    static void (*const PUT[])(struct buffer *,
-                               const struct loaded_capture *) = {put_table, put_csv, put_json};
     struct descriptions *descriptions = context;
-    PUT[descriptions->format](&descriptions->texts[item->index], item);
+    struct buffer *out = &descriptions->texts[item->index];
+    if (descriptions->format == FORMAT_TABLE)
+        put_table(out, item, descriptions->width);
+    else
+        (descriptions->format == FORMAT_CSV ? put_csv : put_json)(out, item);
 }
 
-void put_info(struct buffer *out, struct inputs *inputs, enum format format)
+void put_info(struct buffer *out, struct inputs *inputs, enum format format, size_t width)
 {
     capture_list captures = captures_under(inputs, true);
-    struct descriptions all = {format, memory_zeroed(captures.count, sizeof *all.texts)};
+    struct descriptions all = {format, width, memory_zeroed(captures.count, sizeof *all.texts)};
     struct json json = {.out = out, .open_depth = 2};
     if (!captures.count)
         return;

@@ -4,4 +4,5 @@
 #include "model/answer.h"
 #include "pipeline/inputs.h"
 
-void put_info(struct buffer *out, struct inputs *inputs, enum format format);
+/* `width` is that of the terminal, or 0. */
+void put_info(struct buffer *out, struct inputs *inputs, enum format format, size_t width);

@@ -43,5 +43,5 @@ void put_markdown_table(struct buffer *out, const struct table *table, struct sc
         put_text(out, "|\n");
     }
     if (rows < table_rows(table))
-        put_format(out, "\n... and %zu more\n", table_rows(table) - rows);
+        put_format(out, "\n%s\n", rows_left_out(table, rows));
 }

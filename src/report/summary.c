@@ -98,6 +98,7 @@ struct answer *summary_answer(const summary_list *summaries, enum summary_table 
         table->title = is_hidden ? NULL : LOOKS[which].title;
         table->columns_shown =
             LOOKS[which].columns_shown ? LOOKS[which].columns_shown + 2U * ranked : 0;
+        table->is_excerpt = which == SUMMARY_GAPS;
         if (LOOKS[which].order && summaries->count > 1)
             sort_rows(table, LOOKS[which].order);
         if (which == SUMMARY_STEPS && summaries->count == 1)

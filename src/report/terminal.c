@@ -3,8 +3,9 @@
 #include "base/texts.h"
 #include "io/escape.h"
 #include "io/table_text.h"
+#include "report/text_layout.h"
 
-enum { GAP = 2, INDENT = 2, NARROWEST_TEXT = 16 };
+enum { GAP = 2, INDENT = 2, NARROWEST_TEXT = 26, NARROWEST_WRAPPED = 32 };
 
 const char *column_heading(const char *key)
 {
@@ -23,17 +24,10 @@ const char *column_heading(const char *key)
     return heading;
 }
 
-static bool starts_character(char byte)
+const char *rows_left_out(const struct table *table, size_t rows_shown)
 {
-    return ((unsigned char)byte & 0xC0) != 0x80;
-}
-
-static size_t characters(const char *text)
-{
-    size_t count = 0;
-    for (; *text; text++)
-        count += starts_character(*text);
-    return count;
+    return table->is_excerpt ? "... and more"
+                             : format_text("... and %zu more", table_rows(table) - rows_shown);
 }
 
 /* Valid until the buffer changes. */
@@ -49,94 +43,217 @@ static const char *shown(struct buffer *scratch, const struct cell *cell)
     return buffer_text(scratch);
 }
 
-struct column {
+struct screen_column {
+    uint32_t index;
     const char *heading;
-    size_t width;
-    bool is_text;
+    size_t width, widest_cell;
+    size_t unbroken; /* the width of the widest cell, or of the heading's longest word */
+    size_t least;    /* less than that only for text */
+    bool is_text, is_blank;
+    struct buffer cell;
+    const char *rest; /* of the cell that is being put */
 };
 
-static void put_padded(struct buffer *out, const char *text, const struct column *column)
+typedef ARRAY(struct screen_column) screen_columns;
+
+static size_t longest_word(const char *heading)
 {
-    size_t length = characters(text);
-    put_format(out, "%*s", GAP, "");
-    if (length > column->width) {
-        for (size_t left = column->width - 3; left || !starts_character(*text); text++) {
-            left -= starts_character(*text);
-            put_char(out, *text);
-        }
-        put_text(out, "...");
-        return;
+    size_t longest = 0;
+    for (const char *at = heading; *at; at += strspn(at, " ")) {
+        size_t length = strcspn(at, " ");
+        longest = MAX(longest, length);
+        at += length;
     }
-    int padding = (int)(column->width - length);
-    put_format(out, "%*s%s%*s", column->is_text ? 0 : padding, "", text,
-               column->is_text ? padding : 0, "");
+    return longest;
 }
 
-static void end_line(struct buffer *out)
+static struct screen_column measure(const struct table *table, uint32_t index, struct screen screen)
 {
-    while (out->size && out->at[out->size - 1] == ' ')
-        out->size--;
-    put_char(out, '\n');
+    struct screen_column column = {
+        .index = index, .heading = column_heading(table->columns.at[index]), .is_blank = true};
+    for (size_t row = 0; row < screen.most_rows; row++) {
+        const struct cell *cell = &table_row(table, row)[index];
+        size_t width = text_width(shown(&column.cell, cell));
+        column.widest_cell = MAX(column.widest_cell, width);
+        column.is_text |= cell->type == CELL_TEXT;
+        column.is_blank &= cell->type == CELL_NONE || !width;
+    }
+    buffer_release(&column.cell);
+    size_t word = longest_word(column.heading);
+    size_t narrowest = screen.is_brief ? NARROWEST_TEXT : NARROWEST_WRAPPED;
+    column.width = MAX(column.widest_cell, text_width(column.heading));
+    column.unbroken = MAX(column.widest_cell, word);
+    column.least = column.is_text ? MAX(word, MIN(column.unbroken, narrowest)) : column.unbroken;
+    return column;
 }
 
-static void fit_columns(struct column *columns, size_t count, size_t width)
+static size_t least_width(const screen_columns *columns)
 {
     size_t total = 0;
-    for (size_t i = 0; i < count; i++)
-        total += GAP + columns[i].width;
-    while (total > width) {
-        struct column *widest = NULL;
-        for (struct column *column = columns; column < columns + count; column++)
-            if (column->is_text && column->width > (widest ? widest->width : NARROWEST_TEXT))
+    array_each (column, columns)
+        total += GAP + column->least;
+    return total;
+}
+
+/* Headings wrap first, and then the widest text gives way. */
+static void narrow(screen_columns *columns, size_t width)
+{
+    size_t total = 0;
+    array_each (column, columns)
+        total += GAP + column->width;
+    if (total <= width)
+        return;
+    total = 0;
+    array_each (column, columns) {
+        column->width = MIN(column->unbroken, MAX(width, column->least));
+        total += GAP + column->width;
+    }
+    for (; total > width; total--) {
+        struct screen_column *widest = NULL;
+        array_each (column, columns)
+            if (column->width > column->least && (!widest || column->width > widest->width))
                 widest = column;
         if (!widest)
             break;
         widest->width--;
-        total--;
     }
+}
+
+/* The `rest` of each column side by side, on as many lines as they take. */
+static void put_lines(struct buffer *out, screen_columns *columns, bool wraps)
+{
+    struct buffer piece = {0};
+    for (bool more = true; more; end_line(out)) {
+        more = false;
+        array_each (column, columns) {
+            piece.size = 0;
+            if (wraps)
+                column->rest = put_first_line(&piece, column->rest, column->width);
+            else
+                put_shortened(&piece, column->rest, column->width);
+            more |= wraps && *column->rest;
+            size_t used = text_width(buffer_text(&piece));
+            int padding = (int)(column->width - MIN(used, column->width));
+            put_format(out, "%*s%s%*s", GAP + (column->is_text ? 0 : padding), "",
+                       buffer_text(&piece), column->is_text ? padding : 0, "");
+        }
+    }
+    buffer_release(&piece);
+}
+
+static void put_columns(struct buffer *out, const struct table *table, screen_columns *columns,
+                        struct screen screen)
+{
+    if (screen.width)
+        narrow(columns, screen.width);
+    array_each (column, columns)
+        column->rest = column->heading;
+    put_lines(out, columns, true);
+    for (size_t row = 0; row < screen.most_rows; row++) {
+        array_each (column, columns)
+            column->rest = shown(&column->cell, &table_row(table, row)[column->index]);
+        put_lines(out, columns, !screen.is_brief);
+    }
+    array_each (column, columns)
+        buffer_release(&column->cell);
+}
+
+/* Each further part repeats the first column, by which its rows are known. */
+static void put_in_parts(struct buffer *out, const struct table *table, const screen_columns *all,
+                         struct screen screen)
+{
+    screen_columns part = {0};
+    array_each (column, all) {
+        if (screen.width && part.count > 1 &&
+            least_width(&part) + GAP + column->least > screen.width) {
+            put_columns(out, table, &part, screen);
+            put_char(out, '\n');
+            part.count = 0;
+            array_push(&part, all->at[0]);
+        }
+        array_push(&part, *column);
+    }
+    put_columns(out, table, &part, screen);
+    array_release(&part);
+}
+
+/* Columns with nothing in them go first, and then those on the right. */
+static void leave_out(screen_columns *columns, size_t width)
+{
+    while (columns->count > 1 && least_width(columns) > width) {
+        struct screen_column *gone = array_last(columns);
+        array_each (column, columns)
+            if (column->is_blank)
+                gone = column;
+        memmove(gone, gone + 1, (size_t)(array_last(columns) - gone) * sizeof *gone);
+        columns->count--;
+    }
+}
+
+static void put_omissions(struct buffer *out, const struct table *table,
+                          const screen_columns *columns, struct screen screen)
+{
+    struct buffer said = {0};
+    if (screen.most_rows < table_rows(table))
+        put_format(&said, "; %s", rows_left_out(table, screen.most_rows));
+    const char *lead = "; shortened:";
+    array_each (column, columns) {
+        if (screen.is_brief && column->width < column->widest_cell) {
+            put_format(&said, "%s %s", lead, column->heading);
+            lead = ",";
+        }
+    }
+    lead = "; no room for:";
+    for (uint32_t i = 0, kept = 0; i < columns_on(table, screen); i++) {
+        if (kept < columns->count && columns->at[kept].index == i) {
+            kept++;
+        } else {
+            put_format(&said, "%s %s", lead, column_heading(table->columns.at[i]));
+            lead = ",";
+        }
+    }
+    if (said.size) {
+        put_format(out, "%*s", INDENT, "");
+        put_wrapped(out, buffer_text(&said) + strlen("; "), screen.width, INDENT, true);
+    }
+    buffer_release(&said);
 }
 
 void put_terminal_table(struct buffer *out, const struct table *table, struct screen screen)
 {
-    size_t rows = MIN(table_rows(table), screen.most_rows), count = columns_on(table, screen);
-    struct column *columns = memory_zeroed(count, sizeof *columns);
-    struct buffer scratch = {0};
-    for (size_t i = 0; i < count; i++) {
-        columns[i].heading = column_heading(table->columns.at[i]);
-        columns[i].width = characters(columns[i].heading);
-        for (size_t row = 0; row < rows; row++) {
-            size_t width = characters(shown(&scratch, &table_row(table, row)[i]));
-            columns[i].width = MAX(columns[i].width, width);
-            columns[i].is_text |= table_row(table, row)[i].type == CELL_TEXT;
-        }
+    screen_columns columns = {0};
+    screen.most_rows = MIN(table_rows(table), screen.most_rows);
+    for (uint32_t i = 0; i < columns_on(table, screen); i++)
+        array_push(&columns, measure(table, i, screen));
+    if (screen.is_brief && screen.width) {
+        leave_out(&columns, screen.width);
+        put_columns(out, table, &columns, screen);
+    } else {
+        put_in_parts(out, table, &columns, screen);
     }
-    if (screen.width)
-        fit_columns(columns, count, screen.width);
-    for (size_t i = 0; i < count; i++)
-        put_padded(out, columns[i].heading, &columns[i]);
-    end_line(out);
-    for (size_t row = 0; row < rows; row++) {
-        for (size_t i = 0; i < count; i++)
-            put_padded(out, shown(&scratch, &table_row(table, row)[i]), &columns[i]);
-        end_line(out);
-    }
-    if (rows < table_rows(table))
-        put_format(out, "%*s... and %zu more\n", INDENT, "", table_rows(table) - rows);
-    buffer_release(&scratch);
-    memory_release(columns);
+    put_omissions(out, table, &columns, screen);
+    array_release(&columns);
 }
 
-void put_terminal_record(struct buffer *out, const struct table *table, size_t row)
+void put_terminal_line(struct buffer *out, const char *text, size_t width)
+{
+    struct buffer plain = {0};
+    put_for_terminal(&plain, text);
+    put_wrapped(out, buffer_text(&plain), width, INDENT + strspn(text, " "), false);
+    buffer_release(&plain);
+}
+
+void put_terminal_record(struct buffer *out, const struct table *table, size_t row, size_t width)
 {
     struct buffer scratch = {0};
-    size_t width = 0;
+    size_t keys = 0;
     array_each (key, &table->columns)
-        width = MAX(width, strlen(column_heading(*key)));
+        keys = MAX(keys, strlen(column_heading(*key)));
     for (uint32_t i = 0; i < table->columns.count; i++) {
-        put_format(out, "%*s%-*s%s", INDENT, "", (int)width + GAP,
-                   column_heading(table->columns.at[i]),
-                   shown(&scratch, &table_row(table, row)[i]));
-        end_line(out);
+        put_format(out, "%*s%-*s", INDENT, "", (int)keys + GAP,
+                   column_heading(table->columns.at[i]));
+        put_wrapped(out, shown(&scratch, &table_row(table, row)[i]), width, INDENT + keys + GAP,
+                    true);
     }
     buffer_release(&scratch);
 }

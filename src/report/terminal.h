@@ -5,11 +5,14 @@
 #include "base/table.h"
 
 const char *column_heading(const char *key);
+const char *rows_left_out(const struct table *table, size_t rows_shown);
 
 struct screen {
     size_t most_rows;
-    size_t width;  /* the widest text is shortened to fit; 0 for no limit */
-    bool is_brief; /* only the table's columns_shown */
+    size_t width; /* 0 for no limit */
+    /* Only the table's columns_shown, a line a row: what is too wide is shortened or left out, and
+     * a last line says so. Otherwise long text wraps, and further columns follow below. */
+    bool is_brief;
 };
 
 static inline uint32_t columns_on(const struct table *table, struct screen screen)
@@ -17,6 +20,8 @@ static inline uint32_t columns_on(const struct table *table, struct screen scree
     return screen.is_brief && table->columns_shown ? table->columns_shown : table->columns.count;
 }
 
+/* Untrusted text as a line, which wraps at `width` unless that is 0. */
+void put_terminal_line(struct buffer *out, const char *text, size_t width);
 void put_terminal_table(struct buffer *out, const struct table *table, struct screen screen);
 /* One row, a line for each column. */
-void put_terminal_record(struct buffer *out, const struct table *table, size_t row);
+void put_terminal_record(struct buffer *out, const struct table *table, size_t row, size_t width);

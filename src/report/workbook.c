@@ -6,10 +6,13 @@
 #include <xlsxwriter.h>
 
 #include "base/number.h"
+#include "io/apart.h"
 #include "io/escape.h"
 #include "io/single_file.h"
 #include "io/table_text.h"
 #include "report/terminal.h"
+#include "report/text_layout.h"
+#include "report/workbook_check.h"
 
 enum {
     SHEET_ROWS = 1000000,
@@ -25,7 +28,8 @@ enum {
 struct book {
     lxw_workbook *workbook;
     lxw_format *heading, *text, *decimals[MOST_DECIMALS + 1];
-    struct buffer scratch;
+    struct buffer scratch, plain;
+    uint64_t cells;
     lxw_error error;
 };
 
@@ -35,6 +39,12 @@ static void check(struct book *book, lxw_error error)
         book->error = error;
 }
 
+static void count_cell(struct book *book, lxw_error error)
+{
+    book->cells++;
+    check(book, error);
+}
+
 static void *need(void *allocated)
 {
     if (!allocated)
@@ -42,16 +52,29 @@ static void *need(void *allocated)
     return allocated;
 }
 
+/* Excel reads _x0041_ as "A", unless its first underscore is itself written so. */
+static bool starts_escape(const char *text)
+{
+    return text[0] == '_' && text[1] == 'x' && strspn(text + 2, "0123456789ABCDEFabcdef") == 4 &&
+           text[6] == '_';
+}
+
 /* Valid UTF-8, short enough for a cell, and with nothing that XML forbids: libxlsxwriter copies
  * labels into a chart as they are, and one such character makes the chart unreadable. */
 static const char *cell_text(struct book *book, const char *text)
 {
     struct buffer *out = &book->scratch;
-    out->size = 0;
-    put_for_terminal(out, text);
-    if (out->size > LONGEST_TEXT)
-        for (out->size = LONGEST_TEXT; (out->at[out->size] & 0xC0) == 0x80;)
-            out->size--;
+    out->size = book->plain.size = 0;
+    put_for_terminal(&book->plain, text);
+    for (const char *at = buffer_text(&book->plain); *at; at++) {
+        if (out->size >= LONGEST_TEXT && (*at & 0xC0) != 0x80) {
+            put_text(out, "...");
+            break;
+        }
+        put_char(out, *at);
+        if (starts_escape(at))
+            put_text(out, "x005F_");
+    }
     for (size_t i = 2; i < out->size; i++) /* U+FFFE and U+FFFF become U+FFFD */
         if (memcmp(out->at + i - 2, "\xEF\xBF", 2) == 0 && (unsigned char)out->at[i] > 0xBD)
             out->at[i] = '\xBD';
@@ -66,21 +89,21 @@ static size_t write_cell(struct book *book, lxw_worksheet *sheet, lxw_row_t row,
         return 0;
     book->scratch.size = 0;
     put_cell(&book->scratch, cell);
-    size_t width = book->scratch.size;
+    size_t width = text_width(buffer_text(&book->scratch));
     if (cell->type == CELL_TEXT)
-        check(book,
+        count_cell(book,
               worksheet_write_string(sheet, row, column, cell_text(book, cell->text), book->text));
     else if (cell->type == CELL_REAL)
-        check(book, worksheet_write_number(sheet, row, column, cell->real,
+        count_cell(book, worksheet_write_number(sheet, row, column, cell->real,
                                            book->decimals[cell->decimals]));
     else if (cell->type == CELL_INSTANT || cell->integer > EXACT_IN_EXCEL ||
              cell->integer < -EXACT_IN_EXCEL)
-        check(book, worksheet_write_string(sheet, row, column, buffer_text(&book->scratch), NULL));
+        count_cell(book, worksheet_write_string(sheet, row, column, buffer_text(&book->scratch), NULL));
     else if (cell->type == CELL_DURATION)
-        check(book, worksheet_write_number(sheet, row, column, (double)cell->integer / NS_PER_US,
+        count_cell(book, worksheet_write_number(sheet, row, column, (double)cell->integer / NS_PER_US,
                                            book->decimals[3]));
     else
-        check(book, worksheet_write_number(sheet, row, column, (double)cell->integer, NULL));
+        count_cell(book, worksheet_write_number(sheet, row, column, (double)cell->integer, NULL));
     return width;
 }
 
@@ -149,7 +172,7 @@ static void write_sheet(struct book *book, const struct table *table, uint32_t f
     for (uint32_t i = 0; i < count; i++) {
         const char *heading = cell_text(book, column_heading(table->columns.at[i]));
         widths[i] = strlen(heading) + FILTER_BUTTON;
-        check(book, worksheet_write_string(sheet, 0, (lxw_col_t)i, heading, book->heading));
+        count_cell(book, worksheet_write_string(sheet, 0, (lxw_col_t)i, heading, book->heading));
     }
     for (uint32_t row = 0; row < rows; row++) {
         scope_report(0, 0);
@@ -175,28 +198,28 @@ static void write_verdict(struct book *book, const struct answer *answer)
     lxw_format *wrapped = need(workbook_add_format(book->workbook));
     format_set_text_wrap(wrapped);
     check(book, worksheet_set_column(sheet, 0, 0, WIDTH, NULL));
-    check(book, worksheet_write_string(sheet, 0, 0, cell_text(book, answer->title), book->heading));
+    count_cell(book, worksheet_write_string(sheet, 0, 0, cell_text(book, answer->title), book->heading));
     for (uint32_t i = 0; i < MIN(answer->verdict.count, SHEET_ROWS); i++)
-        check(book, worksheet_write_string(sheet, i + 1, 0, cell_text(book, answer->verdict.at[i]),
+        count_cell(book, worksheet_write_string(sheet, i + 1, 0, cell_text(book, answer->verdict.at[i]),
                                            wrapped));
 }
 
-static void free_workbook(void *book)
-{
-    lxw_workbook_free(((struct book *)book)->workbook);
-}
+struct book_request {
+    const char *path;
+    const struct answer *answer;
+};
 
-static const char *fill(const char *temporary, int descriptor, const void *context)
+/* In a process of its own, whose end frees the workbook. */
+static const char *write_book(const void *context)
 {
     enum { HEADING_COLOUR = 0xDDE6F2 };
-    const struct answer *answer = context;
+    const struct book_request *request = context;
+    const struct answer *answer = request->answer;
+    const char *temporary = request->path;
     /* Its scratch files go beside the output, since /tmp may be absent or small. */
     lxw_workbook_options options = {
         .tmpdir = format_text("%.*s", (int)(strrchr(temporary, '/') + 1 - temporary), temporary)};
     struct book book = {.workbook = need(workbook_new_opt(temporary, &options))};
-    struct cleanup freeing;
-    (void)descriptor;
-    cleanup_push(&freeing, free_workbook, &book);
     book.heading = need(workbook_add_format(book.workbook));
     format_set_bold(book.heading);
     format_set_bg_color(book.heading, HEADING_COLOUR);
@@ -210,10 +233,23 @@ static const char *fill(const char *temporary, int descriptor, const void *conte
     array_each (table, &answer->tables)
         for (uint32_t first = 0; !first || first < table_rows(*table); first += SHEET_ROWS)
             write_sheet(&book, *table, first);
+    struct workbook_counts counts = {book.cells, book.workbook->sst->unique_count};
     check(&book, workbook_close(book.workbook));
-    book.workbook = NULL;
-    cleanup_pop(&freeing);
-    return book.error ? lxw_strerror(book.error) : NULL;
+    if (book.error == LXW_ERROR_MEMORY_MALLOC_FAILED)
+        scope_abandon(OUTCOME_NO_MEMORY);
+    if (book.error)
+        return lxw_strerror(book.error);
+    return is_whole_workbook(temporary, counts)
+               ? NULL
+               : "a part of it was cut short: the disk is full, or a limit on file size or memory "
+                 "was reached";
+}
+
+static const char *fill(const char *temporary, int descriptor, const void *answer)
+{
+    (void)descriptor;
+    return run_apart(write_book, &(struct book_request){temporary, answer},
+                     "libxlsxwriter crashed, as it does when memory runs out");
 }
 
 bool write_workbook(const char *path, const struct answer *answer, diagnostic_list *diagnostics)
