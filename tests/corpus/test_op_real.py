@@ -28,12 +28,19 @@ class Real(Case):
         self.assertEqual(len(folders), 2)
         return [(folder, self.operator(folder)) for folder in folders]
 
-    def test_every_file_is_read_without_a_remark(self):
+    def test_a_total_is_no_unit_and_an_impossible_block_is_set_aside(self):
+        for name, said in (("load_data.bin", "only a total"), ("memory_data.bin", "8 blocks are longer")):
+            text = self.run_program("op", one(self.root, f"*/test_data/{name}")).stdout
+            self.assertIn(said, text)
+            self.assertNotIn("Busiest", text)
+            self.assertNotIn("608", text)
+
+    def test_every_file_is_read_and_only_the_impossible_one_has_a_note(self):
         files = [*self.root.rglob("*.bin"), *self.root.rglob("trace.json")]
         self.assertEqual(len(files), 15)
         for path in files:
             result = self.run_program("op", path, "--format", "json", "--html", self.scratch / "page.html")
-            self.assertEqual(result.stderr, "")
+            self.assertEqual(len(result.stderr.splitlines()), path.name == "memory_data.bin")
             (operator,) = json.loads(result.stdout)["operators"]
             self.assertGreater(operator["duration_us"], 0)
             self.assertLessEqual(max((row["most_percent"] for row in operator.get("details", {}).get("load", [])),

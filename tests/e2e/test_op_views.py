@@ -53,6 +53,23 @@ class Details(OpCase):
         self.assertEqual(pick(details["advice"], "times", "advice"),
                          [(4, "vector compute usage lower than 20%"), (1, "1) core1 took more time.")])
 
+    def test_a_total_is_not_the_busiest_unit(self):
+        total = made.block(6, made.load("ALL_ACTIVE", 3, (50, 60, 70, 80)))
+        for blocks, said in (([total], "only a total"),
+                             ([total, made.block(7, made.load("MTE2", 3, (9, 9, 9, 9)))], "aside: MTE2")):
+            text = self.run_program("op", self.write(b"".join([made.block(5, made.basic()), *blocks]))).stdout
+            self.assertIn(said, text)
+
+    def test_a_block_longer_than_its_operator_is_said_and_left_out(self):
+        path = self.write(made.block(5, made.basic(durations=(21, 600, 20, 19)))
+                          + made.block(6, made.load("MTE2", 3, (50, 1, 60, 70))) + made.block(8, made.memory_map()))
+        result, details = self.run_program("op", path), self.operator(path)["details"]
+        self.assert_says(result.stderr, "note", "block 1", "600.000 us", "20.000 us")
+        self.assertIn("1 block is longer than the whole operator", result.stdout)
+        self.assertEqual(pick(details["imbalance"], "cores", "most"), [(3, 21)])
+        self.assertEqual((details["load"][0]["mean_percent"], details["memory"][0]["mean_gb_per_s"]), (60, 26.667))
+        self.assertEqual(details["block_durations"][1]["duration_us"], 600)
+
     def test_imbalance_names_the_worst_core(self):
         rows = self.operator(self.whole())["details"]["imbalance"]
         self.assertEqual(pick(rows, "measure", "worst_block", "off_mean_percent"),

@@ -42,13 +42,21 @@ void add_advice(struct details *details, const struct node *advice)
         add_advice_lines(details, sentence->text);
 }
 
+/* Early files have ALL_ACTIVE, which names no unit. */
+static bool is_total(const char *unit)
+{
+    return strncasecmp(unit, "all", 3) == 0;
+}
+
 void add_load(struct details *details, double block, const char *core, const char *unit,
               double percent)
 {
     struct sample sample = {percent, block, core};
+    if (is_overlong(details, block))
+        return;
     add_sample(&details->load, (struct spread_key){core, unit}, sample);
     /* The scalar unit counts as active while it waits for the other pipes. */
-    if (!strcasestr(unit, "scalar") && !strcasestr(unit, "wait"))
+    if (!strcasestr(unit, "scalar") && !strcasestr(unit, "wait") && !is_total(unit))
         add_sample(&details->pipes, (struct spread_key){NULL, unit}, sample);
 }
 
@@ -133,7 +141,7 @@ DEFINE_ORDER(commoner, struct spread, a->count > b->count)
 static void finish_load(struct details *details)
 {
     struct table *table = details->op->tables[TABLE_LOAD];
-    const struct spread *busiest = NULL;
+    const struct spread *busiest = NULL, *total = NULL;
     array_sort(&details->load.groups, busier);
     array_each (load, &details->load.groups) {
         add_text(table, load->key.subject);
@@ -144,6 +152,8 @@ static void finish_load(struct details *details)
         if (!busiest &&
             find_spread(&details->pipes, (struct spread_key){NULL, load->key.measure})->count > 0)
             busiest = load;
+        if (!total && is_total(load->key.measure))
+            total = load;
     }
     if (busiest)
         array_push(&details->op->verdict,
@@ -151,6 +161,11 @@ static void finish_load(struct details *details)
                                "on average and %.1f%% at most.",
                                busiest->key.measure, busiest->key.subject, spread_mean(busiest),
                                busiest->most.value));
+    else if (total)
+        array_push(&details->op->verdict,
+                   format_text("The file has no load for each unit, only a total: %s is active "
+                               "for %.1f%% of a block on average and %.1f%% at most.",
+                               total->key.subject, spread_mean(total), total->most.value));
 }
 
 static void finish_advice(struct details *details)

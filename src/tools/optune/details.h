@@ -1,6 +1,7 @@
 /* What the parts of the details view share while its blocks are read. */
 #pragma once
 
+#include "base/map.h"
 #include "tools/optune/spread.h"
 
 struct details {
@@ -9,6 +10,8 @@ struct details {
     struct spreads load;    /* percentages, by core and unit */
     struct spreads pipes;   /* those of `load` that decide the bottleneck, by unit alone */
     struct spreads routes, advice;
+    struct map overlong_blocks; /* longer than the whole operator, which cannot be */
+    struct sample longest_overlong;
 };
 
 /* `advice` is a list of sentences, or one text with a sentence a line. */
@@ -25,6 +28,8 @@ void read_memory(struct details *details);
 /* Block 13. It needs the load. */
 void read_roofline(struct details *details);
 
+/* Its duration is wrong, and so is each rate that was divided by it. */
+bool is_overlong(const struct details *details, double block);
 /* The durations in block 5, and block 12. */
 void add_block_durations(struct details *details, const struct node *basic_info);
 void read_imbalance(struct details *details);

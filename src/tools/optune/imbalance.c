@@ -10,6 +10,21 @@ static const char DURATION[] = "duration_us", CYCLES[] = "cycles", BYTES[] = "by
 /* The vendor flags any core that is 0.41 deviations above the mean, and so flags noise. */
 static const double LEAST_OF_MEAN = 0.10, LEAST_OF_OPERATOR = 0.05;
 
+/* Blocks and their operator may be timed in different replays, and so differ a little. */
+static const double MOST_OF_OPERATOR = 1.25;
+
+static uint64_t block_key(double block)
+{
+    uint64_t key;
+    memcpy(&key, &block, sizeof key);
+    return key;
+}
+
+bool is_overlong(const struct details *details, double block)
+{
+    return map_get(&details->overlong_blocks, block_key(block)) != NO_INDEX;
+}
+
 static void add_balance(struct details *details, const char *measure, struct sample sample)
 {
     const char *type = starts_with(sample.core, "cube")     ? keep_text(details->op, "cube")
@@ -22,7 +37,15 @@ static void add_core_duration(struct details *details, double block, const char 
                               const struct node *duration)
 {
     struct sample sample = {node_real(duration), block, core};
-    add_balance(details, DURATION, sample);
+    double whole = details->op->duration_us;
+    if (whole > 0 && sample.value > MOST_OF_OPERATOR * whole) {
+        if (details->overlong_blocks.count < MOST_ROWS)
+            map_put(&details->overlong_blocks, block_key(block), 0);
+        if (sample.value > details->longest_overlong.value)
+            details->longest_overlong = sample;
+    } else {
+        add_balance(details, DURATION, sample);
+    }
     struct table *table = table_with_room(details->op, TABLE_BLOCK_DURATIONS);
     if (!table)
         return;
@@ -99,7 +122,8 @@ static void take_core_load(void *context, const struct node *record)
         memory_release(name);
         double cycles = member_real(detail, "cycles"), bytes = member_real(detail, "throughput");
         double hit_rate = member_real(detail, "L2cache_hit_rate");
-        add_balance(details, CYCLES, (struct sample){cycles, block, core});
+        if (!is_overlong(details, block))
+            add_balance(details, CYCLES, (struct sample){cycles, block, core});
         add_balance(details, BYTES, (struct sample){bytes, block, core});
         add_balance(details, HIT_RATE, (struct sample){hit_rate, block, core});
         struct table *table = table_with_room(details->op, TABLE_CORE_COUNTERS);
@@ -136,7 +160,24 @@ static void judge(struct details *details)
                                worst->most.core, worst->most.block, worst->most.value,
                                100 * worst_excess / spread_mean(worst), worst->key.subject));
     else if (compared)
-        array_push(&details->op->verdict, "The cores are balanced.");
+        array_push(&details->op->verdict, details->overlong_blocks.count ? "The other cores are balanced." : "The cores are balanced.");
+}
+
+static void report_overlong(struct details *details)
+{
+    struct tuned_operator *op = details->op;
+    size_t count = details->overlong_blocks.count;
+    if (!count)
+        return;
+    diagnose(&op->diagnostics, SEVERITY_NOTE, op->files.bin,
+             format_text("block %.0f is recorded as %.3f us, longer than its whole operator's "
+                         "%.3f us; one of the two is wrong",
+                         details->longest_overlong.block, details->longest_overlong.value,
+                         op->duration_us));
+    array_push(&op->verdict,
+               format_text("%zu %s longer than the whole operator, which cannot be, and left out "
+                           "of the load, the bandwidths and the balance.",
+                           count, count == 1 ? "block is" : "blocks are"));
 }
 
 void read_imbalance(struct details *details)
@@ -158,5 +199,6 @@ void read_imbalance(struct details *details)
         add_text(table, worst->core);
         add_percent(table, worst->value - mean, mean);
     }
+    report_overlong(details);
     judge(details);
 }
