@@ -6,6 +6,7 @@
 struct link {
     struct member *source, *destination; /* the destination may be NULL */
     const struct rank_link *load;
+    int64_t estimate; /* of the rank of such a destination, or NO_RANK */
     uint32_t family;
     bool is_slow;
 };
@@ -40,9 +41,64 @@ static struct map place_members(const struct cluster *cluster)
     return places;
 }
 
+/* The ranks of a parallel group are evenly spaced as a rule, so two of them place the rest. */
+struct group_spacing {
+    int64_t place, rank, stride; /* of the first one seen; the stride is 0 until there are two */
+    bool is_uneven;
+};
+
+struct group_spacings {
+    struct map of_group, present_ranks;
+    ARRAY(struct group_spacing) all;
+};
+
+static int64_t rank_at(const struct group_spacing *spacing, int64_t place)
+{
+    int64_t rank;
+    return __builtin_mul_overflow(place - spacing->place, spacing->stride, &rank) ||
+                   __builtin_add_overflow(rank, spacing->rank, &rank)
+               ? NO_RANK
+               : rank;
+}
+
+static struct group_spacings space_groups(const struct cluster *cluster)
+{
+    struct group_spacings spacings = {0};
+    array_each (member, &cluster->members) {
+        const struct rank *rank = member->rank;
+        map_put(&spacings.present_ranks, (uint64_t)rank->number, 0);
+        array_each (load, &rank->links) {
+            if (load->source < 0)
+                continue;
+            struct group_spacing *spacing =
+                map_element(&spacings.of_group, load->group, &spacings.all,
+                            (struct group_spacing){.place = load->source, .rank = rank->number});
+            if (!spacing->stride && load->source != spacing->place)
+                spacing->stride = (rank->number - spacing->rank) / (load->source - spacing->place);
+            spacing->is_uneven |=
+                rank->number_is_made_up || rank_at(spacing, load->source) != rank->number;
+        }
+    }
+    return spacings;
+}
+
+/* A rank that is among the inputs would have shown its place itself. */
+static int64_t estimate_destination(const struct group_spacings *spacings,
+                                    const struct rank_link *load)
+{
+    uint32_t index = map_get(&spacings->of_group, load->group);
+    if (index == NO_INDEX || load->destination < 0)
+        return NO_RANK;
+    const struct group_spacing *spacing = &spacings->all.at[index];
+    int64_t rank = rank_at(spacing, load->destination);
+    bool is_absent = rank >= 0 && map_get(&spacings->present_ranks, (uint64_t)rank) == NO_INDEX;
+    return spacing->stride > 0 && !spacing->is_uneven && is_absent ? rank : NO_RANK;
+}
+
 static link_list list_links(struct cluster *cluster, family_list *families)
 {
     struct map places = place_members(cluster);
+    struct group_spacings spacings = space_groups(cluster);
     struct interner family_ids = {0};
     link_list links = {0};
     array_each (member, &cluster->members) {
@@ -58,9 +114,9 @@ static link_list list_links(struct cluster *cluster, family_list *families)
             array_push(&families->at[family].slowness, slowness_of(load));
             array_push(
                 &links,
-                (struct link){member,
-                              other < cluster->members.count ? &cluster->members.at[other] : NULL,
-                              load, family, false});
+                (struct link){.source = member,
+ .destination = other < cluster->members.count ? &cluster->members.at[other] : NULL,
+ .load = load, .estimate = estimate_destination(&spacings, load), .family = family});
         }
     }
     array_each (family, families)
@@ -78,7 +134,7 @@ static void add_row(struct table *table, const struct cluster *cluster, const st
                     double typical)
 {
     add_integer(table, link->source->rank->number);
-    add_known(table, link->destination ? link->destination->rank->number : NO_RANK);
+    add_known(table, link->destination ? link->destination->rank->number : link->estimate);
     add_text(table, text_of(cluster->job->texts, link->load->transport));
     add_real(table, 1 / slowness_of(link->load), 3);
     add_real(table, 1 / typical, 3);
@@ -86,6 +142,8 @@ static void add_row(struct table *table, const struct cluster *cluster, const st
     add_real(table, lost_us(link, typical), 3);
     add_real(table, link->load->megabytes, 3);
     add_text(table, text_of(cluster->job->texts, link->load->group));
+    add_known(table, link->load->destination);
+    add_if_given(table, link->destination ? "read" : link->estimate != NO_RANK ? "estimated" : NULL);
 }
 
 /* One bad port slows the links to it as well, so the end with more slow links takes the blame. */
@@ -103,7 +161,7 @@ static void blame(const link_list *links)
 
 #define LINK_COLUMNS                                                                               \
     "source,destination,transport,bandwidth_gb_per_s,peers_gb_per_s,diff_percent,lost_us,size_mb," \
-    "group"
+    "group,place_in_group,destination_is"
 
 struct table *compare_links(struct cluster *cluster, struct table **slow)
 {
