@@ -119,9 +119,10 @@ enum exit_code present_answer(struct invocation *call, const struct presentation
         return call->exit_code;
     if (presentation->table || presentation->format == FORMAT_CSV) {
         if (answer->tables.count)
-            put_table(&out, presentation->format, answer->tables.at[place],
-                      (struct screen){.most_rows =
-                                          presentation->top_given ? presentation->top : SIZE_MAX, .width = result_width()});
+            put_table(
+                &out, presentation->format, answer->tables.at[place],
+                (struct screen){.most_rows = presentation->top_given ? presentation->top : SIZE_MAX,
+                                .width = result_width()});
     } else if (presentation->format == FORMAT_JSON) {
         put_answer_json(&out, answer);
     } else {

@@ -7,7 +7,7 @@
 struct presentation {
     const char *format_given, *top_given, *table, *xlsx;
     unsigned format;
-    uint64_t top; /* rows of each table on the screen; set it to the command's default */
+    uint64_t top;       /* rows of each table on the screen; set it to the command's default */
     uint64_t least_top; /* that default, where the terminal's height has raised `top`; or 0 */
 };
 

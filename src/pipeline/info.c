@@ -46,12 +46,15 @@ static void put_table(struct buffer *out, const struct loaded_capture *item, siz
     if (!item->loaded)
         return;
     put_char(out, '\n');
-    put_terminal_table(out, describe_data(item->profile), (struct screen){.most_rows = SIZE_MAX, .width = width});
+    put_terminal_table(out, describe_data(item->profile),
+                       (struct screen){.most_rows = SIZE_MAX, .width = width});
     array_each (diagnostic, &item->profile->diagnostics) {
         if (diagnostic->severity == SEVERITY_NOTE)
             continue;
-        put_terminal_line(out, format_text("  damage: %s%s%s", diagnostic->file, *diagnostic->file ? ": " : "",
-                                          diagnostic->cause), width);
+        put_terminal_line(out,
+                          format_text("  damage: %s%s%s", diagnostic->file,
+                                      *diagnostic->file ? ": " : "", diagnostic->cause),
+                          width);
     }
 }
 

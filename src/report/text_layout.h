@@ -5,7 +5,8 @@
 #include "base/buffer.h"
 
 size_t text_width(const char *text);
-/* With "..." for its middle if it is too wide: names share their starts, and differ at both ends. */
+/* With "..." for its middle if it is too wide: names share their starts, and differ at both ends.
+ */
 void put_shortened(struct buffer *out, const char *text, size_t width);
 /* Puts what fits in `width`, broken at a space if there is one, and returns the rest. */
 const char *put_first_line(struct buffer *out, const char *text, size_t width);

@@ -91,17 +91,19 @@ static size_t write_cell(struct book *book, lxw_worksheet *sheet, lxw_row_t row,
     put_cell(&book->scratch, cell);
     size_t width = text_width(buffer_text(&book->scratch));
     if (cell->type == CELL_TEXT)
-        count_cell(book,
-              worksheet_write_string(sheet, row, column, cell_text(book, cell->text), book->text));
+        count_cell(book, worksheet_write_string(sheet, row, column, cell_text(book, cell->text),
+                                                book->text));
     else if (cell->type == CELL_REAL)
         count_cell(book, worksheet_write_number(sheet, row, column, cell->real,
-                                           book->decimals[cell->decimals]));
+                                                book->decimals[cell->decimals]));
     else if (cell->type == CELL_INSTANT || cell->integer > EXACT_IN_EXCEL ||
              cell->integer < -EXACT_IN_EXCEL)
-        count_cell(book, worksheet_write_string(sheet, row, column, buffer_text(&book->scratch), NULL));
+        count_cell(book,
+                   worksheet_write_string(sheet, row, column, buffer_text(&book->scratch), NULL));
     else if (cell->type == CELL_DURATION)
-        count_cell(book, worksheet_write_number(sheet, row, column, (double)cell->integer / NS_PER_US,
-                                           book->decimals[3]));
+        count_cell(book,
+                   worksheet_write_number(sheet, row, column, (double)cell->integer / NS_PER_US,
+                                          book->decimals[3]));
     else
         count_cell(book, worksheet_write_number(sheet, row, column, (double)cell->integer, NULL));
     return width;
@@ -198,10 +200,11 @@ static void write_verdict(struct book *book, const struct answer *answer)
     lxw_format *wrapped = need(workbook_add_format(book->workbook));
     format_set_text_wrap(wrapped);
     check(book, worksheet_set_column(sheet, 0, 0, WIDTH, NULL));
-    count_cell(book, worksheet_write_string(sheet, 0, 0, cell_text(book, answer->title), book->heading));
+    count_cell(book,
+               worksheet_write_string(sheet, 0, 0, cell_text(book, answer->title), book->heading));
     for (uint32_t i = 0; i < MIN(answer->verdict.count, SHEET_ROWS); i++)
-        count_cell(book, worksheet_write_string(sheet, i + 1, 0, cell_text(book, answer->verdict.at[i]),
-                                           wrapped));
+        count_cell(book, worksheet_write_string(sheet, i + 1, 0,
+                                                cell_text(book, answer->verdict.at[i]), wrapped));
 }
 
 struct book_request {

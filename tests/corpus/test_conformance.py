@@ -19,7 +19,8 @@ class Conformance(Case):
         self.assertIn("125 passed, 0 failed", self.assert_conforms("real-*", "--only", "csv:*,trace:*"))
 
     def test_every_case(self):
-        self.assertIn(" 0 failed", self.assert_conforms("--accept", ROOT / "tests/reference-differences.tsv"))
+        known = ROOT / "tests/reference-differences.tsv"
+        self.assertIn(" 0 failed", self.assert_conforms("--strict", "--accept", known))
 
 
 if __name__ == "__main__":

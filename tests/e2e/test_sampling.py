@@ -1,9 +1,11 @@
 """System sampling. Where the reference is wrong, the right value is worked out from the raw files."""
 
 import json
+import re
 import shutil
 import struct
 from collections import defaultdict
+from decimal import Decimal
 
 import make_system
 from harness import Case, edit, main, one, remove, rewrite
@@ -20,6 +22,19 @@ def stamped_lines(capture, stem):
     """(seconds, numbers) of each line after the header."""
     lines = [line.split() for line in raw(capture, stem).decode().splitlines()[1:]]
     return [(int(line[0].replace(":", "")) / 1e9, [int(word) for word in line[1:]]) for line in lines]
+
+
+def unix_ns(capture, device_ns=None):
+    """Of a reading of device 0's monotonic clock, or else of the moment when its clocks were compared."""
+    def logged(side, key):
+        found = re.search(rf"{key}: *(-?\d+)", (capture / f"device_0/{side}_start.log.0").read_text())
+        return int(found[1]) if found else 0
+
+    start = json.loads(one(capture, "device_0/start_info.0").read_text())
+    megahertz = Decimal(json.loads((capture / "device_0/info.json.0").read_text())["CPU"][0]["Frequency"])
+    anchor = (logged("host", "clock_monotonic_raw") + int(logged("host", "cntvct_diff") * 1000 / megahertz)
+              + int(start["collectionTimeBegin"]) * 1000 - int(start["clockMonotonicRaw"]))
+    return anchor if device_ns is None else anchor + device_ns - logged("dev", "clock_monotonic_raw")
 
 
 class Sampling(Case):
@@ -74,16 +89,73 @@ class Sampling(Case):
             self.assertEqual([value for value, in export.query(f"SELECT {sql} WHERE deviceId = 2")], expected)
         self.assertGreater(max(self.curve(export, "PCIe", "PCIe_post", "Tx")), 2**32 / MB)
 
-    def test_port_summary_is_per_second(self):
+    def test_every_pcie_figure(self):
+        capture, export = self.system("interconnect")
+        records = list(struct.iter_unpack("<Q22I", raw(capture, "pcie")))
+        latencies = range(9, 12)
+        self.assertEqual(export.query("SELECT * FROM PCIE"), [
+            (0, unix_ns(capture, r[0]), *(n if i in latencies else n * 10**6 for i, n in enumerate(r[2:])))
+            for r in records])
+        for name, sent, received in (("post", 4, 16), ("nonpost", 7, 19), ("cpl", 10, 22)):
+            for key, place in (("Tx", sent), ("Rx", received)):
+                self.assert_close(self.curve(export, "PCIe", f"PCIe_{name}", key),
+                                  [r[place] * 1e6 / MB for r in records])
+
+    def test_every_figure_of_each_port_is_per_second(self):
         capture, export = self.system("io")
-        for kind, megabits in (("nic", 100000), ("roce", 200000)):
-            (began, first), *_, (ended, last) = [line for line in stamped_lines(capture, kind) if line[1][-1] == 0]
-            row, seconds = export.rows(kind)[0], ended - began
-            packets, size, errors = (last[i] - first[i] for i in (3, 4, 5))
-            self.assert_close(
-                [float(row[name]) for name in ("Bandwidth(MB/s)", "Rx Bandwidth efficiency(%)", "rxError rate(%)")],
-                [megabits * 1e6 / 8 / MB, 100 * size * 8 / seconds / (megabits * 1e6), 100 * errors / packets])
-            self.assertAlmostEqual(float(row["rxPacket/s"]) / (packets / seconds), 1, 6)
+        for kind, ports, megabits in (("nic", 2, 100000), ("roce", 1, 200000)):
+            self.assertEqual(export.numbers(kind, "funcId"), list(range(ports)))
+            for port, row in enumerate(export.rows(kind)):
+                (began, first), *_, (ended, last) = [n for n in stamped_lines(capture, kind) if n[1][-1] == port]
+                self.assertEqual(Decimal(row["Timestamp(us)"]) * 1000, unix_ns(capture, round(began * 1e9)))
+                self.assertAlmostEqual(float(row["Bandwidth(MB/s)"]), megabits * 1e6 / 8 / MB, 2)
+                for way, start in (("rx", 3), ("tx", 9)):
+                    packets, size, errors, dropped = (last[i] - first[i] for i in range(start, start + 4))
+                    names = (f"{way.title()} Bandwidth efficiency(%)", f"{way}Error rate(%)", f"{way}Dropped rate(%)")
+                    self.assert_close([float(row[name]) for name in names],
+                                      [100 * size * 8 / (ended - began) / (megabits * 1e6),
+                                       100 * errors / packets, 100 * dropped / packets])
+                    self.assertAlmostEqual(float(row[f"{way}Packet/s"]) / (packets / (ended - began)), 1, 6)
+
+    def test_sample_times_are_exact(self):
+        capture, export = self.system("hardware-mem")
+        for table, stems, layout, layer in (("HBM", ["hbm"], "<Q16x", "HBM"), ("LLC", ["llc"], "<Q16x", "LLC"),
+                                            ("NPU_MEM", ["npu_mem.app", "npu_mem.data"], "<I28x", "NPU MEM")):
+            times = {unix_ns(capture) + us * 1000 for stem in stems
+                     for us, in struct.iter_unpack(layout, raw(capture, stem))}
+            self.assertEqual({ns for ns, in export.query(f"SELECT timestampNs FROM {table}")}, times)
+            self.assertEqual({Decimal(e["ts"]) * 1000 for e in export.events(layer, "C")},
+                             times - {min(times)} if table == "HBM" else times)
+        self.assertEqual({Decimal(text) * 1000 for text in export.column("npu_mem", "timestamp(us)")}, times)
+
+    def test_the_first_lock_call_is_kept(self):
+        capture, export = self.system("host-sys")
+        calls = [line for line in raw(capture, "host_pthreadcall").decode().splitlines() if "pthread_once" not in line]
+        stored = export.query("SELECT endNs - startNs FROM OSRT_API JOIN STRING_IDS ON id = name "
+                              "WHERE value LIKE 'pthread%' ORDER BY startNs")
+        self.assert_close([ns for ns, in stored], [float(line.split("<")[-1][:-1]) * 1e9 for line in calls], 1)
+
+    def test_each_share_of_each_kind_of_cpu_and_of_each_process(self):
+        capture, export = self.system("sys-usage")
+
+        def grown(text, names):
+            lines = [line.split() for line in text.decode().splitlines()]
+            each = [[list(map(int, words[1:])) for words in lines if words[:1] == [name]] for name in names]
+            return [sum(samples[-1][i] - samples[0][i] for samples in each) for i in range(10)]
+
+        (card,) = json.loads((capture / "device_0/info.json.0").read_text())["DeviceInfo"]
+        for row in export.rows("cpu_usage"):
+            numbers = {"aicpu": "ai_cpu", "ctrlcpu": "ctrl_cpu"}.get(row["Cpu Type"])
+            jiffies = (grown(raw(capture, "SystemCpuUsage"), [f"cpu{n}" for n in card[numbers].split(",")]) if numbers
+                       else grown(raw(capture, "host_sys_cpu"), ["cpu"]))
+            self.assert_close([float(value) for value in list(row.values())[2:]],
+                              [100 * jiffies[i] / sum(jiffies) for i in (0, 2, 4, 5, 6, 3)])
+        self.assertEqual((len(export.rows("cpu_usage")), len(export.rows("process_cpu_usage"))), (3, 8))
+        for row in export.rows("process_cpu_usage"):
+            side = capture / ("host" if row["Device_id"] == "host" else "device_0")
+            text = one(side, f"data/{row['PID']}-CpuUsage*slice_0").read_bytes()
+            spent = [sum(map(int, line.split()[13:17])) for line in text.splitlines() if b") S " in line]
+            self.assertAlmostEqual(float(row["CPU(%)"]), 100 * (spent[-1] - spent[0]) / sum(grown(text, ["cpu"])), 2)
 
     def test_hccs_keeps_its_last_interval(self):
         capture, export = self.system("interconnect")

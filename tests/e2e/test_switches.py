@@ -3,6 +3,7 @@
 import random
 import struct
 from collections import Counter
+from decimal import Decimal
 
 import make_tasks
 from harness import Case, edit, main, one, rewrite, since_start
@@ -71,11 +72,14 @@ class Switches(Case):
         capture.mstx("after", 50, 60, 3)
         self.assertEqual(self.export(capture).column("msprof_tx", "message"), ["前\ufffd", whole.decode(), "after"])
 
-    def test_data_queue_rows_lie_inside_the_capture(self):
-        export = self.export(self.tasks("aicpu"))
-        starts = export.numbers("task_time", "task_start(us)")
-        self.assertTrue(export.rows("dp"))
-        self.assertTrue(all(min(starts) < time < max(starts) for time in export.numbers("dp", "Timestamp(us)")))
+    def test_data_queue_rows_have_the_time_of_their_device_tick(self):
+        planted = make_tasks.Capture(random.Random(1))
+        make_tasks.case_aicpu(planted)
+        ticks = [tick for kind, tick in struct.iter_unpack("<4xI8xQ232x", planted.device["aicpu.data"]) if kind == 1]
+        self.assertTrue(ticks)
+        export = self.export(make_tasks.write(planted, self.fresh()))
+        self.assertEqual([Decimal(text) * 1000 for text in export.column("dp", "Timestamp(us)")],
+                         [planted.wall + (tick - planted.dev_cnt) * 10**6 // planted.chip.tick_khz for tick in ticks])
 
     def test_the_first_core_sample_spans_the_sampling_interval(self):
         export = self.export(self.tasks("metrics_sampled"), "--type", "all")

@@ -112,11 +112,13 @@ static link_list list_links(struct cluster *cluster, family_list *families)
             if (family == families->count)
                 array_push(families, (struct family){0});
             array_push(&families->at[family].slowness, slowness_of(load));
-            array_push(
-                &links,
-                (struct link){.source = member,
- .destination = other < cluster->members.count ? &cluster->members.at[other] : NULL,
- .load = load, .estimate = estimate_destination(&spacings, load), .family = family});
+            array_push(&links, (struct link){.source = member,
+                                             .destination = other < cluster->members.count
+                                                                ? &cluster->members.at[other]
+                                                                : NULL,
+                                             .load = load,
+                                             .estimate = estimate_destination(&spacings, load),
+                                             .family = family});
         }
     }
     array_each (family, families)
@@ -143,7 +145,9 @@ static void add_row(struct table *table, const struct cluster *cluster, const st
     add_real(table, link->load->megabytes, 3);
     add_text(table, text_of(cluster->job->texts, link->load->group));
     add_known(table, link->load->destination);
-    add_if_given(table, link->destination ? "read" : link->estimate != NO_RANK ? "estimated" : NULL);
+    add_if_given(table, link->destination           ? "read"
+                        : link->estimate != NO_RANK ? "estimated"
+                                                    : NULL);
 }
 
 /* One bad port slows the links to it as well, so the end with more slow links takes the blame. */

@@ -160,7 +160,9 @@ static void judge(struct details *details)
                                worst->most.core, worst->most.block, worst->most.value,
                                100 * worst_excess / spread_mean(worst), worst->key.subject));
     else if (compared)
-        array_push(&details->op->verdict, details->overlong_blocks.count ? "The other cores are balanced." : "The cores are balanced.");
+        array_push(&details->op->verdict, details->overlong_blocks.count
+                                              ? "The other cores are balanced."
+                                              : "The cores are balanced.");
 }
 
 static void report_overlong(struct details *details)

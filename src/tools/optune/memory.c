@@ -39,10 +39,10 @@ static void add_route(struct details *details, double block, const struct node *
     add_sample(&details->routes, (struct spread_key){route, REQUESTS},
                (struct sample){.value = requests});
     if (!is_overlong(details, block)) {
-    add_sample(&details->routes, (struct spread_key){route, BANDWIDTH},
-               (struct sample){.value = bandwidth});
-    add_sample(&details->routes, (struct spread_key){route, OF_PEAK},
-               (struct sample){.value = of_peak});
+        add_sample(&details->routes, (struct spread_key){route, BANDWIDTH},
+                   (struct sample){.value = bandwidth});
+        add_sample(&details->routes, (struct spread_key){route, OF_PEAK},
+                   (struct sample){.value = of_peak});
     }
     struct table *table = table_with_room(details->op, TABLE_BLOCK_MEMORY);
     if (!table)
