@@ -30,7 +30,7 @@ class Real(Case):
 
     def test_a_total_is_no_unit_and_an_impossible_block_is_set_aside(self):
         for name, said in (("load_data.bin", "only a total"), ("memory_data.bin", "8 blocks are longer")):
-            text = self.run_program("op", one(self.root, f"*/test_data/{name}")).stdout
+            text = self.run_program("op", one(self.root, f"**/test_data/{name}")).stdout
             self.assertIn(said, text)
             self.assertNotIn("Busiest", text)
             self.assertNotIn("608", text)
