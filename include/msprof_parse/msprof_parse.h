@@ -51,7 +51,7 @@ struct msprof_task {
 enum {
     MSPROF_EXPORT_TEXT = 1,
     MSPROF_EXPORT_DATABASE = 2,
-    MSPROF_EXPORT_ANALYSIS = 4, /* of communication, in the forms that the two flags above select */
+    MSPROF_EXPORT_ANALYSIS = 4, /* of communication, as the two flags above select, or both ways */
     MSPROF_EXPORT_GZIP = 8,
 };
 
@@ -76,7 +76,9 @@ const struct msprof_task *msprof_next_task(struct msprof_capture *capture);
 /* Makes msprof_next_task start again. */
 void msprof_rewind(struct msprof_capture *capture);
 
-/* Writes the vendor's files below `folder`, or into the capture if that is NULL. */
+/* Writes the vendor's files below `folder`, or into the capture if that is NULL. It never
+ * destroys a file that it cannot make again, and a note says which it kept. Flags that ask for no
+ * output are an error. */
 enum msprof_status msprof_export(struct msprof_capture *capture, const char *folder,
                                  unsigned flags);
 

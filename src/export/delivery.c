@@ -1,85 +1,75 @@
 #include "export/delivery.h"
 
-#include <ctype.h>
 #include <unistd.h>
 
 #include "export/document.h"
-#include "export/manifest.h"
-#include "io/json.h"
+#include "export/succession.h"
 
-bool delivery_open(struct delivery *delivery, const char *root, const char *folder)
+/* Hidden, so that a search for results passes it by. */
+static const char ASIDE_FOLDER[] = ".set-aside";
+static const char NOTHING_DESTROYED[] = "files that this export cannot make again are kept";
+
+bool delivery_open(struct delivery *delivery, const char *root, const char *folder,
+                   const char *options)
 {
-    *delivery = (struct delivery){.folder = folder};
+    *delivery = (struct delivery){.folder = folder, .options = options};
     return staging_open(&delivery->staging, root, folder);
 }
 
-static bool is_duty(const struct delivery *delivery, const char *kind)
+static const char *base_name(const char *name)
 {
-    array_each (duty, &delivery->duties)
-        if (same_text(duty->kind, kind))
-            return true;
-    return false;
+    return strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
 }
 
-/* Where the kind ends in KIND[_slice_N]_DIGITS.EXTENSION; NULL for any other name. */
-static const char *end_of_kind(const char *name)
+static const char *some_names(const name_list *names)
 {
-    const char *end = strchr(name, '.'), *at = end;
-    while (at && at > name && isdigit((unsigned char)at[-1]))
-        at--;
-    if (at == end || at == name || *--at != '_')
-        return NULL;
-    const char *slice = strstr(name, "_slice_");
-    return slice && slice < at ? slice : at;
+    enum { MOST_NAMED = 12 };
+    struct buffer text = {0};
+    for (uint32_t i = 0; i < MIN(names->count, MOST_NAMED); i++)
+        put_format(&text, "%s%s", i ? ", " : "", base_name(names->at[i]));
+    if (names->count > MOST_NAMED)
+        put_format(&text, " and %u more", names->count - MOST_NAMED);
+    return buffer_text(&text);
 }
 
-/* A manifest is input too: it must not make us remove anything but an output beside it. */
-static bool names_an_output(const struct delivery *delivery, const char *name)
+/* One note serves all the folders of a capture. */
+static void add_to_note(diagnostic_list *diagnostics, const char *clause)
 {
-    const char *inside = format_text("%s/", delivery->folder);
-    if (!starts_with(name, inside))
-        return !strchr(name, '/') && starts_with(name, "msprof_") && ends_with(name, ".db");
-    name += strlen(inside);
-    return *name && *name != '.' && !strchr(name, '/');
-}
-
-static bool is_listed(const struct interner *names, const char *name)
-{
-    return find_interned(names, name, strlen(name)) != NO_INDEX;
-}
-
-/* Files that would be read together with one of ours. */
-static void count_rivals(const struct delivery *delivery, const struct interner *ours,
-                         const struct interner *patterns, const char *folder,
-                         struct diagnostic *rivals)
-{
-    name_list names = {0};
-    list_folder(path_join(delivery->staging.root, folder), false, &names);
-    array_each (name, &names) {
-        const char *end = end_of_kind(*name), *path = *folder ? path_join(folder, *name) : *name;
-        if (end && !is_listed(ours, path) &&
-            find_interned(patterns, path, strlen(path) - strlen(end)) != NO_INDEX &&
-            !rivals->count++)
-            rivals->file = path;
+    array_each (note, diagnostics) {
+        if (starts_with(note->cause, NOTHING_DESTROYED)) {
+            note->cause = format_text("%s; %s", note->cause, clause);
+            return;
+        }
     }
+    diagnose(diagnostics, SEVERITY_NOTE, "", format_text("%s: %s", NOTHING_DESTROYED, clause));
 }
 
-static void note_rivals(const struct delivery *delivery, const struct interner *ours,
-                        diagnostic_list *diagnostics)
+static void note_succession(const struct delivery *delivery, const struct succession *succession,
+                            struct profile *profile)
 {
-    struct interner patterns = {0};
-    struct diagnostic rivals = {SEVERITY_NOTE, "", NO_OFFSET, 0,
-                                "written by another tool and left alone; consumers read every "
-                                "matching file, so remove it to avoid counting twice"};
-    array_each (file, &delivery->staging.files) {
-        const char *name = (*file)->name, *end = end_of_kind(name);
-        if (end)
-            intern(&patterns, name, (size_t)(end - name));
+    diagnostic_list *diagnostics = &profile->diagnostics;
+    if (succession->staying.count)
+        add_to_note(diagnostics,
+                    format_text("%s left in place, since ours would hold less (-o DIR writes "
+                                "ours elsewhere)",
+                                some_names(&succession->staying)));
+    if (succession->set_aside.count)
+        add_to_note(diagnostics, format_text("%s moved to %s", some_names(&succession->set_aside),
+                                             delivery->staging.aside_folder));
+    const char *window = NULL;
+    name_list windowed = {0};
+    array_each (file, &succession->files) {
+        if (file->is_earlier && file->origin.window &&
+            !(profile->window.text && same_text(file->origin.window, profile->window.text))) {
+            window = !window || same_text(window, file->origin.window) ? file->origin.window
+                                                                       : "other windows";
+            array_push(&windowed, file->name);
+        }
     }
-    count_rivals(delivery, ours, &patterns, delivery->folder, &rivals);
-    count_rivals(delivery, ours, &patterns, "", &rivals);
-    if (rivals.count)
-        array_push(diagnostics, rivals);
+    if (window)
+        diagnose(diagnostics, SEVERITY_NOTE, "",
+                 format_text("left from an earlier export of only %s: %s", window,
+                             some_names(&windowed)));
 }
 
 static void write_manifest(struct delivery *delivery, const struct profile *profile,
@@ -93,48 +83,50 @@ static void write_manifest(struct delivery *delivery, const struct profile *prof
     write_documents(&delivery->staging, &manifest, NULL, NULL);
 }
 
-static bool commit(struct delivery *delivery, struct profile *profile)
+/* Text is fingerprinted as it is written, but SQLite writes its own files. */
+static void fingerprint_databases(struct staging *staging)
+{
+    array_each (file, &staging->files)
+        if (!(*file)->print.bytes && !fingerprint_file((*file)->temporary, &(*file)->print))
+            staging_fail(staging, (*file)->name, "a read failed");
+}
+
+/* Returns how many files it gave their names, besides the manifest. */
+static uint32_t commit(struct delivery *delivery, struct profile *profile)
 {
     struct staging *staging = &delivery->staging;
     const char *manifest = path_join(delivery->folder, "manifest.json");
-    listed_files files = {0}, previous = read_manifest_files(path_join(staging->root, manifest));
-    struct interner ours = {0};
-    name_list superseded = {0};
+    staging_sort(staging);
+    fingerprint_databases(staging);
+    struct succession succession = plan_succession(delivery, profile, manifest);
     if ((profile->failed_read || scope_has_failed_read()) &&
         access(path_join(staging->root, manifest), F_OK) == 0) {
         staging_fail(staging, delivery->folder,
                      "a read failed, so the export that is there is kept; try again");
         staging->advice = "";
-        return false;
+        return 0;
     }
-    staging_sort(staging);
-    array_each (file, &staging->files) {
-        intern(&ours, (*file)->name, strlen((*file)->name));
-        array_push(&files, (struct listed_file){(*file)->name, (*file)->kind, (*file)->rows});
-    }
-    array_each (file, &previous) {
-        if (is_listed(&ours, file->name) || !names_an_output(delivery, file->name))
-            continue;
-        const char *path = path_join(staging->root, file->name);
-        intern(&ours, file->name, strlen(file->name));
-        if (is_duty(delivery, file->kind))
-            array_push(&superseded, path);
-        else if (access(path, F_OK) == 0)
-            array_push(&files, *file);
-    }
-    note_rivals(delivery, &ours, &profile->diagnostics);
-    write_manifest(delivery, profile, &files, manifest);
+    array_each (name, &succession.superseded)
+        staging_remove(staging, *name);
+    staging_set_aside(staging, ASIDE_FOLDER, &succession.set_aside);
+    if (staging_failed(staging))
+        return 0;
+    /* The note is true only if the commit succeeds. */
+    struct profile noted = *profile;
+    noted.diagnostics = (diagnostic_list){0};
+    diagnostics_append(&noted.diagnostics, &profile->diagnostics);
+    note_succession(delivery, &succession, &noted);
+    uint32_t count = staging->files.count;
+    write_manifest(delivery, &noted, &succession.files, manifest);
     if (!staging_commit(staging))
-        return false;
-    array_each (path, &superseded)
-        unlink(*path);
-    return true;
+        return 0;
+    profile->diagnostics = noted.diagnostics;
+    return count;
 }
 
 uint32_t delivery_close(struct delivery *delivery, struct profile *profile)
 {
-    uint32_t count = delivery->staging.files.count;
-    bool done = !staging_failed(&delivery->staging) && commit(delivery, profile);
+    uint32_t count = staging_failed(&delivery->staging) ? 0 : commit(delivery, profile);
     staging_close(&delivery->staging, &profile->diagnostics);
-    return done ? count : 0;
+    return count;
 }

@@ -48,6 +48,7 @@ static void write_bytes(struct writing *writing, const struct buffer *bytes)
 {
     struct open_file *file = &writing->file;
     int error = writing->stopped ? 0 : write_all(file->descriptor, bytes->at, bytes->size);
+    fingerprint_add(&file->staged->print, bytes->at, bytes->size);
     if (error) {
         staging_fail(writing->staging, file->staged->name, system_error(error));
         writing->stopped = true;

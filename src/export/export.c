@@ -1,5 +1,7 @@
 #include "export/export.h"
 
+#include <inttypes.h>
+
 #include "base/parallel.h"
 #include "export/csv/csv.h"
 #include "export/database/tables.h"
@@ -79,9 +81,20 @@ static void write_outputs(struct batch *batch)
                     batch->database_kind ? write_beside : NULL, batch);
 }
 
+static const char *describe_options(const struct export_options *options)
+{
+    struct buffer text = {0};
+    put_format(&text, "%d %d %d %d %" PRIu64, options->gzip, options->tables_as_json,
+               options->block_dim, options->whole_csvs, options->slice_bytes);
+    array_each (layer, &options->hidden_layers)
+        put_format(&text, " %s", *layer);
+    return buffer_text(&text);
+}
+
 static uint32_t deliver(struct batch *batch, struct profile *profile, const char *root)
 {
-    if (delivery_open(&batch->delivery, root, batch->exporter.folder))
+    if (delivery_open(&batch->delivery, root, batch->exporter.folder,
+                      describe_options(batch->exporter.options)))
         write_outputs(batch);
     return delivery_close(&batch->delivery, profile);
 }

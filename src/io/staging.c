@@ -14,9 +14,25 @@
 
 static const char TEMPORARY_PREFIX[] = ".msprof-parse-";
 
+static void take_back_aside(struct staging *staging)
+{
+    array_each (file, &staging->aside) {
+        struct stat here, there;
+        bool never_left = lstat(file->from, &here) == 0 && lstat(file->to, &there) == 0 &&
+                          here.st_ino == there.st_ino;
+        if (never_left)
+            unlink(file->to);
+        else
+            rename(file->to, file->from);
+    }
+    if (staging->aside_folder && rmdir(staging->aside_folder) == 0)
+        rmdir(staging->aside_parent);
+}
+
 static void discard(void *argument)
 {
     struct staging *staging = argument;
+    take_back_aside(staging);
     array_each (file, &staging->files) {
         if ((*file)->temporary)
             unlink((*file)->temporary);
@@ -119,6 +135,73 @@ void staging_sort(struct staging *staging)
     array_sort(&staging->files, appears_before);
 }
 
+void staging_withdraw(struct staging *staging, const char *kind)
+{
+    uint32_t kept = 0;
+    array_each (file, &staging->files) {
+        if (same_text((*file)->kind, kind))
+            unlink((*file)->temporary);
+        else
+            staging->files.at[kept++] = *file;
+    }
+    staging->files.count = kept;
+}
+
+void staging_remove(struct staging *staging, const char *name)
+{
+    array_push(&staging->leaving, path_join(staging->root, name));
+}
+
+static bool make_aside_folder(struct staging *staging, const char *parent)
+{
+    struct stat status;
+    staging->aside_parent = path_join(staging->root, parent);
+    if (lstat(staging->aside_parent, &status) == 0 && S_ISLNK(status.st_mode)) {
+        staging_fail(staging, parent, "it is a symbolic link");
+        return false;
+    }
+    int error = EEXIST;
+    for (unsigned number = 1; error == EEXIST; number++) {
+        const char *path = format_text("%s/%u", staging->aside_parent, number);
+        mkdir(staging->aside_parent, 0777);
+        error = mkdir(path, 0777) == 0 ? 0 : errno;
+        staging->aside_folder = error ? NULL : path;
+    }
+    if (error)
+        staging_fail(staging, parent, system_error(error));
+    return !error;
+}
+
+void staging_set_aside(struct staging *staging, const char *parent, const name_list *names)
+{
+    if (!names->count || staging->failure || !make_aside_folder(staging, parent))
+        return;
+    array_each (name, names) {
+        const char *base = strrchr(*name, '/') ? strrchr(*name, '/') + 1 : *name;
+        const struct aside_file *file =
+            array_add(&staging->aside, (struct aside_file){path_join(staging->root, *name),
+                                                           path_join(staging->aside_folder, base)});
+        /* With a link it stays readable in its place until the commit. Not every file system can.
+         */
+        if (link(file->from, file->to) != 0 &&
+            (errno == EEXIST || rename(file->from, file->to) != 0)) {
+            staging->aside.count--;
+            staging_fail(staging, parent, system_error(errno));
+            return;
+        }
+        staging_remove(staging, *name);
+    }
+}
+
+static void finish(struct staging *staging, const name_list *written)
+{
+    staging->aside.count = 0;
+    staging->aside_folder = NULL;
+    array_each (path, &staging->leaving)
+        if (!list_holds(written, *path))
+            unlink(*path);
+}
+
 /* A second name for what the file will replace, by which that can be put back. */
 static void prepare(struct staging *staging, struct staged_file *file, const char *path)
 {
@@ -147,8 +230,10 @@ bool staging_commit(struct staging *staging)
     for (; done < paths.count && rename(staging->files.at[done]->temporary, paths.at[done]) == 0;
          done++)
         staging->files.at[done]->temporary = NULL;
-    if (done == paths.count)
+    if (done == paths.count) {
+        finish(staging, &paths);
         return true;
+    }
     int error = errno;
     for (uint32_t i = done; i--;) {
         const struct staged_file *file = staging->files.at[i];

@@ -5,6 +5,8 @@
 #include <pthread.h>
 
 #include "base/diagnostics.h"
+#include "base/names.h"
+#include "io/fingerprint.h"
 
 struct staged_file {
     const char *name;                 /* relative to the staging's root */
@@ -12,7 +14,13 @@ struct staged_file {
     bool is_new;
     const char *kind;
     uint64_t rows;
-    int order; /* lower ones appear first */
+    struct fingerprint print; /* for its writer to keep */
+    int order;                /* lower ones appear first */
+};
+
+/* A file that has its place in the aside folder, while the commit may still fail. */
+struct aside_file {
+    const char *from, *to;
 };
 
 /* Threads may create files in one staging at the same time. */
@@ -26,6 +34,9 @@ struct staging {
     const char *failure;
     const char *advice; /* ends the message about it */
     const char *temporary_folder;
+    name_list leaving; /* paths that the commit removes */
+    const char *aside_parent, *aside_folder;
+    ARRAY(struct aside_file) aside;
 };
 
 /* Creates root/folder, which holds the temporary files, and waits for any other process that is
@@ -38,6 +49,12 @@ void staging_fail(struct staging *staging, const char *name, const char *cause);
 bool staging_failed(struct staging *staging);
 /* Puts the files in the order in which they will appear. */
 void staging_sort(struct staging *staging);
+/* Forgets the files of that kind. */
+void staging_withdraw(struct staging *staging, const char *kind);
+/* Has the commit remove a file, unless a staged one replaces it. */
+void staging_remove(struct staging *staging, const char *name);
+/* Moves files below the root to root/parent/N, a new folder, unless the commit fails. Call once. */
+void staging_set_aside(struct staging *staging, const char *parent, const name_list *names);
 /* If a file cannot take its name, those before it give theirs back. */
 bool staging_commit(struct staging *staging);
 /* Removes what was not committed, and reports the failure if there was one. */

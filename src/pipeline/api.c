@@ -1,6 +1,9 @@
 /* The public API. */
 #include "msprof_parse/msprof_parse.h"
 
+#include <limits.h>
+#include <stdlib.h>
+
 #include "export/export.h"
 #include "io/resources.h"
 #include "pipeline/load.h"
@@ -35,7 +38,9 @@ static void load(void *argument)
     use_threads(opening->threads);
     capture->scope = scope_current();
     capture->threads = scope_threads();
-    capture->path = format_text("%s", opening->path);
+    /* The caller may change its working folder before it exports. */
+    char resolved[PATH_MAX];
+    capture->path = format_text("%s", realpath(opening->path, resolved) ? resolved : opening->path);
     load_profile(&capture->profile, &(struct found_capture){.path = capture->path});
     capture->diagnostics = capture->profile.diagnostics;
     opening->capture = capture;
@@ -129,18 +134,27 @@ static void run_export(void *argument)
 {
     const struct export_request *request = argument;
     bool text = request->flags & MSPROF_EXPORT_TEXT,
-         database = request->flags & MSPROF_EXPORT_DATABASE;
+         database = request->flags & MSPROF_EXPORT_DATABASE,
+         analysis = request->flags & MSPROF_EXPORT_ANALYSIS;
     /* An export changes nothing but the diagnostics, which must be in its own scope. */
     struct profile profile = request->capture->profile;
     profile.diagnostics = (diagnostic_list){0};
     diagnostics_append(&profile.diagnostics, &request->capture->profile.diagnostics);
-    export_profile(&profile, request->folder, request->folder,
-                   &(struct export_options){.text = text,
-                                            .database = database,
-                                            .gzip = request->flags & MSPROF_EXPORT_GZIP});
-    if (request->flags & MSPROF_EXPORT_ANALYSIS && status_of(&profile.diagnostics) != MSPROF_FAILED)
+    if (!*request->folder)
+        diagnose(&profile.diagnostics, SEVERITY_ERROR, "", "the folder's name is empty");
+    else if (!text && !database && !analysis)
+        diagnose(&profile.diagnostics, SEVERITY_ERROR, "", "the flags ask for no output");
+    else if (text || database)
+        export_profile(&profile, request->folder, request->folder,
+                       &(struct export_options){.text = text,
+                                                .database = database,
+                                                .gzip = request->flags & MSPROF_EXPORT_GZIP});
+    if (analysis && status_of(&profile.diagnostics) != MSPROF_FAILED)
         export_analysis(&profile, request->folder,
-                        &(struct analysis_options){text, database, true, true});
+                        &(struct analysis_options){.text = text || !database,
+                                                   .database = database || !text,
+                                                   .times = true,
+                                                   .matrix = true});
     request->capture->diagnostics = profile.diagnostics;
 }
 

@@ -1,5 +1,6 @@
 """Failures of the system, signals, and rivals: no crash, no partial file, and the last export intact."""
 
+import json
 import os
 import re
 import shutil
@@ -24,6 +25,16 @@ def small_run(duration):
     return run
 
 
+def in_place(root):
+    """The files that are not set aside, with manifests rid of the note that says where those went."""
+    files = {name: data for name, data in contents(root).items() if not name.startswith(".set-aside/")}
+    for name in [name for name in files if name.endswith("manifest.json")]:
+        manifest = json.loads(files[name])
+        manifest["diagnostics"] = [line for line in manifest["diagnostics"] if "make again" not in line["cause"]]
+        files[name] = json.dumps(manifest).encode()
+    return files
+
+
 def by_folder(files):
     """Each folder of outputs is replaced as a whole. The database goes with the capture's."""
     folders = {}
@@ -45,7 +56,7 @@ class Faults(Case):
         super().setUp()
         self.input = small_run(20).write(self.fresh())
         self.earlier = self.export(small_run(10), *EXPORT).root
-        self.old, self.new = contents(self.earlier), contents(self.export(self.input, *EXPORT).root)
+        self.old, self.new = in_place(self.earlier), in_place(self.export(self.input, *EXPORT).root)
 
     def inject(self, call, at, words, signal_number=0):
         """Runs over a copy of the earlier export; OUT in the words is that folder."""
@@ -55,7 +66,9 @@ class Faults(Case):
         )
         result = subprocess.run([PROGRAM, *(str(word).replace("OUT", str(out)) for word in words)], capture_output=True,
                                 text=True, timeout=120, env=os.environ | variables)
-        files = contents(out)
+        files, anywhere = in_place(out), set(contents(out).values())
+        lost = [name for name, data in contents(self.earlier).items() if data not in anywhere]
+        self.assertEqual([name for name in lost if not name.endswith("manifest.json")], [], f"{call} {at}")
         shutil.rmtree(out.parent)
         return result, files
 
@@ -150,19 +163,19 @@ class Faults(Case):
         self.run_program(self.input, "-o", self.earlier, *EXPORT, code=-9, env=killing)
         self.assertGreater(len(contents(self.earlier)), len(self.old))
         self.run_program(self.input, "-o", self.earlier, *EXPORT)
-        self.assertEqual(contents(self.earlier), self.new)
+        self.assertEqual(in_place(self.earlier), self.new)
 
     def test_exports_at_once(self):
         runs = [subprocess.Popen([PROGRAM, self.input, "-o", self.earlier, "--quiet", *EXPORT]) for _ in range(8)]
         self.assertEqual([run.wait() for run in runs], [0] * 8)
-        self.assertEqual(contents(self.earlier), self.new)
+        self.assertEqual(in_place(self.earlier), self.new)
 
     def test_a_closed_or_full_stdout(self):
         closed = subprocess.run(["sh", "-c", '"$@" >&-', "sh", PROGRAM, self.input, "-o", self.earlier, *EXPORT],
                                 capture_output=True, text=True)
         self.assertEqual(closed.returncode, 1)
         self.assertIn("cannot write to stdout", closed.stderr)
-        self.assertEqual(contents(self.earlier), self.new)
+        self.assertEqual(in_place(self.earlier), self.new)
         with open("/dev/full", "w") as full:
             self.assertIn("No space left", self.run_program("summary", self.input, stdout=full, code=1).stderr)
         reading, writing = os.pipe()
@@ -178,7 +191,7 @@ class Faults(Case):
             (self.earlier / name).symlink_to(elsewhere / "precious")
         self.run_program(self.input, "-o", self.earlier, *EXPORT)
         self.run_program("report", self.input, "--html", self.earlier / "page.html")
-        self.assertLessEqual(self.new.items(), contents(self.earlier).items())
+        self.assertLessEqual(self.new.items(), in_place(self.earlier).items())
         (one(self.input, "PROF_*") / OUTPUT).symlink_to(elsewhere)
         self.assert_says(self.run_program(self.input, code=1).stderr, OUTPUT, "symbolic link", "-o")
         self.assertEqual(contents(elsewhere), {"precious": b"kept"})

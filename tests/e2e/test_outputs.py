@@ -68,27 +68,19 @@ class Outputs(Case):
         for manifest in manifests:
             export = Export(self.sample())
             export.folder.mkdir()
-            (export.folder / "manifest.json").write_bytes(manifest.read_bytes())
-            for file in export.manifest()["files"]:
+            for file in json.loads(manifest.read_text())["files"]:
                 (export.root / file["name"]).write_text("from that release")
+            (export.folder / "manifest.json").write_bytes(manifest.read_bytes())
             self.assertEqual(self.run_program(export.root).stderr, "")
             self.assertEqual(export.results(), self.export(SAMPLE).results())
-
-    def test_another_tools_files_are_kept_with_one_message(self):
-        capture = self.sample()
-        (capture / OUTPUT).mkdir()
-        theirs = [capture / OUTPUT / name for name in ("op_summary_20250101000000.csv", "msprof_slice_0_1.json")]
-        for path in theirs:
-            path.write_text("theirs")
-        (line,) = self.run_program(capture).stderr.splitlines()
-        self.assert_says(line, "another tool", "2 times")
-        self.assertEqual([path.read_text() for path in theirs], ["theirs"] * 2)
 
     def test_a_planted_manifest_cannot_remove_other_files(self):
         capture = self.sample()
         (capture / OUTPUT).mkdir()
-        (capture / OUTPUT / "manifest.json").write_text(json.dumps(dict(format_version=1, files=[
-            dict(name=name, kind="op_summary", rows=1) for name in ("host/info.json", f"{OUTPUT}/../host/end_info")])))
+        (capture / OUTPUT / "manifest.json").write_text(json.dumps(dict(
+            format_version=1, written_by="msprof-parse 0.1.0", files=[
+                dict(name=name, kind="op_summary", rows=1)
+                for name in ("host/info.json", f"{OUTPUT}/../host/end_info")])))
         self.run_program(capture)
         self.assertLessEqual(contents(SAMPLE).items(), contents(capture).items())
 

@@ -1,6 +1,9 @@
 /* The public API, through the shared library. */
 #include "harness.h"
 
+#include <limits.h>
+#include <unistd.h>
+
 #include "msprof_parse/msprof_parse.h"
 
 TEST(tasks_come_in_start_order_with_their_names)
@@ -36,6 +39,41 @@ TEST(a_failed_export_says_why_and_does_not_spoil_the_next)
     assert_non_null(
         strstr(read_scratch("out/mindstudio_profiler_output/manifest.json"), "op_summary"));
     assert_non_null(strstr(read_scratch("out/analyze/communication.json"), "hcom_allReduce"));
+    msprof_close(capture);
+}
+
+TEST(the_analysis_alone_is_written_and_no_output_is_an_error)
+{
+    struct msprof_capture *capture = msprof_open(SAMPLE_CAPTURE, 1);
+    assert_int_equal(msprof_export(capture, scratch_path("o"), MSPROF_EXPORT_GZIP), MSPROF_FAILED);
+    assert_non_null(strstr(msprof_diagnostic(capture, 0)->cause, "no output"));
+    assert_int_equal(msprof_export(capture, "", MSPROF_EXPORT_TEXT), MSPROF_FAILED);
+    assert_int_not_equal(access(scratch_path("o"), F_OK), 0);
+    assert_int_equal(msprof_export(capture, scratch_path("o"), MSPROF_EXPORT_ANALYSIS),
+                     MSPROF_COMPLETE);
+    assert_non_null(strstr(read_scratch("o/analyze/communication.json"), "hcom_allReduce"));
+    assert_int_equal(access(scratch_path("o/analyze/communication_analyzer.db"), F_OK), 0);
+    assert_int_not_equal(access(scratch_path("o/mindstudio_profiler_output"), F_OK), 0);
+    msprof_close(capture);
+}
+
+TEST(an_export_finds_the_capture_after_a_change_of_folder)
+{
+    char start[PATH_MAX];
+    assert_non_null(getcwd(start, sizeof start));
+    write_scratch("first/capture/note", "");
+    write_scratch("second/note", "");
+    assert_int_equal(symlink(SAMPLE_CAPTURE "/host", scratch_path("first/capture/host")), 0);
+    assert_int_equal(symlink(SAMPLE_CAPTURE "/device_0", scratch_path("first/capture/device_0")),
+                     0);
+    assert_int_equal(chdir(scratch_path("first")), 0);
+    struct msprof_capture *capture = msprof_open("capture", 1);
+    assert_int_equal(chdir("../second"), 0);
+    enum msprof_status status = msprof_export(capture, NULL, MSPROF_EXPORT_TEXT);
+    assert_int_equal(chdir(start), 0);
+    assert_int_equal(status, MSPROF_COMPLETE);
+    assert_int_equal(access(scratch_path("first/capture/mindstudio_profiler_output"), F_OK), 0);
+    assert_int_not_equal(access(scratch_path("second/capture"), F_OK), 0);
     msprof_close(capture);
 }
 

@@ -89,7 +89,8 @@ uint32_t export_analysis(struct profile *profile, const char *root,
         diagnose(&profile->diagnostics, SEVERITY_NOTE, "",
                  "no collective was recorded, so there is no communication to analyse");
     struct delivery delivery;
-    if (delivery_open(&delivery, root, ANALYSIS_FOLDER)) {
+    if (delivery_open(&delivery, root, ANALYSIS_FOLDER,
+                      format_text("%d %d", options->times, options->matrix))) {
         if (options->text && options->times)
             array_push(&delivery.duties, (struct duty){"communication", NOTHING});
         if (options->text && options->matrix)
