@@ -70,6 +70,11 @@ class Details(OpCase):
         self.assertEqual((details["load"][0]["mean_percent"], details["memory"][0]["mean_gb_per_s"]), (60, 26.667))
         self.assertEqual(details["block_durations"][1]["duration_us"], 600)
 
+    def test_cores_that_got_no_work_are_counted(self):
+        path = self.write(made.block(5, made.basic(durations=(19, 18, 0.2, 0.1, 2))))
+        self.assert_says(self.run_program("op", path).stdout, "Nearly idle", "2 of those 5 cores")
+        self.assertNotIn("Nearly idle", self.run_program("op", self.whole()).stdout)
+
     def test_imbalance_names_the_worst_core(self):
         rows = self.operator(self.whole())["details"]["imbalance"]
         self.assertEqual(pick(rows, "measure", "worst_block", "off_mean_percent"),

@@ -137,6 +137,21 @@ static void take_core_load(void *context, const struct node *record)
     }
 }
 
+/* Such cores pull down every mean, and say that the work was split into too few parts. */
+static void report_nearly_idle(struct tuned_operator *op, const struct spread *durations)
+{
+    const double share = 0.05;
+    const struct table *table = op->tables[TABLE_BLOCK_DURATIONS];
+    unsigned count = 0;
+    for (uint32_t row = 0; row < table_rows(table); row++)
+        count += starts_with(cell_named(table, row, "core")->text, durations->key.subject) &&
+                 cell_number(cell_named(table, row, DURATION)) < share * durations->most.value;
+    if (count)
+        array_push(&op->verdict, format_text("Nearly idle, at under %.0f%% of that time: %u of "
+                                             "those %.0f cores. The means include them.",
+                                             100 * share, count, durations->count));
+}
+
 static void judge(struct details *details)
 {
     const struct spread *worst = NULL;
@@ -153,16 +168,18 @@ static void judge(struct details *details)
             worst_excess = excess;
         }
     }
-    if (worst)
+    if (worst) {
         array_push(&details->op->verdict,
                    format_text("The cores are imbalanced: %s of block %.0f takes %.3f us, %.0f%% "
                                "more than the mean of the %s cores.",
                                worst->most.core, worst->most.block, worst->most.value,
                                100 * worst_excess / spread_mean(worst), worst->key.subject));
-    else if (compared)
+        report_nearly_idle(details->op, worst);
+    } else if (compared) {
         array_push(&details->op->verdict, details->overlong_blocks.count
                                               ? "The other cores are balanced."
                                               : "The cores are balanced.");
+    }
 }
 
 static void report_overlong(struct details *details)
