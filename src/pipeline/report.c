@@ -83,8 +83,9 @@ static void add_job_views(struct page *page, const struct answer *cluster,
                                  "percent,free_diff_percent"});
     add_grid_view(page, tables[CLUSTER_LINKS],
                   &(struct grid){"link_matrix", "Link bandwidth (GB/s)",
-                                 "Red is slower than links like it.", "source", "destination", "to",
-                                 "bandwidth_gb_per_s,diff_percent"});
+                                 "Red is slower than links like it. The number of a rank that was "
+                                 "not profiled is an estimate.",
+                                 "source", "destination", "to", "bandwidth_gb_per_s,diff_percent"});
     add_table_view(page, "table", tables[CLUSTER_RANKS], RANKS_ON_PAGE);
     add_table_view(page, "table", tables[CLUSTER_SLOW_LINKS], ROWS_ON_PAGE);
     add_table_view(page, "table", diagnostics, ROWS_ON_PAGE);
