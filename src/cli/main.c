@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/spelling.h"
 #include "base/texts.h"
 #include "cli/command.h"
 #include "cli/console.h"
@@ -49,6 +50,36 @@ static void print_overview(void)
     print_result(&out);
 }
 
+static bool is_path(const char *word)
+{
+    return strchr(word, '/') || faccessat(AT_FDCWD, word, F_OK, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+/* Export is the default, so it would take the word for a missing path and export the others. */
+static const char *misplaced_command(int argc, char **argv)
+{
+    name_list names = {0};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        array_push(&names, COMMANDS[i]->name);
+    if (argc > 1 && *argv[1] != '-' && !is_path(argv[1])) {
+        const char *meant = same_text(argv[1], "help")      ? "--help"
+                            : same_text(argv[1], "version") ? "--version"
+                                                            : closest_word(argv[1], &names);
+        if (meant)
+            return format_text("%s is neither a command nor a path; did you mean %s?", argv[1],
+                               meant);
+    }
+    for (int i = 2; i < argc && !same_text(argv[i - 1], "--"); i++) {
+        const char *before = argv[i - 1];
+        bool may_be_value = *before == '-' && !strchr(before, '=') && !same_text(before, "-q") &&
+                            !same_text(before, "--quiet");
+        if (!may_be_value && list_holds(&names, argv[i]) && !is_path(argv[i]))
+            return format_text("the command comes first; did you mean msprof-parse %s ...?",
+                               argv[i]);
+    }
+    return NULL;
+}
+
 static enum exit_code dispatch(int argc, char **argv)
 {
     if (argc == 2 && (same_text(argv[1], "--help") || same_text(argv[1], "-h"))) {
@@ -61,6 +92,11 @@ static enum exit_code dispatch(int argc, char **argv)
     for (int i = 1; i < argc && !same_text(argv[i], "--"); i++)
         if (is_msprof_flag(argv[i]))
             return MSPROF_COMMAND.run(argc, argv);
+    const char *mistake = misplaced_command(argc, argv);
+    if (mistake) {
+        print_problem(SEVERITY_ERROR, mistake);
+        return EXIT_USAGE;
+    }
     return EXPORT_COMMAND.run(argc, argv);
 }
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "io/file_type.h"
 #include "io/files.h"
 #include "io/staging.h"
 
@@ -37,6 +38,9 @@ bool write_file_with(const char *path,
             problem = system_error(errno);
         descriptor = -1;
         cleanup_pop(&closing);
+        if (!problem && !may_replace(path, file->temporary))
+            problem = "a file of another type is there, perhaps an input; choose another name, or "
+                      "remove it first";
         if (problem)
             staging_fail(&staging, name, problem);
     }

@@ -1,4 +1,5 @@
-/* One output file that appears whole or not at all. Both return false after adding an error. */
+/* One output file that appears whole or not at all, and never in place of a file of another type.
+ * Both return false after adding an error. */
 #pragma once
 
 #include "base/buffer.h"

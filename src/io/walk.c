@@ -1,7 +1,11 @@
 #include "io/walk.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/texts.h"
 
 enum visit enter_folder(struct walk *walk, const char *path, unsigned depth, name_list *names)
 {
@@ -20,4 +24,27 @@ enum visit enter_folder(struct walk *walk, const char *path, unsigned depth, nam
                              error == ELOOP ? "nested too deeply, past the limit of 64 folders"
                                             : system_error(error)));
     return VISIT_FIRST;
+}
+
+void report_broken_link(const struct walk *walk, const char *path)
+{
+    /* Only its name can tell that it led to nothing that we read. */
+    static const char *const OF_FILES[] = {".log", ".txt", ".out", ".err",  ".lock", ".pid",
+                                           ".sh",  ".py",  ".md",  ".yaml", ".pt",   ".ckpt"};
+    char target[PATH_MAX];
+    if (!walk->diagnostics || access(path, F_OK) == 0)
+        return;
+    int error = errno;
+    ssize_t length = readlink(path, target, sizeof target);
+    for (size_t i = 0; i < COUNT_OF(OF_FILES); i++)
+        if (ends_with(path, OF_FILES[i]))
+            return;
+    if (length > 0)
+        diagnose(walk->diagnostics, SEVERITY_WARNING, format_text("%s", path),
+                 format_text("a link to %.*s, which cannot be reached (%s); whatever is there is "
+                             "left out",
+                             (int)length, target, system_error(error)));
+    else if (error == EACCES)
+        diagnose(walk->diagnostics, SEVERITY_WARNING, format_text("%s", path),
+                 format_text("not searched: %s", system_error(error)));
 }

@@ -103,6 +103,15 @@ static void adopt_captures(struct search *search, const char *path, const char *
     }
 }
 
+static void report_broken_parts(const struct search *search, const char *path,
+                                const name_list *names)
+{
+    uint32_t id;
+    array_each (name, names)
+        if (same_text(*name, "host") || parse_device_folder(*name, &id))
+            report_broken_link(&search->walk, path_join(path, *name));
+}
+
 static void search_folder(struct search *search, const char *path, // NOLINT(misc-no-recursion)
                           const char *relative, unsigned depth)
 {
@@ -113,6 +122,7 @@ static void search_folder(struct search *search, const char *path, // NOLINT(mis
         return;
     array_each (name, &names) {
         if (is_capture_part(path, *name)) {
+            report_broken_parts(search, path, &names);
             relative = unique_relative(search, path, relative);
             array_push(search->found, (struct found_capture){path, .relative = relative});
             search->met_capture = true;
@@ -123,10 +133,12 @@ static void search_folder(struct search *search, const char *path, // NOLINT(mis
     uint32_t first = search->found->count;
     array_each (name, &names) {
         char *below = path_join(path, *name);
-        if (is_folder(below))
+        if (is_folder(below)) {
             search_folder(search, below, path_join(relative, *name), depth + 1);
-        else
+        } else {
+            report_broken_link(&search->walk, below);
             memory_release(below);
+        }
         memory_release((void *)*name);
     }
     array_release(&names);
