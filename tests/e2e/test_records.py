@@ -113,7 +113,7 @@ class Records(Case):
         export = self.export(self.capture)
         self.assertEqual(export.manifest()["links"], dict(
             linked_tasks=1, tasks_without_launch=1, launches_without_task=1, counters_without_task=0))
-        self.assertEqual((len(export.rows("op_summary")), len(export.rows("task_time"))), (1, 2))
+        self.assertEqual((len(export.rows("op_summary")), len(export.rows("task_time"))), (2, 2))
 
     def test_a_dictionary_that_nothing_refers_to_is_not_missing(self):
         self.capture.call(ACL, "aclrtMemcpyAsync", 10, 20)

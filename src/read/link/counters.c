@@ -120,6 +120,7 @@ void join_counters(struct linker *linker, struct device *device)
     struct map latest_run = {0};
     uint32_t next = 0;
     uint64_t implausible = 0;
+    linker->counters_without_task = (struct imbalance){0};
     if (profile->setup.chip->task_log == LOG_HWTS)
         date_readings(profile, device);
     array_sort(&device->counters, reading_before);
@@ -132,6 +133,11 @@ void join_counters(struct linker *linker, struct device *device)
         /* The end of a task is rounded twice, hence the nanosecond. */
         if (run == NO_INDEX || reading->time > task_end(&device->tasks.at[run]) + 1) {
             profile->links.counters_without_task += !reading->blocks;
+            if (!reading->blocks && reading->time == NO_INSTANT)
+                count_imbalance(&linker->counters_without_task, device->setup->span.end);
+            else if (!reading->blocks &&
+                     (reading->time >= device->setup->span.start || !linker->dropped_kernels))
+                count_imbalance(&linker->counters_without_task, reading->time);
             continue;
         }
         reading->mhz = frequency_at(device, reading->time);

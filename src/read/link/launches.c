@@ -222,6 +222,19 @@ static void start_builder(struct builder *builder, struct indexing *indexing)
         intern(&linker->records->movements.details, &unreported, sizeof unreported);
 }
 
+static void survey_notes(const struct indexing *indexing)
+{
+    struct linker *linker = indexing->linker;
+    for (size_t i = 0; i < COUNT_OF(indexing->lists); i++)
+        array_each (note, &indexing->lists[i].list->notes)
+            if (note->call == NO_INDEX && indexing->lists[i].level == LEVEL_NODE)
+                count_imbalance(&linker->notes_without_call, note->time);
+    linker->last_description = NO_INSTANT;
+    array_each (note, &linker->records->nodes.notes)
+        if (note->call != NO_INDEX)
+            linker->last_description = MAX(linker->last_description, note->time);
+}
+
 void make_launches(struct linker *linker)
 {
     struct profile *profile = linker->profile;
@@ -236,10 +249,14 @@ void make_launches(struct linker *linker)
                                  {&builder.ranges, &records->context_ranges, LEVEL_COMMUNICATION},
                                  {&builder.requests, &records->requests, LEVEL_NODE}}};
     start_builder(&builder, &indexing);
+    survey_notes(&indexing);
     array_sort(&records->copies, request_before);
     struct nesting nesting = {.profile = profile, .includes_start = records->ticks_share_instants};
     array_each (track, &records->tracks) {
+        uint64_t undescribed = linker->undescribed_kernels;
         add_track(&builder, track, enclosing_calls(&nesting, track->thread, track->time));
+        if (linker->undescribed_kernels > undescribed)
+            count_imbalance(&linker->undescribed, track->time);
         if (records->copies.count && array_last(&profile->launches)->flags & LAUNCH_COPY)
             add_copy(profile, records, track);
     }

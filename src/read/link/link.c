@@ -4,13 +4,24 @@
 #include "read/link/linker.h"
 
 /* A task that ended before profiling began is in no output. */
-static void drop_early_tasks(struct device *device)
+static void drop_early_tasks(struct linker *linker, struct device *device)
 {
+    struct profile *profile = linker->profile;
+    struct imbalance kernels = {0};
     uint32_t kept = 0;
-    array_each (task, &device->tasks)
+    array_each (task, &device->tasks) {
         if (task_end(task) >= device->setup->span.start)
             device->tasks.at[kept++] = *task;
+        else if (task_runs_code(task))
+            count_imbalance(&kernels, task->start);
+    }
     device->tasks.count = kept;
+    linker->dropped_kernels = kernels.count > 0;
+    /* The device's buffer may still hold the end of an earlier session. */
+    report_imbalance(profile,
+                     kernels.count > MAX(kept, STRAY_RECORDS) ? SEVERITY_WARNING : SEVERITY_NOTE,
+                     task_log_stream(profile, device->setup), &kernels, "kernel",
+                     "before the capture's start, left out; probably from an earlier run");
 }
 
 DEFINE_ORDER(task_before, struct task, a->start < b->start)
@@ -29,7 +40,7 @@ static void link_device(struct linker *linker, struct device *device,
         find_streams(linker, device, records);
     else
         assign_batches(linker, device, records);
-    drop_early_tasks(device);
+    drop_early_tasks(linker, device);
     join_tasks(linker, device);
     settle_frequencies(device, &records->frequencies);
     join_counters(linker, device);
@@ -39,6 +50,7 @@ static void link_device(struct linker *linker, struct device *device,
     join_marks(linker, device, records);
     list_aicpu_operators(linker, device, records);
     check_device_is_whole(linker, device, records);
+    balance_device(linker, device, records);
 }
 
 void link_profile(struct profile *profile, struct records *records)
@@ -56,7 +68,9 @@ void link_profile(struct profile *profile, struct records *records)
     mark_calls(&linker);
     make_launches(&linker);
     list_fusions(&linker);
+    check_folders_belong(profile);
     check_host_is_whole(&linker);
+    balance_host(&linker);
     for (uint32_t i = 0; i < profile->setup.devices.count; i++) {
         scope_report(0, 0);
         link_device(

@@ -1,7 +1,7 @@
 /* The steps of link_profile, in order, and what they hand each other. */
 #pragma once
 
-#include "model/profile.h"
+#include "read/link/imbalance.h"
 
 /* A node call that queued communication tasks. */
 struct planned_collective {
@@ -20,13 +20,27 @@ struct linker {
     struct map ranged_launches; /* envelopes of a collective's contexts, to the range's detail */
     uint32_t unreported_movement;
     uint64_t kernel_launches, undescribed_kernels;
+    struct imbalance undescribed, notes_without_call;
+    instant last_description;
+    /* Of the device at hand. */
+    struct imbalance counters_without_task;
+    bool dropped_kernels; /* that ended before profiling began */
 };
+
+/* Whatever has become of its description. */
+static inline bool is_kernel_launch(const struct profile *profile, const struct launch *launch)
+{
+    return launch->kernel != NO_INDEX || starts_with(profile_text(profile, launch->type), "KERNEL");
+}
 
 void mark_calls(struct linker *linker);
 void make_launches(struct linker *linker);
 void list_fusions(struct linker *linker);
 /* Damage that shows only as one file lacking what another refers to. */
 void check_host_is_whole(struct linker *linker);
+/* Damage that shows only as one stream lacking some of what another has. */
+void balance_host(struct linker *linker);
+void check_folders_belong(struct profile *profile);
 
 /* The rest take one device at a time. */
 void assign_batches(struct linker *linker, struct device *device, struct device_records *records);
@@ -42,5 +56,7 @@ void make_steps(struct device *device, struct device_records *records);
 void join_marks(struct linker *linker, struct device *device, const struct device_records *records);
 void list_aicpu_operators(struct linker *linker, const struct device *device,
                           struct device_records *records);
+void balance_device(struct linker *linker, const struct device *device,
+                    const struct device_records *records);
 void check_device_is_whole(struct linker *linker, const struct device *device,
                            const struct device_records *records);

@@ -7,6 +7,7 @@ struct join {
     struct map launch_of_key;
     uint32_t *same_key_next; /* by launch: a later one with the same ids */
     uint32_t host_launches;
+    struct imbalance undescribed_contexts, repeated_launches;
 };
 
 static uint64_t whole_task_key(const struct task *task)
@@ -53,7 +54,10 @@ static uint32_t add_context_launch(struct join *join, const struct task *task, u
         range == NO_INDEX ? NULL : interned(&linker->records->context_ranges.details, range);
     if (ends && task->id.context >= ends[0] && task->id.context <= ends[1]) {
         launch.movement = linker->unreported_movement;
-    } else if (linker->records->host_damaged && !(launch.flags & LAUNCH_UNSEEN)) {
+    } else if (!(launch.flags & LAUNCH_UNSEEN) &&
+               (linker->records->host_damaged ||
+                (launch.kernel != NO_INDEX && task_runs_code(task)))) {
+        count_imbalance(&join->undescribed_contexts, task->start);
         linker->profile->launches.at[envelope].kernel = NO_INDEX;
         linker->profile->launches.at[envelope].movement = NO_INDEX;
     } else {
@@ -77,16 +81,47 @@ static uint32_t launch_for(struct join *join, const struct task *task)
     return found != NO_INDEX ? found : add_context_launch(join, task, envelope);
 }
 
-/* Where damage took a kernel's name, it keeps its row. */
-static void keep_nameless_kernel(struct profile *profile, const struct task *task,
+/* The runtime has tasks of its own on the AI CPU, which are no kernels. Those have launches. */
+static bool lost_its_name(const struct linker *linker, const struct launch *launch)
+{
+    const struct profile *profile = linker->profile;
+    if (launch->flags & LAUNCH_UNSEEN)
+        return true;
+    if (linker->records->host_damaged)
+        return launch->flags & LAUNCH_FFTS || is_kernel_launch(profile, launch);
+    return launch->call != NO_INDEX && is_kernel_launch(profile, launch) &&
+           linker->undescribed.count && launch->time >= linker->undescribed.span.start &&
+           launch->time <= linker->undescribed.span.end;
+}
+
+/* A kernel that ran keeps its row, under the best name that is left. */
+static void keep_nameless_kernel(struct linker *linker, const struct task *task,
                                  struct launch *launch)
 {
+    struct profile *profile = linker->profile;
     if (!task_runs_code(task) || launch->kernel != NO_INDEX || launch->movement != NO_INDEX ||
-        launch->flags & LAUNCH_HAS_CONTEXTS)
+        launch->flags & LAUNCH_HAS_CONTEXTS || !lost_its_name(linker, launch))
         return;
-    struct kernel kernel = blank_kernel(launch->binary);
+    const struct call *call = launch->call == NO_INDEX ? NULL : &profile->calls.at[launch->call];
+    const struct call_kind *kind = call ? &profile->call_kinds.at[call->kind] : NULL;
+    bool call_names_it = kind && kind->level == LEVEL_NODE && !kind->numbered_item;
+    struct kernel kernel = blank_kernel(call_names_it ? call->item : launch->binary);
     kernel.task_type = task->device_type;
     launch->kernel = intern(&profile->kernels, &kernel, sizeof kernel);
+}
+
+static void report_join(const struct join *join)
+{
+    struct profile *profile = join->linker->profile;
+    report_imbalance(profile, severity_by_count(&join->repeated_launches),
+                     host_stream("compact.task_track"), &join->repeated_launches, "launch",
+                     "recorded twice; part of the file was probably copied again");
+    if (!join->linker->records->host_damaged)
+        report_imbalance(profile, severity_by_count(&join->undescribed_contexts),
+                         host_stream("additional.context_id_info"), &join->undescribed_contexts,
+                         "kernel",
+                         "in a context that the host does not list, named after its task; slices "
+                         "are probably missing");
 }
 
 void join_tasks(struct linker *linker, struct device *device)
@@ -101,9 +136,13 @@ void join_tasks(struct linker *linker, struct device *device)
     for (uint32_t i = join.host_launches; i--;) {
         const struct launch *launch = &profile->launches.at[i], *soon = launch - MIN(i, AHEAD);
         map_prefetch(&join.launch_of_key, task_key(soon->id, soon->batch));
-        if (launch->device == device->setup->id)
-            join.same_key_next[i] =
-                map_put(&join.launch_of_key, task_key(launch->id, launch->batch), i);
+        if (launch->device != device->setup->id)
+            continue;
+        uint32_t twin = map_put(&join.launch_of_key, task_key(launch->id, launch->batch), i);
+        join.same_key_next[i] = twin;
+        if (twin != NO_INDEX && profile->launches.at[twin].time == launch->time &&
+            launch->id.context == NO_CONTEXT)
+            count_imbalance(&join.repeated_launches, launch->time);
     }
     array_each (task, &device->tasks) {
         const struct task *soon = task + MIN(array_last(&device->tasks) - task, AHEAD);
@@ -112,12 +151,12 @@ void join_tasks(struct linker *linker, struct device *device)
     }
     map_release(&join.launch_of_key);
     memory_release(join.same_key_next);
+    report_join(&join);
 
     array_each (task, &device->tasks) {
         struct launch *launch = &profile->launches.at[task->launch];
         launch->flags |= LAUNCH_RAN;
-        if (linker->records->host_damaged)
-            keep_nameless_kernel(profile, task, launch);
+        keep_nameless_kernel(linker, task, launch);
         if (launch->flags & LAUNCH_HAS_CONTEXTS)
             continue;
         bool unseen = launch->flags & LAUNCH_UNSEEN;

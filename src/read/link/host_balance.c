@@ -1,0 +1,133 @@
+/* The host reports a launch in several streams: a call, a track, and notes that describe it. What
+ * one has and another lacks was lost, or comes from another run. */
+#include "read/link/linker.h"
+
+struct host_check {
+    struct linker *linker;
+    struct profile *profile;
+    bool warned;
+};
+
+/* A stream that is absent or broken has been reported as that. */
+static void report(struct host_check *check, enum severity severity, const char *stem,
+                   const struct imbalance *imbalance, const char *noun, const char *finding)
+{
+    if (!check->linker->records->host_damaged)
+        check->warned |=
+            report_imbalance(check->profile, severity, host_stream(stem), imbalance, noun, finding);
+}
+
+static bool same_call(const struct call *a, const struct call *b)
+{
+    return a->start == b->start && a->duration == b->duration && a->thread == b->thread &&
+           a->kind == b->kind && a->item == b->item;
+}
+
+static void check_call_times(struct host_check *check)
+{
+    const struct profile *profile = check->profile;
+    struct interval credible = credible_span(&profile->setup);
+    struct imbalance early = {0}, late = {0}, repeated = {0};
+    array_each (call, &profile->calls) {
+        if (call->start > credible.end)
+            count_imbalance(&late, call->start);
+        else if (call->flags & CALL_HIDDEN && call->start < credible.start)
+            count_imbalance(&early, call->start);
+        if (call != profile->calls.at && call->duration && same_call(call - 1, call))
+            count_imbalance(&repeated, call->start);
+    }
+    report(check, severity_by_count(&late), "api_event.data", &late, "call",
+           "after the capture's end; probably from another run");
+    report(check, SEVERITY_NOTE, "api_event.data", &early, "call",
+           "before the capture's start, left out; from loading a graph, or from another run");
+    report(check, severity_by_count(&repeated), "api_event.data", &repeated, "call",
+           "recorded twice, and counted twice; part of the file was probably copied again");
+}
+
+/* Some programs launch kernels outside any call, so only a change at the calls' end is telling. */
+static void check_calls_cover_launches(struct host_check *check)
+{
+    const struct profile *profile = check->profile;
+    const struct imbalance *orphans = &check->linker->notes_without_call;
+    struct imbalance uncovered = {0};
+    instant calls_end = NO_INSTANT;
+    bool was_in_call = false;
+    array_each (call, &profile->calls)
+        calls_end = MAX(calls_end, call_end(call));
+    array_each (launch, &profile->launches) {
+        if (!is_kernel_launch(profile, launch))
+            continue;
+        if (launch->time <= calls_end)
+            was_in_call = launch->call != NO_INDEX;
+        else if (was_in_call)
+            count_imbalance(&uncovered, launch->time);
+    }
+    report(check, severity_by_count(&uncovered), "api_event.data", &uncovered, "kernel launch",
+           "after the last API call; the last slices are probably missing, so calls are missing "
+           "and kernels are named after their binaries");
+    if (uncovered.count > STRAY_RECORDS)
+        return;
+    /* A call that was open when profiling began or ended leaves a handful of notes. */
+    enum { NOTES_OF_OPEN_CALLS = 16 };
+    report(check, orphans->count > NOTES_OF_OPEN_CALLS ? SEVERITY_WARNING : SEVERITY_NOTE,
+           "api_event.data", orphans, "operator record",
+           "outside any launch call; the calls are missing or one of the files is from another "
+           "run, so kernels may lack names, types or shapes");
+}
+
+/* A launch call may queue nothing, as a collective of one rank does; but not all the last ones. */
+static void check_launches_cover_calls(struct host_check *check)
+{
+    const struct profile *profile = check->profile;
+    struct interval tracked = NO_SPAN, credible = credible_span(&profile->setup);
+    struct imbalance late = {0}, beyond = {0}, between = {0};
+    bool *queued = memory_zeroed(profile->calls.count, sizeof *queued);
+    array_each (launch, &profile->launches) {
+        widen(&tracked, (struct interval){launch->time, launch->time});
+        if (launch->time > credible.end)
+            count_imbalance(&late, launch->time);
+        if (launch->call == NO_INDEX || queued[launch->call])
+            continue;
+        queued[launch->call] = true;
+        uint32_t outer = map_get(&check->linker->outer_node, launch->call);
+        if (outer != NO_INDEX)
+            queued[outer] = true;
+    }
+    array_each (call, &profile->calls) {
+        const struct call_kind *kind = &profile->call_kinds.at[call->kind];
+        if (queued[array_index(&profile->calls, call)] || kind->level != LEVEL_NODE ||
+            !same_text(profile_text(profile, kind->name), "launch"))
+            continue;
+        bool of_lost_graph = call_end(call) < MIN(tracked.start, credible.start);
+        count_imbalance(call->start > tracked.end || of_lost_graph ? &beyond : &between,
+                        call->start);
+    }
+    memory_release(queued);
+    report(check, severity_by_count(&late), "compact.task_track", &late, "launch",
+           "after the capture's end; probably from another run");
+    report(check, severity_by_count(&beyond), "compact.task_track", &beyond, "launch call",
+           "beyond the ends of this file; slices are probably missing, so kernels have no names");
+    report(check, SEVERITY_NOTE, "compact.task_track", &between, "launch call",
+           "without a task; nothing was queued, or the record was lost");
+}
+
+static void check_descriptions(struct host_check *check)
+{
+    const struct linker *linker = check->linker;
+    const struct imbalance *lacking = &linker->undescribed;
+    bool at_end = lacking->count && lacking->span.end > linker->last_description;
+    report(check, at_end ? severity_by_count(lacking) : SEVERITY_NOTE, "compact.node_basic_info",
+           lacking, "kernel",
+           at_end ? "without a type or a block count; the last slices are probably missing"
+                  : "without a type or a block count; the records were lost or never written");
+}
+
+void balance_host(struct linker *linker)
+{
+    struct host_check check = {linker, linker->profile, false};
+    check_call_times(&check);
+    check_calls_cover_launches(&check);
+    check_launches_cover_calls(&check);
+    check_descriptions(&check);
+    linker->records->host_damaged |= check.warned;
+}
