@@ -228,8 +228,22 @@ static bool kind_stays(const struct judge *judge, const char *kind)
     return must_count && incumbents_hold_more(judge, kind);
 }
 
+/* The first release listed the files of earlier exports as if its raw data had made them too. */
+static void doubt_unknown_origins(struct judge *judge, const char *kind)
+{
+    ARRAY(struct incumbent *) doubtful = {0};
+    array_each (file, &judge->incumbents)
+        if (same_text(file->kind, kind) && file->standing == REMAKEABLE &&
+            !file->listed->origin.options)
+            array_push(&doubtful, file);
+    if (doubtful.count && incumbents_hold_more(judge, kind))
+        array_each (file, &doubtful)
+            (*file)->standing = OUTDATED;
+}
+
 static void settle_kind(struct judge *judge, const char *kind)
 {
+    doubt_unknown_origins(judge, kind);
     bool stays = kind_stays(judge, kind);
     array_each (file, &judge->incumbents) {
         if (!same_text(file->kind, kind))

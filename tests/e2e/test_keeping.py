@@ -107,6 +107,16 @@ class Keeping(Case):
             listed = {file["name"]: file for file in Export(capture).manifest()["files"]}
             self.assertTrue(listed[SUMMARY]["from_earlier_export"])
 
+    def test_a_file_that_the_first_release_carried_past_the_loss_of_its_raw_data_is_kept(self):
+        capture = self.sample()
+        self.run_program(capture)
+        whole = (capture / SUMMARY).read_bytes()
+        shutil.rmtree(capture / "host")
+        self.run_program(capture, "--type", "db", code=3)
+        without_fingerprints(capture)
+        self.note(capture, code=3)
+        self.assertIn(whole, contents(capture).values())
+
     def test_the_results_of_another_capture_never_stay(self):
         small, large = sorted(self.training(ranks=2).glob("PROF*"))
         out = self.export(large, "--type", "all").root
