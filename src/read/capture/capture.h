@@ -8,7 +8,7 @@
 
 struct slice {
     const char *name;
-    uint64_t number;
+    uint64_t number, bytes;
     bool has_data, has_done; /* the .done twin holds the size that was written */
 };
 

@@ -7,6 +7,7 @@
 #include "base/sort.h"
 #include "base/texts.h"
 #include "read/capture/find.h"
+#include "read/capture/repeats.h"
 
 /* Each device is linked against all of the host's records. */
 enum { MOST_DEVICES = 64 };
@@ -14,7 +15,6 @@ enum { MOST_DEVICES = 64 };
 struct entry {
     const char *stem;
     bool is_static, is_sliced;
-    uint64_t bytes;
     struct slice slice;
 };
 
@@ -46,7 +46,7 @@ static struct entry parse_name(const struct folder *folder, const char *data, co
     struct stat status;
     char *path = path_join(data, name);
     if (entry.slice.has_data && stat(path, &status) == 0)
-        entry.bytes = (uint64_t)status.st_size;
+        entry.slice.bytes = (uint64_t)status.st_size;
     memory_release(path);
     return entry;
 }
@@ -80,12 +80,16 @@ static void list_streams(struct folder *folder, diagnostic_list *diagnostics)
                                                               .is_sliced = entry->is_sliced});
         struct data_stream *stream = array_last(&folder->streams);
         struct slice *twin = stream->slices.count ? array_last(&stream->slices) : NULL;
-        stream->bytes += entry->bytes;
-        if (twin && same_text(twin->name, entry->slice.name))
+        stream->bytes += entry->slice.bytes;
+        if (twin && same_text(twin->name, entry->slice.name)) {
             twin->has_data = twin->has_done = true;
-        else
+            twin->bytes += entry->slice.bytes;
+        } else {
             array_push(&stream->slices, entry->slice);
+        }
     }
+    array_each (stream, &folder->streams)
+        drop_repeated_slices(folder, stream, diagnostics);
     array_release(&entries);
 }
 

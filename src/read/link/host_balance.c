@@ -51,15 +51,15 @@ static void check_calls_cover_launches(struct host_check *check)
     const struct imbalance *orphans = &check->linker->notes_without_call;
     struct imbalance uncovered = {0};
     instant calls_end = NO_INSTANT;
-    bool was_in_call = false;
+    int64_t lead_of_called = 0; /* over the kernels outside calls, until then */
     array_each (call, &profile->calls)
         calls_end = MAX(calls_end, call_end(call));
     array_each (launch, &profile->launches) {
         if (!is_kernel_launch(profile, launch))
             continue;
         if (launch->time <= calls_end)
-            was_in_call = launch->call != NO_INDEX;
-        else if (was_in_call)
+            lead_of_called += launch->call != NO_INDEX ? 1 : -1;
+        else if (lead_of_called > 0)
             count_imbalance(&uncovered, launch->time);
     }
     report(check, severity_by_count(&uncovered), "api_event.data", &uncovered, "kernel launch",
@@ -71,7 +71,7 @@ static void check_calls_cover_launches(struct host_check *check)
     enum { NOTES_OF_OPEN_CALLS = 16 };
     report(check, orphans->count > NOTES_OF_OPEN_CALLS ? SEVERITY_WARNING : SEVERITY_NOTE,
            "api_event.data", orphans, "operator record",
-           "outside any launch call; the calls are missing or one of the files is from another "
+           "outside any launch call; slices are probably missing, or a file is from another "
            "run, so kernels may lack names, types or shapes");
 }
 
