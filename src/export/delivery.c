@@ -5,8 +5,6 @@
 #include "export/document.h"
 #include "export/succession.h"
 
-/* Hidden, so that a search for results passes it by. */
-static const char ASIDE_FOLDER[] = ".set-aside";
 static const char NOTHING_DESTROYED[] = "files that this export cannot make again are kept";
 
 bool delivery_open(struct delivery *delivery, const char *root, const char *folder,
@@ -108,7 +106,7 @@ static uint32_t commit(struct delivery *delivery, struct profile *profile)
     }
     array_each (name, &succession.superseded)
         staging_remove(staging, *name);
-    staging_set_aside(staging, ASIDE_FOLDER, &succession.set_aside);
+    staging_set_aside(staging, &succession.set_aside);
     if (staging_failed(staging))
         return 0;
     /* The note is true only if the commit succeeds. */

@@ -190,17 +190,15 @@ static bool lacks_input(const struct judge *judge)
 static bool incumbents_hold_more(const struct judge *judge, const char *kind)
 {
     struct interner exports = {0};
-    ARRAY(uint64_t) totals = {0};
+    uint64_t *totals = memory_zeroed(judge->incumbents.count, sizeof *totals);
     uint64_t most = 0, ours = 0;
     array_each (file, &judge->incumbents) {
         if (!same_text(file->kind, kind))
             continue;
         const char *whole = without_slice(file->name, false);
         uint32_t place = intern(&exports, whole, strlen(whole));
-        if (place == totals.count)
-            array_push(&totals, 0);
-        totals.at[place] += count_values(path_of(judge, file->name), file->name);
-        most = MAX(most, totals.at[place]);
+        totals[place] += count_values(path_of(judge, file->name), file->name);
+        most = MAX(most, totals[place]);
     }
     array_each (file, &judge->delivery->staging.files)
         if (same_text((*file)->kind, kind))

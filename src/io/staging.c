@@ -13,6 +13,8 @@
 #include "io/files.h"
 
 static const char TEMPORARY_PREFIX[] = ".msprof-parse-";
+/* Hidden, so that a search for results passes it by. */
+static const char ASIDE_FOLDER[] = ".set-aside";
 
 static void take_back_aside(struct staging *staging)
 {
@@ -152,12 +154,12 @@ void staging_remove(struct staging *staging, const char *name)
     array_push(&staging->leaving, path_join(staging->root, name));
 }
 
-static bool make_aside_folder(struct staging *staging, const char *parent)
+static bool make_aside_folder(struct staging *staging)
 {
     struct stat status;
-    staging->aside_parent = path_join(staging->root, parent);
+    staging->aside_parent = path_join(staging->root, ASIDE_FOLDER);
     if (lstat(staging->aside_parent, &status) == 0 && S_ISLNK(status.st_mode)) {
-        staging_fail(staging, parent, "it is a symbolic link");
+        staging_fail(staging, ASIDE_FOLDER, "it is a symbolic link");
         return false;
     }
     int error = EEXIST;
@@ -168,13 +170,13 @@ static bool make_aside_folder(struct staging *staging, const char *parent)
         staging->aside_folder = error ? NULL : path;
     }
     if (error)
-        staging_fail(staging, parent, system_error(error));
+        staging_fail(staging, ASIDE_FOLDER, system_error(error));
     return !error;
 }
 
-void staging_set_aside(struct staging *staging, const char *parent, const name_list *names)
+void staging_set_aside(struct staging *staging, const name_list *names)
 {
-    if (!names->count || staging->failure || !make_aside_folder(staging, parent))
+    if (!names->count || staging->failure || !make_aside_folder(staging))
         return;
     array_each (name, names) {
         const char *base = strrchr(*name, '/') ? strrchr(*name, '/') + 1 : *name;
@@ -186,7 +188,7 @@ void staging_set_aside(struct staging *staging, const char *parent, const name_l
         if (link(file->from, file->to) != 0 &&
             (errno == EEXIST || rename(file->from, file->to) != 0)) {
             staging->aside.count--;
-            staging_fail(staging, parent, system_error(errno));
+            staging_fail(staging, ASIDE_FOLDER, system_error(errno));
             return;
         }
         staging_remove(staging, *name);

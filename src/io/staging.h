@@ -53,8 +53,9 @@ void staging_sort(struct staging *staging);
 void staging_withdraw(struct staging *staging, const char *kind);
 /* Has the commit remove a file, unless a staged one replaces it. */
 void staging_remove(struct staging *staging, const char *name);
-/* Moves files below the root to root/parent/N, a new folder, unless the commit fails. Call once. */
-void staging_set_aside(struct staging *staging, const char *parent, const name_list *names);
+/* Moves files below the root to root/.set-aside/N, a new folder, unless the commit fails. Call
+ * once. */
+void staging_set_aside(struct staging *staging, const name_list *names);
 /* If a file cannot take its name, those before it give theirs back. */
 bool staging_commit(struct staging *staging);
 /* Removes what was not committed, and reports the failure if there was one. */
