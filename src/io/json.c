@@ -3,26 +3,13 @@
 #include <errno.h>
 #include <math.h>
 
-#include "base/diagnostics.h"
-#include "base/texts.h"
-#include "io/files.h"
+#include "io/source.h"
 
 const char *read_text_file(const char *path, size_t limit, struct buffer *contents)
 {
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-    int error = read_small_file(path, limit, contents);
-    if (error == EFBIG)
-        return format_text("larger than the limit of %zu MiB", limit >> 20);
-    if (error)
-        return file_problem(error);
-    const char *text = buffer_text(contents);
-    if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF"))
-        return "saved as UTF-16 instead of UTF-8";
-    if (starts_with(text, BYTE_ORDER_MARK)) {
-        contents->size -= strlen(BYTE_ORDER_MARK);
-        memmove(contents->at, text + strlen(BYTE_ORDER_MARK), contents->size + 1);
-    }
-    return contents->size ? NULL : "empty";
+    contents->size = 0;
+    const char *problem = read_whole(whole_file(path), limit, contents);
+    return problem || contents->size ? problem : "empty";
 }
 
 static void delete_tree(void *root)

@@ -5,7 +5,7 @@
 
 #include "base/number.h"
 #include "base/sort.h"
-#include "io/files.h"
+#include "io/lines.h"
 
 enum { BLOCK_BYTES = 128 << 10, LARGEST_DONE_FILE = 4096 };
 
@@ -347,48 +347,39 @@ struct line_framer {
     struct framer base;
     void (*take)(void *context, char *line, size_t length);
     void *context;
-    size_t searched; /* so many pending bytes are known to hold no line ending */
-    bool overlong;
+    struct line_cutter cutter;
 };
-
-static void take_line(struct line_framer *framer, char *line, size_t length)
-{
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-    if (length >= 3 && memcmp(line, BYTE_ORDER_MARK, 3) == 0) {
-        line += 3;
-        length -= 3;
-    }
-    length -= length && line[length - 1] == '\r';
-    line[length] = '\0';
-    framer->base.reader->records += length > 0;
-    framer->take(framer->context, line, length);
-}
 
 static size_t consume_lines(struct framer *base, char *bytes, size_t size, bool last)
 {
     struct line_framer *framer = (struct line_framer *)base;
+    struct line_cutter *cutter = &framer->cutter;
     size_t at = 0;
-    for (char *end; (end = memchr(bytes + framer->searched, '\n', size - framer->searched));) {
+    uint64_t too_long = cutter->too_long;
+    cutter->text = (struct bytes){bytes, size};
+    for (struct bytes line; cut_line(cutter, false, &line); at = size - cutter->text.size) {
         base->reader->position = base->pending_position + at;
-        if (!framer->overlong)
-            take_line(framer, bytes + at, (size_t)(end - bytes) - at);
-        framer->overlong = false;
-        framer->searched = at = (size_t)(end - bytes) + 1;
-    }
-    if (size - at > LONGEST_LINE) {
-        base->reader->position = base->pending_position + at;
-        if (!framer->overlong)
+        if (line.at) {
+            char *text = bytes + (line.at - bytes);
+            text[line.size] = '\0';
+            base->reader->records += line.size > 0;
+            framer->take(framer->context, text, line.size);
+        } else if (too_long < cutter->too_long) {
+            too_long++;
             reader_skip(base->reader, SEVERITY_WARNING, "a line is longer than 16 MiB");
-        framer->overlong = true;
-        at = size;
+        }
     }
-    framer->searched = last ? 0 : size - at;
+    if (last)
+        cutter->searched = 0;
     return at;
 }
 
 void read_lines(struct reader *reader, void (*take)(void *context, char *line, size_t length),
                 void *context)
 {
-    struct line_framer framer = {{consume_lines, reader, .unit = 1}, take, context, 0, false};
+    struct line_framer framer = {.base = {consume_lines, reader, .unit = 1},
+                                 .take = take,
+                                 .context = context,
+                                 .cutter = {.longest = LONGEST_LINE, .ending = '\n'}};
     read_stream(&framer.base);
 }

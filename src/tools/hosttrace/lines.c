@@ -1,5 +1,7 @@
 #include "tools/hosttrace/lines.h"
 
+#include <utf8proc.h>
+
 static const char *known_binary(const char *bytes, size_t size)
 {
     static const char *const FORMATS[][2] = {
@@ -18,19 +20,10 @@ static const char *known_binary(const char *bytes, size_t size)
     return NULL;
 }
 
-static void put_utf8(struct buffer *out, uint32_t code)
-{
-    static const unsigned char LEADS[] = {0, 0xC0, 0xE0, 0xF0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    put_char(out, (char)(LEADS[more] | code >> 6 * more));
-    while (more--)
-        put_char(out, (char)(0x80 | (code >> 6 * more & 0x3F)));
-}
-
 /* PowerShell's > writes UTF-16. */
-static void put_wide(struct lines *lines, size_t size)
+static void put_wide(struct trace_lines *lines, const unsigned char *bytes, size_t size)
 {
-    const unsigned char *bytes = (const unsigned char *)lines->wide;
+    struct buffer *out = &lines->reader.held;
     bool big = lines->encoding == ENCODING_UTF16_BIG;
     for (size_t i = 0; i + 1 < size; i += 2) {
         uint32_t code = (uint32_t)bytes[i + !big] << 8 | bytes[i + big];
@@ -39,26 +32,9 @@ static void put_wide(struct lines *lines, size_t size)
         if (high && (code & 0xFC00) == 0xDC00)
             code = 0x10000 + ((high & 0x3FF) << 10 | (code & 0x3FF));
         if (!lines->high_surrogate)
-            put_utf8(&lines->text, code);
+            out->size +=
+                (size_t)utf8proc_encode_char((int32_t)code, (uint8_t *)buffer_room(out, 4));
     }
-}
-
-/* Drops the lines that have been given, and appends more text. */
-static bool read_more(struct lines *lines)
-{
-    struct buffer *text = &lines->text;
-    text->size -= lines->next;
-    memmove(text->at, text->at + lines->next, text->size);
-    lines->next = 0;
-    bool wide = lines->encoding != ENCODING_BYTES;
-    size_t got = read_source(&lines->source, wide ? lines->wide : buffer_room(text, SOURCE_CHUNK),
-                             SOURCE_CHUNK);
-    if (wide)
-        put_wide(lines, got);
-    else
-        text->size += got;
-    lines->bytes += got;
-    return got > 0;
 }
 
 /* By the byte order mark, or else by the zero bytes of the first two characters. */
@@ -73,29 +49,33 @@ static enum encoding encoding_of(const unsigned char *bytes, size_t size)
     return ENCODING_BYTES;
 }
 
-void open_lines(struct lines *lines, const char *path)
+static void decode(struct line_reader *reader, struct bytes piece)
 {
-    struct buffer *text = &lines->text;
-    open_source(&lines->source, path);
-    buffer_room(text, SOURCE_CHUNK + LONGEST_LINE);
-    read_more(lines);
-    lines->other_format = known_binary(text->at, text->size);
-    lines->encoding = encoding_of((const unsigned char *)text->at, text->size);
-    if (lines->encoding != ENCODING_BYTES) {
-        size_t size = text->size;
-        lines->wide = memcpy(memory_zeroed(SOURCE_CHUNK, 1), text->at, size);
-        text->size = 0;
-        put_wide(lines, size);
+    struct trace_lines *lines = (struct trace_lines *)reader;
+    const unsigned char *bytes = (const unsigned char *)piece.at;
+    if (lines->encoding == ENCODING_UNKNOWN) {
+        lines->other_format = known_binary(piece.at, piece.size);
+        lines->encoding = encoding_of(bytes, piece.size);
     }
-    bool only_returns = !memchr(text->at, '\n', text->size) && memchr(text->at, '\r', text->size);
-    lines->line_end = only_returns ? '\r' : '\n';
+    if (lines->encoding == ENCODING_BYTES)
+        put_bytes(&reader->held, piece.at, piece.size);
+    else
+        put_wide(lines, bytes, piece.size);
 }
 
-/* Also takes off a spreadsheet's quotes and empty cells, and the \n\ of old systrace pages. */
-static struct bytes trimmed(const char *at, const char *end)
+void open_trace_lines(struct trace_lines *lines, const char *path)
 {
-    if (end - at >= 3 && memcmp(at, "\xEF\xBB\xBF", 3) == 0)
-        at += 3;
+    *lines =
+        (struct trace_lines){.reader = {.source = {.extent = whole_file(path), .is_trace = true},
+                                        .cutter.longest = LONGEST_LINE,
+                                        .decode = decode}};
+    open_source(&lines->reader.source);
+    read_more_lines(&lines->reader);
+}
+
+struct bytes bare_line(struct bytes line)
+{
+    const char *at = line.at, *end = at + line.size;
     while (at < end && (end[-1] == '\r' || end[-1] == ' ' || end[-1] == '\t' || end[-1] == ';' ||
                         end[-1] == ','))
         end--;
@@ -106,25 +86,4 @@ static struct bytes trimmed(const char *at, const char *end)
     while (at < end && (*at == ' ' || *at == '\t'))
         at++;
     return (struct bytes){at, (size_t)(end - at)};
-}
-
-bool next_line(struct lines *lines, struct bytes *line)
-{
-    for (bool more = true;; more = read_more(lines)) {
-        const char *at = lines->text.at + lines->next;
-        size_t left = lines->text.size - lines->next;
-        const char *end = memchr(at, lines->line_end, left);
-        size_t size = end ? (size_t)(end - at) : left;
-        if (!end && more && size <= LONGEST_LINE)
-            continue;
-        if (!end && !size)
-            return false;
-        bool skipped = lines->skipping || size > LONGEST_LINE;
-        lines->next += size + (end != NULL);
-        lines->number += !lines->skipping;
-        lines->too_long += skipped && !lines->skipping;
-        lines->skipping = skipped && !end;
-        *line = trimmed(at, skipped ? at : at + size);
-        return true;
-    }
 }

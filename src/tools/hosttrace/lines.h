@@ -1,29 +1,20 @@
-/* A source's text, a line at a time, as UTF-8 and without what editors put around a line. */
+/* A trace's text, a line at a time, as UTF-8 and without what editors put around a line. */
 #pragma once
 
-#include "base/intern.h"
-#include "tools/hosttrace/source.h"
+#include "io/lines.h"
 
 enum { LONGEST_LINE = 64 << 10 };
 
-enum encoding { ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG };
+enum encoding { ENCODING_UNKNOWN, ENCODING_BYTES, ENCODING_UTF16_LITTLE, ENCODING_UTF16_BIG };
 
-struct lines {
-    struct source source;
+struct trace_lines {
+    struct line_reader reader; /* first, so that its `decode` finds the rest */
     enum encoding encoding;
     const char *other_format; /* what to say if it starts as a known kind of binary file */
-    char line_end;
-    struct buffer text;
-    size_t next; /* in the text */
-    char *wide;  /* UTF-16 on its way in */
     uint32_t high_surrogate;
-    uint64_t number;   /* of the line last given */
-    uint64_t bytes;    /* unpacked so far */
-    uint64_t too_long; /* lines; each is given as an empty one */
-    bool skipping;     /* the rest of such a line */
 };
 
-/* Start from all zeros, with close_source pushed as a cleanup for `source`. */
-void open_lines(struct lines *lines, const char *path);
-/* The line is valid until the next call. False at the end. */
-bool next_line(struct lines *lines, struct bytes *line);
+/* close_source must follow. */
+void open_trace_lines(struct trace_lines *lines, const char *path);
+/* Takes off blanks, a spreadsheet's quotes and empty cells, and the \n\ of old systrace pages. */
+struct bytes bare_line(struct bytes line);

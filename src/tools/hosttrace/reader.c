@@ -13,10 +13,10 @@ enum {
     LEAP_NS = 100000000,
 };
 
-struct reader {
+struct trace_reader {
     struct machine *machine;
     struct reading *reading;
-    struct lines lines;
+    struct trace_lines lines;
     bool started, in_page;
     const char *hint; /* why the first damaged line is, if we can tell */
     /* A line whose time leaps ahead waits for the next, which shows whether to believe it. */
@@ -42,7 +42,7 @@ static void add_to_count(uint64_t *count, uint64_t more)
 }
 
 /* CPU:2 [LOST 17 EVENTS] from the kernel, CPU:2 [17 EVENTS DROPPED] from trace-cmd. */
-static bool read_loss(struct reader *reader, struct scan scan)
+static bool read_loss(struct trace_reader *reader, struct scan scan)
 {
     uint32_t cpu;
     uint64_t count = 0;
@@ -59,7 +59,7 @@ static bool read_loss(struct reader *reader, struct scan scan)
     return true;
 }
 
-static void read_comment(struct reader *reader, struct scan scan)
+static void read_comment(struct trace_reader *reader, struct scan scan)
 {
     uint64_t kept, written;
     if (take(&scan, "# entries-in-buffer/entries-written: ") && take_count(&scan, &kept) &&
@@ -108,14 +108,14 @@ static const char *explain_damage(struct scan line, enum head head)
                              : "it does not start with comm-pid [cpu] seconds:";
 }
 
-static void count_damage(struct reader *reader, struct bytes line, enum head head)
+static void count_damage(struct trace_reader *reader, struct bytes line, enum head head)
 {
     if (!reader->hint)
         reader->hint = explain_damage(scan_of(line), head);
-    count_line(&reader->reading->damaged, reader->lines.number);
+    count_line(&reader->reading->damaged, reader->lines.reader.cutter.number);
 }
 
-static void read_other_line(struct reader *reader, struct bytes line, enum head head)
+static void read_other_line(struct trace_reader *reader, struct bytes line, enum head head)
 {
     struct scan scan = scan_of(line);
     if (*line.at == '#')
@@ -125,10 +125,10 @@ static void read_other_line(struct reader *reader, struct bytes line, enum head 
     else if (head != HEAD_NONE || (!reader->in_page && names_a_needed_event(scan)))
         count_damage(reader, line, head);
     else if (!read_loss(reader, scan) && !reader->in_page && !is_banner(scan))
-        count_line(&reader->reading->foreign, reader->lines.number);
+        count_line(&reader->reading->foreign, reader->lines.reader.cutter.number);
 }
 
-static void count_event(struct reader *reader, const struct event *event)
+static void count_event(struct trace_reader *reader, const struct event *event)
 {
     struct reading *reading = reader->reading;
     reading->events++;
@@ -147,7 +147,7 @@ static void count_event(struct reader *reader, const struct event *event)
 }
 
 /* Time never runs backwards: a late line happens at the present. */
-static void play(struct reader *reader, const struct event *event, uint64_t number)
+static void play(struct trace_reader *reader, const struct event *event, uint64_t number)
 {
     struct interval *span = &reader->machine->span;
     if (!reader->started)
@@ -160,7 +160,7 @@ static void play(struct reader *reader, const struct event *event, uint64_t numb
 }
 
 /* One wrong digit would otherwise stop the clock for the rest of the trace. */
-static void release_held(struct reader *reader, int64_t next_time)
+static void release_held(struct trace_reader *reader, int64_t next_time)
 {
     struct event event;
     struct bytes line = {reader->held.at, reader->held.size};
@@ -175,7 +175,7 @@ static void release_held(struct reader *reader, int64_t next_time)
     play(reader, &event, reader->held_number);
 }
 
-static void read_line(struct reader *reader, struct bytes line)
+static void read_line(struct trace_reader *reader, struct bytes line)
 {
     struct event event;
     enum head head = parse_head(line, &event);
@@ -194,23 +194,23 @@ static void read_line(struct reader *reader, struct bytes line)
     if (reader->held.size)
         release_held(reader, event.time);
     if (reader->started && event.time - reader->machine->span.end <= LEAP_NS) {
-        play(reader, &event, reader->lines.number);
+        play(reader, &event, reader->lines.reader.cutter.number);
         return;
     }
     put_bytes(&reader->held, line.at, line.size);
-    reader->held_number = reader->lines.number;
+    reader->held_number = reader->lines.reader.cutter.number;
     reader->held_time = event.time;
 }
 
 /* The limit that ended the reading, or NULL. */
-static const char *read_lines(struct reader *reader)
+static const char *read_lines(struct trace_reader *reader)
 {
     const char *limit = NULL;
     struct bytes line;
-    while (!limit && next_line(&reader->lines, &line)) {
-        if (line.size)
+    while (!limit && next_line(&reader->lines.reader, &line)) {
+        if (line.size && (line = bare_line(line)).size)
             read_line(reader, line);
-        if (!reader->reading->events && reader->lines.bytes > LONGEST_PREAMBLE)
+        if (!reader->reading->events && reader->lines.reader.source.position > LONGEST_PREAMBLE)
             break;
         limit = machine_limit(reader->machine);
     }
@@ -219,19 +219,19 @@ static const char *read_lines(struct reader *reader)
     return limit;
 }
 
-static bool has_needed_events(const struct reader *reader)
+static bool has_needed_events(const struct trace_reader *reader)
 {
     return reader->machine->events[EVENT_SWITCH] || reader->machine->events[EVENT_HARD_ENTRY] ||
            reader->machine->events[EVENT_SOFT_ENTRY];
 }
 
-static const char *why_unusable(const struct reader *reader)
+static const char *why_unusable(const struct trace_reader *reader)
 {
     const struct reading *reading = reader->reading;
     if (reader->lines.other_format)
         return reader->lines.other_format;
-    if (reader->lines.source.problem)
-        return reader->lines.source.problem;
+    if (reader->lines.reader.source.problem)
+        return reader->lines.reader.source.problem;
     if (!reading->bytes)
         return "is empty";
     if (reading->damaged.count)
@@ -251,13 +251,14 @@ static const char *counted(uint64_t count, const char *noun)
     return format_text("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-static void report_damage(const struct reader *reader, const char *file, diagnostic_list *list)
+static void report_damage(const struct trace_reader *reader, const char *file,
+                          diagnostic_list *list)
 {
     const struct reading *reading = reader->reading;
-    if (reader->lines.source.problem)
+    if (reader->lines.reader.source.problem)
         diagnose(list, SEVERITY_WARNING, file,
                  format_text("%s after line %" PRIu64 "; later events are missing",
-                             reader->lines.source.problem, reading->lines));
+                             reader->lines.reader.source.problem, reading->lines));
     if (reading->damaged.count)
         diagnose(list, SEVERITY_WARNING, file,
                  format_text("%s not understood and left out; the first is line %" PRIu64 ": %s",
@@ -282,7 +283,7 @@ static void report_damage(const struct reader *reader, const char *file, diagnos
                              reading->out_of_order.first));
 }
 
-static void report_notes(const struct reader *reader, const char *file, diagnostic_list *list)
+static void report_notes(const struct trace_reader *reader, const char *file, diagnostic_list *list)
 {
     const struct reading *reading = reader->reading;
     const struct machine *machine = reader->machine;
@@ -309,17 +310,15 @@ static void report_notes(const struct reader *reader, const char *file, diagnost
 bool read_trace(const char *path, struct machine *machine, struct reading *reading,
                 diagnostic_list *diagnostics)
 {
-    struct reader reader = {machine, reading, .lines.source.descriptor = -1};
+    struct trace_reader reader = {.machine = machine, .reading = reading};
     const char *file = trace_name(path), *limit = NULL;
-    struct cleanup closing;
-    cleanup_push(&closing, close_source, &reader.lines.source);
-    open_lines(&reader.lines, path);
+    open_trace_lines(&reader.lines, path);
     if (!reader.lines.other_format)
         limit = read_lines(&reader);
-    cleanup_pop(&closing);
-    reading->bytes = reader.lines.bytes;
-    reading->lines = reader.lines.number;
-    reading->too_long = reader.in_page ? 0 : reader.lines.too_long;
+    close_source(&reader.lines.reader.source);
+    reading->bytes = reader.lines.reader.source.position;
+    reading->lines = reader.lines.reader.cutter.number;
+    reading->too_long = reader.in_page ? 0 : reader.lines.reader.cutter.too_long;
     if (!reader.started || !has_needed_events(&reader)) {
         diagnose(diagnostics, SEVERITY_ERROR, file, why_unusable(&reader));
         return false;

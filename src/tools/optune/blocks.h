@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/diagnostics.h"
-#include "tools/optune/json_stream.h"
+#include "io/json_stream.h"
 
 enum block_type {
     BLOCK_SOURCE = 1,

@@ -3,6 +3,7 @@
 
 #include "base/sort.h"
 #include "base/texts.h"
+#include "io/lines.h"
 #include "tools/optune/costs.h"
 #include "tools/optune/functions.h"
 #include "tools/optune/views.h"
@@ -32,12 +33,6 @@ static struct source_file *file_of(struct source *source, const char *path)
                        (struct source_file){.path = path});
 }
 
-static bool append_piece(void *text, const char *bytes, size_t size)
-{
-    put_bytes(text, bytes, size);
-    return true;
-}
-
 static void load_text(struct tuned_operator *op, const struct bin_block *block, struct buffer *text)
 {
     struct extent payload = block->payload;
@@ -45,7 +40,7 @@ static void load_text(struct tuned_operator *op, const struct bin_block *block, 
         diagnose_at(&op->diagnostics, SEVERITY_NOTE, payload.path, (int64_t)payload.offset,
                     "only the first 8 MiB of a source file are shown");
     payload.size = MIN(payload.size, MOST_SOURCE_BYTES);
-    const char *problem = read_extent(payload, append_piece, text);
+    const char *problem = read_whole(payload, 0, text);
     if (problem)
         diagnose_at(&op->diagnostics, SEVERITY_WARNING, payload.path, (int64_t)payload.offset,
                     problem);
@@ -59,30 +54,6 @@ static const char *keep_clipped(struct tuned_operator *op, struct bytes text)
     return keep_bytes(op, text.at, size);
 }
 
-/* A walk down a text. */
-struct line_reader {
-    const char *at;
-    uint32_t number;
-};
-
-/* The numbers asked for must not fall. NULL for a line that the text lacks. */
-static const char *line_text(struct tuned_operator *op, struct line_reader *in, uint32_t number,
-                             bool indented)
-{
-    for (; in->number < number && *in->at; in->number++) {
-        in->at += strcspn(in->at, "\n");
-        in->at += *in->at != '\0';
-    }
-    if (in->number != number || !*in->at)
-        return NULL;
-    if (!indented)
-        in->at += strspn(in->at, " \t");
-    size_t size = strnlen(in->at, LONGEST_LINE + 1);
-    const char *end = memchr(in->at, '\n', size);
-    size = end ? (size_t)(end - in->at) : size;
-    return keep_clipped(op, (struct bytes){in->at, size - (size && in->at[size - 1] == '\r')});
-}
-
 static bool line_before(const void *a, const void *b)
 {
     return (*(struct hot_spot *const *)a)->line < (*(struct hot_spot *const *)b)->line;
@@ -90,10 +61,15 @@ static bool line_before(const void *a, const void *b)
 
 static void attach_text(struct tuned_operator *op, spot_references *spots, const char *text)
 {
-    struct line_reader in = {text, 1};
+    struct line_cutter in = lines_of(text);
+    struct bytes line = {0};
     array_sort(spots, line_before);
-    array_each (spot, spots)
-        (*spot)->text = line_text(op, &in, (*spot)->line, false);
+    array_each (spot, spots) {
+        while (in.number < (*spot)->line && cut_line(&in, true, &line))
+            for (; line.size && (*line.at == ' ' || *line.at == '\t'); line.size--)
+                line.at++;
+        (*spot)->text = line.at && in.number == (*spot)->line ? keep_clipped(op, line) : NULL;
+    }
 }
 
 static void add_functions(struct source *source, const struct source_file *file, const char *text)
@@ -137,10 +113,10 @@ static void add_listed_line(struct source *source, const struct source_file *fil
 
 static void add_listing(struct source *source, const struct source_file *file, const char *text)
 {
-    struct line_reader in = {text, 1};
+    struct line_cutter in = lines_of(text);
     uint32_t next = 0;
-    const char *line;
-    for (uint32_t number = 1; (line = line_text(source->op, &in, number, true)); number++) {
+    struct bytes line;
+    for (uint32_t number = 1; cut_line(&in, true, &line); number++) {
         if (table_rows(source->op->tables[TABLE_LISTING]) == MOST_LISTED_LINES) {
             diagnose_at(&source->op->diagnostics, SEVERITY_NOTE, source->op->files.path, NO_OFFSET,
                         "the page shows only 50000 lines of source, the hottest files first");
@@ -150,7 +126,7 @@ static void add_listing(struct source *source, const struct source_file *file, c
         for (; next < file->lines.count && file->lines.at[next]->line <= number; next++)
             if (file->lines.at[next]->line == number)
                 accumulate(&cost, file->lines.at[next]->cost.of[source->ranking]);
-        add_listed_line(source, file, number, line, cost);
+        add_listed_line(source, file, number, keep_clipped(source->op, line), cost);
     }
 }
 
@@ -177,7 +153,6 @@ static void read_texts(struct source *source, bool with_listing)
         struct buffer contents = {0};
         load_text(source->op, file->block, &contents);
         const char *text = buffer_text(&contents);
-        text += starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
         attach_text(source->op, &file->lines, text);
         attach_text(source->op, &file->instructions, text);
         add_functions(source, file, text);

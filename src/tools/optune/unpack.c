@@ -74,13 +74,11 @@ struct output {
     int descriptor, error;
 };
 
-static bool write_piece(void *context, const char *bytes, size_t size)
+static void write_piece(struct output *output, const char *bytes, size_t size)
 {
-    struct output *output = context;
     if (!output->error)
         output->error = write_all(output->descriptor, bytes, size);
     scope_report(0, size);
-    return !output->error;
 }
 
 static void write_extent(struct unpacker *unpacker, const char *name, const char *before,
@@ -97,7 +95,11 @@ static void write_extent(struct unpacker *unpacker, const char *name, const char
     cleanup_push(&closing, close_descriptor, &output.descriptor);
     output.error = make_folders(format_text("%.*s", (int)(strrchr(path, '/') - path), path));
     write_piece(&output, before, strlen(before));
-    const char *problem = read_extent(extent, write_piece, &output);
+    struct byte_source source = {.extent = extent, .is_binary = true};
+    open_source(&source);
+    for (struct bytes piece; !output.error && (piece = next_piece(&source)).size;)
+        write_piece(&output, piece.at, piece.size);
+    const char *problem = close_source(&source);
     write_piece(&output, after, strlen(after));
     if (close(output.descriptor) != 0 && !output.error)
         output.error = errno;

@@ -1,15 +1,12 @@
-#include "tools/optune/json_stream.h"
+#include "io/json_stream.h"
 
-#include <errno.h>
 #include <math.h>
 #include <yajl/yajl_parse.h>
 
 #include "base/number.h"
 #include "base/texts.h"
-#include "io/files.h"
 
 enum {
-    PIECE_BYTES = 256 << 10,
     MOST_DEPTH = 64,
     MOST_TOKEN_BYTES = 4 << 20, /* yajl scans an unfinished token anew for every piece */
     MOST_TREE_BYTES = 32 << 20,
@@ -54,64 +51,35 @@ double node_real(const struct node *node)
     return fabs(value) < 1e18 ? value : NAN;
 }
 
-const char *read_extent(struct extent extent,
-                        bool (*use)(void *context, const char *bytes, size_t size), void *context)
-{
-    enum { SLACK = 16 }; /* yajl looks a few bytes past half a surrogate pair */
-    uint64_t file_size;
-    int descriptor = open_regular(extent.path, &file_size);
-    if (descriptor < 0)
-        return file_problem(errno);
-    struct cleanup closing;
-    cleanup_push(&closing, close_descriptor, &descriptor);
-    char *piece = memory_zeroed(MIN(extent.size, PIECE_BYTES) + SLACK, 1);
-    const char *problem = NULL;
-    for (uint64_t done = 0; done < extent.size;) {
-        ssize_t got =
-            read_at(descriptor, piece, MIN(extent.size - done, PIECE_BYTES), extent.offset + done);
-        if (got <= 0) {
-            problem = got < 0 ? file_problem(errno) : "shrank while it was read";
-            break;
-        }
-        scope_report((size_t)got, 0);
-        if (!use(context, piece, (size_t)got))
-            break;
-        done += (uint64_t)got;
-    }
-    memory_release(piece);
-    cleanup_pop(&closing);
-    return problem;
-}
-
 /* An array or object that is still open. */
-struct level {
+struct json_level {
     struct node *node, **tail;
     const struct taker *taker;
     bool records_extent;
     size_t mark; /* of the arena, before a taker's element */
 };
 
-struct stream {
+struct json_stream {
     const struct taker *takers;
     void *context;
     yajl_handle parser;
     uint64_t offset, last_token; /* of the present piece, and of the last one that ended a token */
     char *arena;
     size_t used, capacity;
-    struct level levels[MOST_DEPTH + 1];
+    struct json_level levels[MOST_DEPTH + 1];
     unsigned depth;
     const char *key;
     struct node *root;
-    bool started, finished;
+    bool finished;
     struct stream_result result;
 };
 
-static uint64_t position(const struct stream *stream)
+static uint64_t position(const struct json_stream *stream)
 {
     return stream->offset + yajl_get_bytes_consumed(stream->parser);
 }
 
-static bool give_up(struct stream *stream, const char *problem, uint64_t offset)
+static bool give_up(struct json_stream *stream, const char *problem, uint64_t offset)
 {
     if (!stream->result.problem) {
         stream->result.problem = problem;
@@ -120,7 +88,7 @@ static bool give_up(struct stream *stream, const char *problem, uint64_t offset)
     return false;
 }
 
-static void *allocate(struct stream *stream, size_t size)
+static void *allocate(struct json_stream *stream, size_t size)
 {
     size = (size + _Alignof(struct node) - 1) & -_Alignof(struct node);
     stream->last_token = stream->offset;
@@ -132,7 +100,7 @@ static void *allocate(struct stream *stream, size_t size)
     return stream->arena + stream->used - size;
 }
 
-static const char *copy_text(struct stream *stream, const void *bytes, size_t size)
+static const char *copy_text(struct json_stream *stream, const void *bytes, size_t size)
 {
     char *text = allocate(stream, size + 1);
     if (text) {
@@ -142,9 +110,9 @@ static const char *copy_text(struct stream *stream, const void *bytes, size_t si
     return text;
 }
 
-static struct node *begin_node(struct stream *stream, enum node_kind kind, const char *text)
+static struct node *begin_node(struct json_stream *stream, enum node_kind kind, const char *text)
 {
-    struct level *parent = &stream->levels[stream->depth];
+    struct json_level *parent = &stream->levels[stream->depth];
     struct node *node = text ? allocate(stream, sizeof *node) : NULL;
     if (!node)
         return NULL;
@@ -157,9 +125,9 @@ static struct node *begin_node(struct stream *stream, enum node_kind kind, const
     return node;
 }
 
-static int end_node(struct stream *stream, const struct node *node)
+static int end_node(struct json_stream *stream, const struct node *node)
 {
-    const struct level *parent = &stream->levels[stream->depth];
+    const struct json_level *parent = &stream->levels[stream->depth];
     if (node && parent->taker) {
         parent->taker->take(stream->context, node);
         stream->used = parent->mark;
@@ -192,12 +160,12 @@ static int on_boolean(void *stream, int value)
 
 static int on_key(void *context, const unsigned char *text, size_t size)
 {
-    struct stream *stream = context;
+    struct json_stream *stream = context;
     stream->key = copy_text(stream, text, size);
     return stream->key != NULL;
 }
 
-static int open_level(struct stream *stream, enum node_kind kind)
+static int open_level(struct json_stream *stream, enum node_kind kind)
 {
     if (stream->depth == MOST_DEPTH)
         return give_up(stream, "JSON nested deeper than the limit of 64", position(stream));
@@ -213,8 +181,11 @@ static int open_level(struct stream *stream, enum node_kind kind)
         stream->result.elements.offset = position(stream);
         stream->result.elements.size = 0;
     }
-    stream->levels[++stream->depth] =
-        (struct level){node, &node->first, found, outermost, stream->used};
+    stream->levels[++stream->depth] = (struct json_level){.node = node,
+                                                          .tail = &node->first,
+                                                          .taker = found,
+                                                          .records_extent = outermost,
+                                                          .mark = stream->used};
     return true;
 }
 
@@ -230,40 +201,25 @@ static int on_array(void *stream)
 
 static int on_end(void *context)
 {
-    struct stream *stream = context;
+    struct json_stream *stream = context;
     return end_node(stream, stream->levels[stream->depth--].node);
 }
 
-static bool check_trailer(struct stream *stream, const char *bytes, size_t from, size_t size)
+static void parse_piece(struct json_stream *stream, struct bytes piece)
 {
-    for (size_t i = from; i < size; i++)
-        if (!strchr(" \t\r\n", bytes[i])) /* which also lets NUL padding pass */
-            return give_up(stream, "stray bytes after the JSON", stream->offset + i);
-    stream->offset += size;
-    return true;
-}
-
-static bool parse_piece(void *context, const char *bytes, size_t size)
-{
-    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
-    struct stream *stream = context;
-    if (stream->finished)
-        return check_trailer(stream, bytes, 0, size);
-    size_t skipped =
-        !stream->started && starts_with(bytes, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-    stream->started = true;
-    stream->offset += skipped;
-    bytes += skipped;
-    size -= skipped;
-    yajl_status status = yajl_parse(stream->parser, (const unsigned char *)bytes, size);
-    if (stream->finished)
-        return check_trailer(stream, bytes, yajl_get_bytes_consumed(stream->parser), size);
-    if (status != yajl_status_ok)
-        return give_up(stream, "not valid JSON", position(stream));
-    if (stream->offset - stream->last_token > MOST_TOKEN_BYTES)
-        return give_up(stream, "a JSON string that is over the limit of 4 MiB", stream->offset);
-    stream->offset += size;
-    return true;
+    size_t used = 0;
+    if (!stream->finished) {
+        yajl_status status =
+            yajl_parse(stream->parser, (const unsigned char *)piece.at, piece.size);
+        used = yajl_get_bytes_consumed(stream->parser);
+        if (!stream->finished && status != yajl_status_ok)
+            give_up(stream, "not valid JSON", position(stream));
+        else if (stream->offset - stream->last_token > MOST_TOKEN_BYTES)
+            give_up(stream, "a JSON string that is over the limit of 4 MiB", stream->offset);
+    }
+    for (; stream->finished && used < piece.size; used++)
+        if (!strchr(" \t\r\n", piece.at[used])) /* which also lets NUL padding pass */
+            give_up(stream, "stray bytes after the JSON", stream->offset + used);
 }
 
 /* With these, abandoned work leaks nothing. */
@@ -286,25 +242,41 @@ static void parser_release(void *unused, void *memory)
 
 struct stream_result stream_json(struct extent text, const struct taker *takers, void *context)
 {
-    static const yajl_callbacks CALLBACKS = {on_null,   on_boolean, NULL,      NULL,
-                                             on_number, on_string,  on_object, on_key,
-                                             on_end,    on_array,   on_end};
-    yajl_alloc_funcs allocator = {parser_allocate, parser_resize, parser_release, NULL};
-    struct stream stream = {.takers = takers,
-                            .context = context,
-                            .offset = text.offset,
-                            .last_token = text.offset,
-                            .key = "",
-                            .result.elements = {text.path, text.offset, 0}};
+    static const yajl_callbacks CALLBACKS = {.yajl_null = on_null,
+                                             .yajl_boolean = on_boolean,
+                                             .yajl_number = on_number,
+                                             .yajl_string = on_string,
+                                             .yajl_start_map = on_object,
+                                             .yajl_map_key = on_key,
+                                             .yajl_end_map = on_end,
+                                             .yajl_start_array = on_array,
+                                             .yajl_end_array = on_end};
+    yajl_alloc_funcs allocator = {
+        .malloc = parser_allocate, .realloc = parser_resize, .free = parser_release};
+    struct json_stream stream = {.takers = takers,
+                                 .context = context,
+                                 .offset = text.offset,
+                                 .last_token = text.offset,
+                                 .key = "",
+                                 .result.elements = {text.path, text.offset, 0}};
     stream.levels[0].tail = &stream.root;
-    stream.capacity = MIN((text.size + 1) * MOST_TREE_BYTES_A_BYTE, MOST_TREE_BYTES);
+    stream.capacity =
+        MIN((MIN(text.size, MOST_TREE_BYTES) + 1) * MOST_TREE_BYTES_A_BYTE, MOST_TREE_BYTES);
     stream.arena = memory_resize(NULL, stream.capacity, 1); /* only used pages cost memory */
     stream.parser = yajl_alloc(&CALLBACKS, &allocator, &stream);
     /* A path in another encoding is no reason to lose the rest. The writers mend it. */
     yajl_config(stream.parser, yajl_dont_validate_strings, 1);
-    const char *problem = read_extent(text, parse_piece, &stream);
-    if (problem || !stream.finished)
-        give_up(&stream, problem ? problem : text.size ? "JSON cut short" : "empty", stream.offset);
+    struct byte_source source = {.extent = text};
+    open_source(&source);
+    for (struct bytes piece; !stream.result.problem && (piece = next_piece(&source)).size;) {
+        stream.offset = source.position - piece.size;
+        parse_piece(&stream, piece);
+    }
+    if (close_source(&source))
+        give_up(&stream, source.problem, source.position);
+    else if (!stream.finished)
+        give_up(&stream, source.position > text.offset ? "JSON cut short" : "empty",
+                source.position);
     while (takers->key)
         takers++;
     if (takers->take && stream.root)

@@ -2,18 +2,12 @@
  * time, as small trees, and then forgotten. */
 #pragma once
 
-#include "base/array.h"
-
-/* A part of a file. */
-struct extent {
-    const char *path;
-    uint64_t offset, size;
-};
+#include "io/source.h"
 
 enum node_kind { NODE_SCALAR, NODE_ARRAY, NODE_OBJECT };
 
-/* The vendor writes numbers as strings at will, so every scalar is kept as its text: "" for null,
- * "1" and "0" for true and false. */
+/* Every scalar is kept as its text, since a double would round an instant and the vendor writes
+ * numbers as strings at will: "" for null, "1" and "0" for true and false. */
 struct node {
     const char *key, *text;
     struct node *first, *next;
@@ -58,7 +52,3 @@ struct stream_result {
 };
 
 struct stream_result stream_json(struct extent text, const struct taker *takers, void *context);
-
-/* Calls `use` with one piece after another until it returns false. Returns NULL or a problem. */
-const char *read_extent(struct extent extent,
-                        bool (*use)(void *context, const char *bytes, size_t size), void *context);
