@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/parallel.h"
-#include "io/escape.h"
+#include "base/utf8.h"
 
 void texts_init(struct texts *texts)
 {

@@ -1,34 +1,5 @@
 #include "io/escape.h"
 
-static const char REPLACEMENT[] = "\xEF\xBF\xBD";
-
-/* The length of the UTF-8 character at the start, or 0 if there is none. */
-static size_t character_length(const char *bytes, size_t size)
-{
-    const unsigned char *at = (const unsigned char *)bytes;
-    if (at[0] < 0x80)
-        return at[0] != 0;
-    size_t length = at[0] < 0xC2 ? 0 : at[0] < 0xE0 ? 2 : at[0] < 0xF0 ? 3 : at[0] < 0xF5 ? 4 : 0;
-    if (!length || length > size)
-        return 0;
-    for (size_t i = 1; i < length; i++)
-        if ((at[i] & 0xC0) != 0x80)
-            return 0;
-    bool overlong = (at[0] == 0xE0 && at[1] < 0xA0) || (at[0] == 0xF0 && at[1] < 0x90);
-    bool surrogate = at[0] == 0xED && at[1] >= 0xA0, beyond = at[0] == 0xF4 && at[1] >= 0x90;
-    return overlong || surrogate || beyond ? 0 : length;
-}
-
-bool is_valid_text(const char *bytes, size_t size)
-{
-    for (size_t at = 0, length; at < size; at += length) {
-        length = character_length(bytes + at, size - at);
-        if (!length)
-            return false;
-    }
-    return true;
-}
-
 /* Copies the characters, and passes `special` each ASCII or stray byte (length 0) first. */
 static void put_each(struct buffer *out, const char *bytes, size_t size,
                      bool (*special)(struct buffer *out, const unsigned char *at, size_t length))
@@ -45,7 +16,7 @@ static bool replace_stray(struct buffer *out, const unsigned char *at, size_t le
 {
     (void)at;
     if (!length)
-        put_text(out, REPLACEMENT);
+        put_text(out, REPLACEMENT_CHARACTER);
     return !length;
 }
 
@@ -74,11 +45,6 @@ static bool escape_for_terminal(struct buffer *out, const unsigned char *at, siz
         return false;
     put_format(out, "\\x%02x", at[c1_control]);
     return true;
-}
-
-void put_mended(struct buffer *out, const char *bytes, size_t size)
-{
-    put_each(out, bytes, size, replace_stray);
 }
 
 void put_json_content(struct buffer *out, const char *text)

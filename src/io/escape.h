@@ -1,12 +1,8 @@
 /* Untrusted text stays text in each place where it is shown. */
 #pragma once
 
-#include "base/buffer.h"
+#include "base/utf8.h"
 
-/* Valid UTF-8 without a NUL. */
-bool is_valid_text(const char *bytes, size_t size);
-/* Each NUL, and each byte that is not part of a character, becomes U+FFFD. */
-void put_mended(struct buffer *out, const char *bytes, size_t size);
 /* The inside of a JSON string. */
 void put_json_content(struct buffer *out, const char *text);
 void put_json_string(struct buffer *out, const char *text);

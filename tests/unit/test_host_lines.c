@@ -4,15 +4,15 @@
 #include "tools/hosttrace/event.h"
 
 /* From a copy without a NUL, so that a sanitizer sees a read past the end. */
-static bool parse_part(const char *line, size_t size, struct event *event)
+static bool parse_part(const char *line, size_t size, struct trace_event *event)
 {
     struct bytes copy = {memcpy(memory_zeroed(size, 1), line, size), size};
     return parse_head(copy, event) == HEAD_READ && parse_fields(event);
 }
 
-static struct event parsed(const char *line)
+static struct trace_event parsed(const char *line)
 {
-    struct event event;
+    struct trace_event event;
     assert_true(parse_part(line, strlen(line), &event));
     return event;
 }
@@ -24,7 +24,8 @@ static const char *text(struct bytes bytes)
 
 TEST(a_name_may_look_like_the_rest_of_the_head)
 {
-    struct event event = parsed("a-1 [2] (3)-45 (  959) [191] dNh2. 7.000000250: print: [001]");
+    struct trace_event event =
+        parsed("a-1 [2] (3)-45 (  959) [191] dNh2. 7.000000250: print: [001]");
     assert_string_equal(text(event.current.name), "a-1 [2] (3)");
     assert_int_equal(event.current.pid, 45);
     assert_int_equal(event.tgid, 959);
@@ -35,8 +36,9 @@ TEST(a_name_may_look_like_the_rest_of_the_head)
 
 TEST(a_name_may_look_like_a_field)
 {
-    struct event event = parsed("x-1 [0] 1.5: sched_switch: prev_comm=a prev_pid=9 prev_pid=1 "
-                                "prev_prio=-1 prev_state=S ==> next_comm= next_pid=2 next_prio=0");
+    struct trace_event event =
+        parsed("x-1 [0] 1.5: sched_switch: prev_comm=a prev_pid=9 prev_pid=1 "
+               "prev_prio=-1 prev_state=S ==> next_comm= next_pid=2 next_prio=0");
     assert_string_equal(text(event.subject.name), "a prev_pid=9");
     assert_int_equal(event.subject.pid, 1);
     assert_int_equal(event.next.name.size, 0);
@@ -70,7 +72,7 @@ TEST(events_that_print_no_name)
 
 TEST(a_wakeup_says_whether_it_did_anything)
 {
-    struct event event = parsed("x-1 [0] 1.5: sched_wakeup: sh:8 [120] success=0 CPU:010");
+    struct trace_event event = parsed("x-1 [0] 1.5: sched_wakeup: sh:8 [120] success=0 CPU:010");
     assert_true(event.in_vain);
     assert_int_equal(event.to_cpu, 10);
 }
@@ -79,7 +81,7 @@ TEST(no_part_of_a_switch_passes_for_a_whole_one)
 {
     const char *line = "sh-10 (   10) [003] d..2 12.000001: sched_switch: prev_comm=sh prev_pid=10 "
                        "prev_prio=120 prev_state=R+ ==> next_comm=ls next_pid=1234 next_prio=1";
-    struct event event;
+    struct trace_event event;
     for (size_t size = 1; size < strlen(line); size++)
         assert_false(parse_part(line, size, &event) && event.kind == EVENT_SWITCH);
     assert_int_equal(parsed(line).next.pid, 1234);

@@ -37,7 +37,7 @@ struct named_pid {
     uint32_t pid;
 };
 
-struct event {
+struct trace_event {
     /* From the head of the line. */
     enum event_kind kind;
     struct bytes name, fields;
@@ -59,7 +59,7 @@ struct event {
 enum head { HEAD_NONE, HEAD_WITHOUT_SECONDS, HEAD_BEYOND_LIMITS, HEAD_READ };
 
 /* comm-pid [(tgid)] [cpu] [flags] seconds.fraction: event: fields */
-enum head parse_head(struct bytes line, struct event *event);
+enum head parse_head(struct bytes line, struct trace_event *event);
 /* For an event whose head has been read. */
-bool parse_fields(struct event *event);
+bool parse_fields(struct trace_event *event);
 const char *event_kind_name(enum event_kind kind);

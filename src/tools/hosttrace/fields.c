@@ -6,10 +6,10 @@
 /* NAME, `before`, the pid, `after` and a priority. A name may hold any of these, so it ends only
  * where all of them follow. */
 static inline __attribute__((always_inline)) bool
-take_thread(struct scan *scan, const char *before, const char *after, struct named_pid *thread)
+take_thread(struct line_scan *scan, const char *before, const char *after, struct named_pid *thread)
 {
     for (const char *at = scan->at; at < scan->end; at++) {
-        struct scan rest = {at, scan->end};
+        struct line_scan rest = {at, scan->end};
         uint64_t priority;
         if (*at != *before || !take(&rest, before) || !take_below(&rest, PID_LIMIT, &thread->pid) ||
             !take(&rest, after))
@@ -25,7 +25,7 @@ take_thread(struct scan *scan, const char *before, const char *after, struct nam
 }
 
 /* kworker/2:1:2923 [120] */
-static bool take_short_thread(struct scan *scan, struct named_pid *thread)
+static bool take_short_thread(struct line_scan *scan, struct named_pid *thread)
 {
     return take_thread(scan, ":", " [", thread) && take(scan, "]");
 }
@@ -41,7 +41,7 @@ static enum thread_state state_of_bits(uint64_t bits)
     return bits & UNINTERRUPTIBLE && !(bits & NO_LOAD) ? STATE_UNINTERRUPTIBLE : STATE_SLEEPING;
 }
 
-static bool take_state(struct scan *scan, enum thread_state *state)
+static bool take_state(struct line_scan *scan, enum thread_state *state)
 {
     uint64_t bits;
     if (take_count(scan, &bits)) {
@@ -61,7 +61,7 @@ static bool take_state(struct scan *scan, enum thread_state *state)
     return true;
 }
 
-static bool parse_switch(struct scan scan, struct event *event)
+static bool parse_switch(struct line_scan scan, struct trace_event *event)
 {
     if (!take(&scan, "prev_comm="))
         return take_short_thread(&scan, &event->subject) && take(&scan, " ") &&
@@ -73,7 +73,7 @@ static bool parse_switch(struct scan scan, struct event *event)
            take_thread(&scan, " next_pid=", " next_prio=", &event->next);
 }
 
-static bool parse_wakeup(struct scan scan, struct event *event)
+static bool parse_wakeup(struct line_scan scan, struct trace_event *event)
 {
     bool keyed = take(&scan, "comm=");
     if (!(keyed ? take_thread(&scan, " pid=", " prio=", &event->subject)
@@ -84,14 +84,14 @@ static bool parse_wakeup(struct scan scan, struct event *event)
            take_below(&scan, MOST_CPUS, &event->to_cpu);
 }
 
-static bool parse_migration(struct scan scan, struct event *event)
+static bool parse_migration(struct line_scan scan, struct trace_event *event)
 {
     return take(&scan, "comm=") && take_thread(&scan, " pid=", " prio=", &event->subject) &&
            take_through(&scan, " orig_cpu=") && take_below(&scan, MOST_CPUS, &event->from_cpu) &&
            take(&scan, " dest_cpu=") && take_below(&scan, MOST_CPUS, &event->to_cpu);
 }
 
-static bool parse_hard(struct scan scan, struct event *event)
+static bool parse_hard(struct line_scan scan, struct trace_event *event)
 {
     if (!take(&scan, "irq=") || !take_below(&scan, UINT32_MAX, &event->interrupt))
         return false;
@@ -103,7 +103,7 @@ static bool parse_hard(struct scan scan, struct event *event)
 }
 
 /* The raw form has only the number. These have had their numbers since Linux 2.6.32. */
-static bool parse_soft(struct scan scan, struct event *event)
+static bool parse_soft(struct line_scan scan, struct trace_event *event)
 {
     static const char *const VECTORS[] = {"HI",       "TIMER",   "NET_TX", "NET_RX",  "BLOCK",
                                           "IRQ_POLL", "TASKLET", "SCHED",  "HRTIMER", "RCU"};
@@ -118,9 +118,9 @@ static bool parse_soft(struct scan scan, struct event *event)
     return true;
 }
 
-bool parse_fields(struct event *event)
+bool parse_fields(struct trace_event *event)
 {
-    struct scan scan = scan_of(event->fields);
+    struct line_scan scan = scan_of(event->fields);
     event->from_cpu = event->to_cpu = 0;
     switch (event->kind) {
     case EVENT_SWITCH:

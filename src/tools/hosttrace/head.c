@@ -40,13 +40,13 @@ static const char *before_digits(const char *start, const char *at)
 }
 
 /* Backwards from the CPU's bracket, since a name may hold anything. */
-static bool parse_current(const char *start, const char *at, struct event *event)
+static bool parse_current(const char *start, const char *at, struct trace_event *event)
 {
     at = before_blanks(start, at);
     event->tgid = 0;
     if (at > start && at[-1] == ')') {
         const char *digits = before_digits(start, --at);
-        take_below(&(struct scan){digits, at}, PID_LIMIT, &event->tgid);
+        take_below(&(struct line_scan){digits, at}, PID_LIMIT, &event->tgid);
         for (at = digits; at > start && (at[-1] == '-' || is_blank(at[-1]));)
             at--;
         if (at == start || at[-1] != '(')
@@ -57,10 +57,10 @@ static bool parse_current(const char *start, const char *at, struct event *event
     if (digits == start || digits[-1] != '-')
         return false;
     event->current.name = bytes_between(start, digits - 1);
-    return take_below(&(struct scan){digits, at}, PID_LIMIT, &event->current.pid);
+    return take_below(&(struct line_scan){digits, at}, PID_LIMIT, &event->current.pid);
 }
 
-static enum head parse_time(struct scan *scan, int64_t *time)
+static enum head parse_time(struct line_scan *scan, int64_t *time)
 {
     static const uint32_t SCALES[] = {0,     100000000, 10000000, 1000000, 100000,
                                       10000, 1000,      100,      10,      1};
@@ -81,11 +81,11 @@ static enum head parse_time(struct scan *scan, int64_t *time)
     return HEAD_READ;
 }
 
-static enum head parse_flags_and_time(struct scan *scan, int64_t *time)
+static enum head parse_flags_and_time(struct line_scan *scan, int64_t *time)
 {
     enum { MOST_FLAGS = 8 };
     skip_blanks(scan);
-    struct scan flags = {scan->at, scan->at + MIN(MOST_FLAGS, scan->end - scan->at)};
+    struct line_scan flags = {scan->at, scan->at + MIN(MOST_FLAGS, scan->end - scan->at)};
     enum head head = parse_time(scan, time);
     if (head != HEAD_NONE)
         return head;
@@ -102,7 +102,7 @@ static bool is_name_character(char character)
 }
 
 /* System calls and the function tracer print no event name. */
-static struct bytes implied_name(struct scan word, struct scan rest)
+static struct bytes implied_name(struct line_scan word, struct line_scan rest)
 {
     static const struct bytes ENTER = NAMED("sys_enter"), EXIT = NAMED("sys_exit"),
                               FUNCTION = NAMED("function");
@@ -113,11 +113,11 @@ static struct bytes implied_name(struct scan word, struct scan rest)
     return KIND_NAMES[EVENT_OTHER];
 }
 
-static void parse_name(struct scan scan, struct event *event)
+static void parse_name(struct line_scan scan, struct trace_event *event)
 {
     enum { LONGEST_NAME = 128 };
     skip_blanks(&scan);
-    struct scan word = {scan.at, scan.at};
+    struct line_scan word = {scan.at, scan.at};
     while (word.end < scan.end && is_name_character(*word.end))
         word.end++;
     scan.at = word.end;
@@ -135,11 +135,11 @@ static void parse_name(struct scan scan, struct event *event)
     event->fields = bytes_between(scan.at, scan.end);
 }
 
-enum head parse_head(struct bytes line, struct event *event)
+enum head parse_head(struct bytes line, struct trace_event *event)
 {
     const char *end = line.at + line.size;
     for (const char *at = line.at; (at = memchr(at, '[', (size_t)(end - at))); at++) {
-        struct scan scan = {at + 1, end};
+        struct line_scan scan = {at + 1, end};
         uint64_t cpu;
         if (!take_count(&scan, &cpu) || !take(&scan, "]") || !parse_current(line.at, at, event))
             continue;

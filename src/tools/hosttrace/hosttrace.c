@@ -23,7 +23,7 @@ struct event_count {
 DEFINE_ORDER(more_frequent, struct event_count, a->count > b->count)
 
 static const struct table *add_events(struct answer *answer, const struct machine *machine,
-                                      const struct reading *reading)
+                                      const struct trace_counts *reading)
 {
     ARRAY(struct event_count) counts = {0};
     for (enum event_kind kind = EVENT_SWITCH; kind < EVENT_KINDS; kind++)
@@ -41,7 +41,7 @@ static const struct table *add_events(struct answer *answer, const struct machin
 }
 
 static const struct table *add_trace(struct answer *answer, const struct machine *machine,
-                                     const struct reading *reading)
+                                     const struct trace_counts *reading)
 {
     const uint64_t counts[] = {reading->bytes,
                                reading->lines,
@@ -64,7 +64,7 @@ static const struct table *add_trace(struct answer *answer, const struct machine
     return table;
 }
 
-static const char *describe_reading(const struct reading *reading)
+static const char *describe_reading(const struct trace_counts *reading)
 {
     struct buffer text = {0};
     put_format(&text, "Events read: %" PRIu64 "; lost: %s%" PRIu64, reading->events,
@@ -79,7 +79,7 @@ bool analyze_host_trace(const char *path, const struct host_options *options,
                         struct host_analysis *analysis, diagnostic_list *diagnostics)
 {
     struct machine machine;
-    struct reading reading = {0};
+    struct trace_counts reading = {0};
     machine_init(&machine);
     if (options->stalls)
         watch_stalls(&machine, options->stalls);

@@ -67,7 +67,7 @@ uint32_t placement_of(struct machine *machine, uint32_t thread, uint32_t cpu)
 
 /* Handlers can share a line, so the name is part of what tells sources apart. */
 static uint32_t source_of(struct machine *machine, enum interrupt_kind kind,
-                          const struct event *entry)
+                          const struct trace_event *entry)
 {
     struct {
         uint32_t kind, number;
@@ -85,7 +85,7 @@ static uint32_t source_of(struct machine *machine, enum interrupt_kind kind,
 }
 
 uint32_t hit_of(struct machine *machine, uint32_t placement, enum interrupt_kind kind,
-                const struct event *entry)
+                const struct trace_event *entry)
 {
     uint32_t source = source_of(machine, kind, entry);
     const struct hit *hit =

@@ -104,7 +104,7 @@ struct cpu *cpu_numbered(struct machine *machine, uint32_t number);
 uint32_t thread_named(struct machine *machine, const struct named_pid *named, bool trusted);
 uint32_t placement_of(struct machine *machine, uint32_t thread, uint32_t cpu);
 uint32_t hit_of(struct machine *machine, uint32_t placement, enum interrupt_kind kind,
-                const struct event *entry);
+                const struct trace_event *entry);
 
 static inline int64_t machine_duration(const struct machine *machine)
 {

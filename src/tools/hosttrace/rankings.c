@@ -6,7 +6,7 @@
 enum measure { RUNNING, WAITING, SWITCHES, MIGRATIONS, INTERRUPT_TIME, INTERRUPT_COUNT };
 
 /* One or two columns, which a chart stacks, and whose sum gives the order. */
-struct ranked {
+struct ranked_total {
     const struct total *total;
     int64_t parts[2];
 };
@@ -24,7 +24,7 @@ static const struct {
     [INTERRUPT_COUNT] = {"hard_irqs,soft_irqs", 2, add_integer},
 };
 
-static struct ranked measure_total(const struct total *total, enum measure measure)
+static struct ranked_total measure_total(const struct total *total, enum measure measure)
 {
     const struct usage *usage = &total->usage;
     const int64_t parts[][2] = {
@@ -35,10 +35,10 @@ static struct ranked measure_total(const struct total *total, enum measure measu
         [INTERRUPT_TIME] = {usage->interrupted[HARD], usage->interrupted[SOFT]},
         [INTERRUPT_COUNT] = {usage->interrupts[HARD], usage->interrupts[SOFT]},
     };
-    return (struct ranked){total, {parts[measure][0], parts[measure][1]}};
+    return (struct ranked_total){total, {parts[measure][0], parts[measure][1]}};
 }
 
-DEFINE_ORDER(ranks_higher, struct ranked,
+DEFINE_ORDER(ranks_higher, struct ranked_total,
              capped_sum(a->parts[0], a->parts[1]) > capped_sum(b->parts[0], b->parts[1]))
 
 static const char *label_of(struct machine *machine, unsigned grouping, const struct total *total)
@@ -51,19 +51,19 @@ static const char *label_of(struct machine *machine, unsigned grouping, const st
                : thread;
 }
 
-struct ranking {
+struct total_ranking {
     const char *name, *title;
     unsigned grouping;
     enum measure measure;
 };
 
 static void add_ranking(struct answer *answer, struct machine *machine,
-                        const struct ranking *ranking, const total_list *totals)
+                        const struct total_ranking *ranking, const total_list *totals)
 {
     enum { ROWS = 20 };
-    ARRAY(struct ranked) rows = {0};
+    ARRAY(struct ranked_total) rows = {0};
     array_each (total, totals) {
-        struct ranked row = measure_total(total, ranking->measure);
+        struct ranked_total row = measure_total(total, ranking->measure);
         if ((row.parts[0] || row.parts[1]) && total->thread != IDLE_THREAD)
             array_push(&rows, row);
     }
@@ -103,7 +103,7 @@ static void rank_cpus(struct answer *answer, struct machine *machine)
 void add_rankings(struct answer *answer, struct machine *machine, const total_list *threads,
                   const total_list *names)
 {
-    static const struct ranking RANKINGS[] = {
+    static const struct total_ranking RANKINGS[] = {
         {"top_running", "Names that ran longest", BY_NAME, RUNNING},
         {"top_waiting", "Threads that waited longest for a CPU", BY_THREAD, WAITING},
         {"top_switches", NULL, BY_THREAD, SWITCHES},
@@ -114,7 +114,7 @@ void add_rankings(struct answer *answer, struct machine *machine, const total_li
     };
     total_list sources = total_interrupts(machine, BY_THREAD);
     rank_cpus(answer, machine);
-    for (const struct ranking *ranking = RANKINGS; ranking < RANKINGS + COUNT_OF(RANKINGS);
+    for (const struct total_ranking *ranking = RANKINGS; ranking < RANKINGS + COUNT_OF(RANKINGS);
          ranking++)
         add_ranking(answer, machine, ranking,
                     ranking->grouping & BY_NAME     ? names

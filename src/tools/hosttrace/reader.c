@@ -15,7 +15,7 @@ enum {
 
 struct trace_reader {
     struct machine *machine;
-    struct reading *reading;
+    struct trace_counts *reading;
     struct trace_lines lines;
     bool started, in_page;
     const char *hint; /* why the first damaged line is, if we can tell */
@@ -42,7 +42,7 @@ static void add_to_count(uint64_t *count, uint64_t more)
 }
 
 /* CPU:2 [LOST 17 EVENTS] from the kernel, CPU:2 [17 EVENTS DROPPED] from trace-cmd. */
-static bool read_loss(struct trace_reader *reader, struct scan scan)
+static bool read_loss(struct trace_reader *reader, struct line_scan scan)
 {
     uint32_t cpu;
     uint64_t count = 0;
@@ -59,7 +59,7 @@ static bool read_loss(struct trace_reader *reader, struct scan scan)
     return true;
 }
 
-static void read_comment(struct trace_reader *reader, struct scan scan)
+static void read_comment(struct trace_reader *reader, struct line_scan scan)
 {
     uint64_t kept, written;
     if (take(&scan, "# entries-in-buffer/entries-written: ") && take_count(&scan, &kept) &&
@@ -70,7 +70,7 @@ static void read_comment(struct trace_reader *reader, struct scan scan)
 }
 
 /* What the tools print around events. */
-static bool is_banner(struct scan scan)
+static bool is_banner(struct line_scan scan)
 {
     static const char *const STARTS[] = {"version = ", "cpus=", "TRACE:", "capturing trace", "=> "};
     uint64_t cpu;
@@ -80,22 +80,22 @@ static bool is_banner(struct scan scan)
     return take(&scan, "CPU ") && take_count(&scan, &cpu) && take(&scan, " is empty");
 }
 
-static bool holds(struct scan scan, const char *text)
+static bool holds(struct line_scan scan, const char *text)
 {
     return take_through(&scan, text);
 }
 
-static bool names_a_needed_event(struct scan line)
+static bool names_a_needed_event(struct line_scan line)
 {
     for (enum event_kind kind = EVENT_SWITCH; kind < EVENT_KINDS; kind++) {
-        struct scan rest = line;
+        struct line_scan rest = line;
         if (take_through(&rest, event_kind_name(kind)) && take(&rest, ":"))
             return true;
     }
     return false;
 }
 
-static const char *explain_damage(struct scan line, enum head head)
+static const char *explain_damage(struct line_scan line, enum head head)
 {
     if (head == HEAD_WITHOUT_SECONDS)
         return "its timestamp is a count, not seconds: record with the trace clock mono_raw";
@@ -117,7 +117,7 @@ static void count_damage(struct trace_reader *reader, struct bytes line, enum he
 
 static void read_other_line(struct trace_reader *reader, struct bytes line, enum head head)
 {
-    struct scan scan = scan_of(line);
+    struct line_scan scan = scan_of(line);
     if (*line.at == '#')
         read_comment(reader, scan);
     else if (take(&scan, "<!DOCTYPE") || take(&scan, "<!doctype") || take(&scan, "<html"))
@@ -128,9 +128,9 @@ static void read_other_line(struct trace_reader *reader, struct bytes line, enum
         count_line(&reader->reading->foreign, reader->lines.reader.cutter.number);
 }
 
-static void count_event(struct trace_reader *reader, const struct event *event)
+static void count_event(struct trace_reader *reader, const struct trace_event *event)
 {
-    struct reading *reading = reader->reading;
+    struct trace_counts *reading = reader->reading;
     reading->events++;
     if (event->kind != EVENT_OTHER) {
         reader->machine->events[event->kind]++;
@@ -147,7 +147,7 @@ static void count_event(struct trace_reader *reader, const struct event *event)
 }
 
 /* Time never runs backwards: a late line happens at the present. */
-static void play(struct trace_reader *reader, const struct event *event, uint64_t number)
+static void play(struct trace_reader *reader, const struct trace_event *event, uint64_t number)
 {
     struct interval *span = &reader->machine->span;
     if (!reader->started)
@@ -162,7 +162,7 @@ static void play(struct trace_reader *reader, const struct event *event, uint64_
 /* One wrong digit would otherwise stop the clock for the rest of the trace. */
 static void release_held(struct trace_reader *reader, int64_t next_time)
 {
-    struct event event;
+    struct trace_event event;
     struct bytes line = {reader->held.at, reader->held.size};
     reader->held.size = 0;
     if (!line.size || parse_head(line, &event) != HEAD_READ || !parse_fields(&event))
@@ -177,7 +177,7 @@ static void release_held(struct trace_reader *reader, int64_t next_time)
 
 static void read_line(struct trace_reader *reader, struct bytes line)
 {
-    struct event event;
+    struct trace_event event;
     enum head head = parse_head(line, &event);
     /* A thread's name may start with # too, but not with "# ". */
     if (head != HEAD_READ || (line.at[0] == '#' && is_blank(line.at[1]))) {
@@ -227,7 +227,7 @@ static bool has_needed_events(const struct trace_reader *reader)
 
 static const char *why_unusable(const struct trace_reader *reader)
 {
-    const struct reading *reading = reader->reading;
+    const struct trace_counts *reading = reader->reading;
     if (reader->lines.other_format)
         return reader->lines.other_format;
     if (reader->lines.reader.source.problem)
@@ -254,7 +254,7 @@ static const char *counted(uint64_t count, const char *noun)
 static void report_damage(const struct trace_reader *reader, const char *file,
                           diagnostic_list *list)
 {
-    const struct reading *reading = reader->reading;
+    const struct trace_counts *reading = reader->reading;
     if (reader->lines.reader.source.problem)
         diagnose(list, SEVERITY_WARNING, file,
                  format_text("%s after line %" PRIu64 "; later events are missing",
@@ -285,7 +285,7 @@ static void report_damage(const struct trace_reader *reader, const char *file,
 
 static void report_notes(const struct trace_reader *reader, const char *file, diagnostic_list *list)
 {
-    const struct reading *reading = reader->reading;
+    const struct trace_counts *reading = reader->reading;
     const struct machine *machine = reader->machine;
     if (reading->foreign.count)
         diagnose(list, SEVERITY_NOTE, file,
@@ -307,7 +307,7 @@ static void report_notes(const struct trace_reader *reader, const char *file, di
                  "has no wake-up events, so the wait for a CPU after a sleep counts as sleep");
 }
 
-bool read_trace(const char *path, struct machine *machine, struct reading *reading,
+bool read_trace(const char *path, struct machine *machine, struct trace_counts *reading,
                 diagnostic_list *diagnostics)
 {
     struct trace_reader reader = {.machine = machine, .reading = reading};

@@ -8,7 +8,7 @@ struct line_count {
     uint64_t count, first; /* the number of the first such line */
 };
 
-struct reading {
+struct trace_counts {
     uint64_t bytes, lines, events;
     struct line_count foreign;      /* lines that are not events */
     struct line_count damaged;      /* lines that seem to be events that we need */
@@ -20,7 +20,7 @@ struct reading {
     ARRAY(uint64_t) other_counts;
 };
 
-static inline uint64_t lines_not_understood(const struct reading *reading)
+static inline uint64_t lines_not_understood(const struct trace_counts *reading)
 {
     return reading->foreign.count + reading->damaged.count + reading->too_long;
 }
@@ -28,5 +28,5 @@ static inline uint64_t lines_not_understood(const struct reading *reading)
 /* What messages call the input. */
 const char *trace_name(const char *path);
 /* Start `reading` from all zeros. False if there is nothing to analyse; an error then says why. */
-bool read_trace(const char *path, struct machine *machine, struct reading *reading,
+bool read_trace(const char *path, struct machine *machine, struct trace_counts *reading,
                 diagnostic_list *diagnostics);

@@ -140,7 +140,8 @@ static void put_on_cpu(struct machine *machine, uint32_t index, uint32_t number,
 }
 
 /* Every line says who is on its CPU. That starts the CPU's record, and shows missed switches. */
-static void confirm_current(struct machine *machine, struct cpu *cpu, const struct event *event)
+static void confirm_current(struct machine *machine, struct cpu *cpu,
+                            const struct trace_event *event)
 {
     bool is_switch = event->kind == EVENT_SWITCH;
     const struct named_pid *current = is_switch ? &event->subject : &event->current;
@@ -167,7 +168,8 @@ static void confirm_current(struct machine *machine, struct cpu *cpu, const stru
         machine->threads.at[cpu->thread].tgid = event->tgid;
 }
 
-static void switch_threads(struct machine *machine, struct cpu *cpu, const struct event *event)
+static void switch_threads(struct machine *machine, struct cpu *cpu,
+                           const struct trace_event *event)
 {
     drop_interrupt(machine, cpu, HARD);
     drop_interrupt(machine, cpu, SOFT);
@@ -181,7 +183,7 @@ static void switch_threads(struct machine *machine, struct cpu *cpu, const struc
     put_on_cpu(machine, find_thread(machine, &event->next, true), event->cpu, true);
 }
 
-static void wake(struct machine *machine, const struct cpu *waker, const struct event *event)
+static void wake(struct machine *machine, const struct cpu *waker, const struct trace_event *event)
 {
     if (event->in_vain || event->subject.pid == IDLE_PID)
         return;
@@ -205,7 +207,7 @@ static void wake(struct machine *machine, const struct cpu *waker, const struct 
     thread->woken_by = event->kind;
 }
 
-static void migrate(struct machine *machine, const struct event *event)
+static void migrate(struct machine *machine, const struct trace_event *event)
 {
     if (event->subject.pid == IDLE_PID || event->from_cpu == event->to_cpu)
         return;
@@ -216,7 +218,7 @@ static void migrate(struct machine *machine, const struct event *event)
 }
 
 static void enter_interrupt(struct machine *machine, struct cpu *cpu, enum interrupt_kind kind,
-                            const struct event *event)
+                            const struct trace_event *event)
 {
     drop_interrupt(machine, cpu, HARD);
     drop_interrupt(machine, cpu, kind);
@@ -228,7 +230,7 @@ static void enter_interrupt(struct machine *machine, struct cpu *cpu, enum inter
 }
 
 static void exit_interrupt(struct machine *machine, struct cpu *cpu, enum interrupt_kind kind,
-                           const struct event *event)
+                           const struct trace_event *event)
 {
     if (kind == SOFT)
         drop_interrupt(machine, cpu, HARD);
@@ -240,7 +242,7 @@ static void exit_interrupt(struct machine *machine, struct cpu *cpu, enum interr
     cpu->open[kind].hit = NO_INDEX;
 }
 
-void replay_event(struct machine *machine, const struct event *event)
+void replay_event(struct machine *machine, const struct trace_event *event)
 {
     cpu_numbered(machine, MAX(event->from_cpu, event->to_cpu)); /* before we point into the array */
     struct cpu *cpu = cpu_numbered(machine, event->cpu);

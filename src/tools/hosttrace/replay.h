@@ -5,7 +5,7 @@
 #include "tools/hosttrace/machine.h"
 
 /* The event happens at the machine's present, which the caller has moved up to it. */
-void replay_event(struct machine *machine, const struct event *event);
+void replay_event(struct machine *machine, const struct trace_event *event);
 /* Events of this CPU are missing between its last one and its next. */
 void replay_loss(struct machine *machine, uint32_t cpu);
 /* Charges the stretches that are still open. */

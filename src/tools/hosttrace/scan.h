@@ -5,13 +5,13 @@
 
 #include "base/intern.h"
 
-struct scan {
+struct line_scan {
     const char *at, *end;
 };
 
-static inline struct scan scan_of(struct bytes text)
+static inline struct line_scan scan_of(struct bytes text)
 {
-    return (struct scan){text.at, text.at + text.size};
+    return (struct line_scan){text.at, text.at + text.size};
 }
 
 static inline struct bytes bytes_between(const char *start, const char *end)
@@ -29,14 +29,14 @@ static inline bool is_blank(char character)
     return character == ' ' || character == '\t';
 }
 
-static inline void skip_blanks(struct scan *scan)
+static inline void skip_blanks(struct line_scan *scan)
 {
     while (scan->at < scan->end && is_blank(*scan->at))
         scan->at++;
 }
 
 /* Inlined, so that the comparison with a literal becomes a few instructions. */
-static inline __attribute__((always_inline)) bool take(struct scan *scan, const char *text)
+static inline __attribute__((always_inline)) bool take(struct line_scan *scan, const char *text)
 {
     size_t size = strlen(text);
     if ((size_t)(scan->end - scan->at) < size || memcmp(scan->at, text, size) != 0)
@@ -46,7 +46,7 @@ static inline __attribute__((always_inline)) bool take(struct scan *scan, const 
 }
 
 /* Moves past the next occurrence of the text. */
-static inline bool take_through(struct scan *scan, const char *text)
+static inline bool take_through(struct line_scan *scan, const char *text)
 {
     const char *found = memmem(scan->at, (size_t)(scan->end - scan->at), text, strlen(text));
     if (found)
@@ -54,7 +54,7 @@ static inline bool take_through(struct scan *scan, const char *text)
     return found;
 }
 
-static inline struct bytes take_word(struct scan *scan)
+static inline struct bytes take_word(struct line_scan *scan)
 {
     const char *start = scan->at;
     while (scan->at < scan->end && !is_blank(*scan->at))
@@ -62,7 +62,7 @@ static inline struct bytes take_word(struct scan *scan)
     return bytes_between(start, scan->at);
 }
 
-static inline bool take_count(struct scan *scan, uint64_t *value)
+static inline bool take_count(struct line_scan *scan, uint64_t *value)
 {
     enum { MOST_DIGITS = 18 };
     const char *at = scan->at;
@@ -76,9 +76,9 @@ static inline bool take_count(struct scan *scan, uint64_t *value)
     return found;
 }
 
-static inline bool take_below(struct scan *scan, uint32_t limit, uint32_t *value)
+static inline bool take_below(struct line_scan *scan, uint32_t limit, uint32_t *value)
 {
-    struct scan ahead = *scan;
+    struct line_scan ahead = *scan;
     uint64_t count;
     if (!take_count(&ahead, &count) || count >= limit)
         return false;

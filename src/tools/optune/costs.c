@@ -23,7 +23,7 @@ static const struct {
     [MEASURE_WRITE_CONFLICTS] = {"UB Write Conflict", CORES_SUM},
 };
 
-struct reader {
+struct cost_reader {
     struct tuned_operator *op;
     struct costs costs;
     hot_spot_list file_lines; /* a file's path comes after its lines */
@@ -60,7 +60,7 @@ void rank_hot_spots(hot_spot_list *spots)
     keep_first(spots, hotter, MOST_ROWS);
 }
 
-static void trim(struct reader *reader, hot_spot_list *spots)
+static void trim(struct cost_reader *reader, hot_spot_list *spots)
 {
     if (spots->count > MOST_ROWS)
         note_row_limit(reader->op,
@@ -68,7 +68,7 @@ static void trim(struct reader *reader, hot_spot_list *spots)
     rank_hot_spots(spots);
 }
 
-static void add_spot(struct reader *reader, hot_spot_list *spots, const struct hot_spot *spot)
+static void add_spot(struct cost_reader *reader, hot_spot_list *spots, const struct hot_spot *spot)
 {
     array_push(spots, *spot);
     if (spots->count == MOST_ROWS + MOST_ROWS / 4)
@@ -118,14 +118,14 @@ static void set_location(struct tuned_operator *op, struct hot_spot *spot, const
 
 static void take_line(void *context, const struct node *record)
 {
-    struct reader *reader = context;
+    struct cost_reader *reader = context;
     double line = member_real(record, "Line");
     if (line >= 0 && line < UINT32_MAX)
         add_spot(reader, &reader->file_lines,
                  &(struct hot_spot){.cost = cost_of(record), .line = (uint32_t)line});
 }
 
-static void end_file(struct reader *reader, const char *path)
+static void end_file(struct cost_reader *reader, const char *path)
 {
     array_each (spot, &reader->file_lines) {
         spot->file = path;
@@ -136,7 +136,7 @@ static void end_file(struct reader *reader, const char *path)
 
 static void take_file(void *context, const struct node *record)
 {
-    struct reader *reader = context;
+    struct cost_reader *reader = context;
     end_file(reader, keep_known(reader->op, member_text(record, "Source")));
 }
 
@@ -149,7 +149,7 @@ static void take_last_lines(void *reader, const struct node *root)
 
 static void take_instruction(void *context, const struct node *record)
 {
-    struct reader *reader = context;
+    struct cost_reader *reader = context;
     hot_spot_list *spots = &reader->costs.instructions;
     if (record->kind != NODE_OBJECT)
         return;
@@ -166,7 +166,7 @@ static void take_instruction(void *context, const struct node *record)
 }
 
 /* Charges each line of the stack once, however often the stack holds it. */
-static void charge_stack(struct reader *reader, const struct hot_spot *instruction,
+static void charge_stack(struct cost_reader *reader, const struct hot_spot *instruction,
                          const char *stack, index_array *last_charged, uint32_t serial)
 {
     hot_spot_list *lines = &reader->costs.lines;
@@ -194,7 +194,7 @@ static void charge_stack(struct reader *reader, const struct hot_spot *instructi
     }
 }
 
-static void take_timeline(struct reader *reader, const struct timeline *timeline)
+static void take_timeline(struct cost_reader *reader, const struct kernel_timeline *timeline)
 {
     index_array last_charged = {0};
     array_each (instruction, &timeline->instructions) {
@@ -216,12 +216,12 @@ static void take_timeline(struct reader *reader, const struct timeline *timeline
     map_release(&reader->line_places);
 }
 
-struct costs read_costs(struct tuned_operator *op, const struct timeline *timeline)
+struct costs read_costs(struct tuned_operator *op, const struct kernel_timeline *timeline)
 {
     static const struct taker LINES[] = {
         {"Lines", take_line}, {"Files", take_file}, {NULL, take_last_lines}};
     static const struct taker INSTRUCTIONS[] = {{"Instructions", take_instruction}, {0}};
-    struct reader reader = {.op = op, .costs.total = no_cost()};
+    struct cost_reader reader = {.op = op, .costs.total = no_cost()};
     read_blocks(op, BLOCK_LINES, LINES, &reader);
     array_release(&reader.file_lines);
     read_blocks(op, BLOCK_INSTRUCTIONS, INSTRUCTIONS, &reader);

@@ -44,10 +44,10 @@ struct costs {
     struct cost total; /* of all instructions */
 };
 
-struct timeline;
+struct kernel_timeline;
 
 /* From blocks 3 and 4, or else from the call stacks of the timeline, which may be NULL. */
-struct costs read_costs(struct tuned_operator *op, const struct timeline *timeline);
+struct costs read_costs(struct tuned_operator *op, const struct kernel_timeline *timeline);
 
 struct cost no_cost(void);
 void add_cost(struct cost *sum, const struct cost *more);

@@ -23,19 +23,19 @@ const char *core_name(struct tuned_operator *op, const char *text)
     return kept;
 }
 
-static void add_advice_lines(struct details *details, const char *text)
+static void add_advice_lines(struct operator_details *details, const char *text)
 {
     char *copy = format_text("%s", text), *rest = copy;
     for (const char *line; (line = strsep(&rest, "\n"));) {
         line += strspn(line, " \t");
         if (*line)
             add_sample(&details->advice, (struct spread_key){keep_text(details->op, line), NULL},
-                       (struct sample){0});
+                       (struct core_figure){0});
     }
     memory_release(copy);
 }
 
-void add_advice(struct details *details, const struct node *advice)
+void add_advice(struct operator_details *details, const struct node *advice)
 {
     add_advice_lines(details, node_text(advice));
     for (const struct node *sentence = first_of(advice); sentence; sentence = sentence->next)
@@ -48,10 +48,10 @@ static bool is_total(const char *unit)
     return strncasecmp(unit, "all", 3) == 0;
 }
 
-void add_load(struct details *details, double block, const char *core, const char *unit,
+void add_load(struct operator_details *details, double block, const char *core, const char *unit,
               double percent)
 {
-    struct sample sample = {percent, block, core};
+    struct core_figure sample = {percent, block, core};
     if (is_overlong(details, block))
         return;
     add_sample(&details->load, (struct spread_key){core, unit}, sample);
@@ -69,7 +69,7 @@ static double figure(const struct node *root, const char *key)
 
 static void take_basic_info(void *context, const struct node *root)
 {
-    struct details *details = context;
+    struct operator_details *details = context;
     struct tuned_operator *op = details->op;
     if (op->name || !isnan(op->duration_us)) {
         diagnose_at(&op->diagnostics, SEVERITY_NOTE, op->files.bin, NO_OFFSET,
@@ -91,7 +91,8 @@ static void take_basic_info(void *context, const struct node *root)
     add_advice(details, member(root, "advice"));
 }
 
-static void add_load_record(struct details *details, const struct node *record, bool charted)
+static void add_load_record(struct operator_details *details, const struct node *record,
+                            bool charted)
 {
     static const char *const UNITS[] = {"us", "instructions", "bytes", "percent", "operations"};
     const struct node *nested = member(record, "data_detail"), *data = nested ? nested : record;
@@ -135,13 +136,13 @@ void take_advice(void *details, const struct node *root)
     add_advice(details, member(root, "advice"));
 }
 
-DEFINE_ORDER(busier, struct spread, spread_mean(a) > spread_mean(b))
-DEFINE_ORDER(commoner, struct spread, a->count > b->count)
+DEFINE_ORDER(busier, struct core_spread, spread_mean(a) > spread_mean(b))
+DEFINE_ORDER(commoner, struct core_spread, a->count > b->count)
 
-static void finish_load(struct details *details)
+static void finish_load(struct operator_details *details)
 {
     struct table *table = details->op->tables[TABLE_LOAD];
-    const struct spread *busiest = NULL, *total = NULL;
+    const struct core_spread *busiest = NULL, *total = NULL;
     array_sort(&details->load.groups, busier);
     array_each (load, &details->load.groups) {
         add_text(table, load->key.subject);
@@ -168,7 +169,7 @@ static void finish_load(struct details *details)
                                total->key.subject, spread_mean(total), total->most.value));
 }
 
-static void finish_advice(struct details *details)
+static void finish_advice(struct operator_details *details)
 {
     struct table *table = details->op->tables[TABLE_ADVICE];
     array_sort(&details->advice.groups, commoner);
@@ -184,7 +185,7 @@ void read_details(struct tuned_operator *op, bool whole)
     static const struct taker CHART[] = {{"subblock_detail", take_charted_load},
                                          {NULL, take_advice}};
     static const struct taker LOAD[] = {{"subblock_detail", take_load}, {NULL, take_advice}};
-    struct details details = {.op = op};
+    struct operator_details details = {.op = op};
     read_blocks(op, BLOCK_BASIC, BASIC, &details);
     if (!whole)
         return;

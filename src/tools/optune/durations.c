@@ -1,7 +1,5 @@
 #include "tools/optune/durations.h"
 
-#include "tools/optune/tuning.h"
-
 bool is_tuning_input(const char *path)
 {
     diagnostic_list ignored = {0};

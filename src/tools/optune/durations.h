@@ -1,10 +1,7 @@
 /* What `diff` needs of the files of `msprof op`. */
 #pragma once
 
-#include "base/diagnostics.h"
-
-/* The name of an operator whose files give none, as a simulator's do not. */
-#define UNNAMED_OPERATOR "(unnamed)"
+#include "tools/optune/tuning.h"
 
 struct operator_duration {
     const char *name, *path;

@@ -11,14 +11,14 @@ enum { MOST_TRACKS = 65536, MOST_OPEN = 65536, MOST_INSTRUCTIONS = MOST_ROWS };
 static const double FARTHEST_US = 1e12;
 
 struct open_event {
-    struct run run;
+    struct instruction_run run;
     bool is_wait;
     uint32_t below; /* on its track, or in the list of free places */
 };
 
-struct reader {
+struct event_reader {
     struct tuned_operator *op;
-    struct timeline *timeline;
+    struct kernel_timeline *timeline;
     uint32_t first_track, last_track, last_begun; /* all three are tracks */
     struct interner track_keys;
     ARRAY(struct open_event) open;
@@ -29,14 +29,14 @@ struct reader {
 };
 
 /* An event's members, found in one pass. */
-struct event {
+struct simulated_event {
     const char *phase, *name, *pid, *tid;
     const struct node *start, *duration, *args;
 };
 
-static struct event event_of(const struct node *record)
+static struct simulated_event event_of(const struct node *record)
 {
-    struct event event = {"", "", "", "", NULL, NULL, NULL};
+    struct simulated_event event = {"", "", "", "", NULL, NULL, NULL};
     for (const struct node *field = first_of(record); field; field = field->next) {
         const char *key = field->key;
         if (*key == 'p' && !strcmp(key, "ph"))
@@ -58,11 +58,11 @@ static struct event event_of(const struct node *record)
 }
 
 /* NULL beyond the limit. A NULL `tid` gives the track that holds the name of the process. */
-static struct track *track_of(struct reader *reader, const char *pid, const char *tid)
+static struct pipe_track *track_of(struct event_reader *reader, const char *pid, const char *tid)
 {
-    struct timeline *timeline = reader->timeline;
+    struct kernel_timeline *timeline = reader->timeline;
     if (tid && reader->last_track < timeline->tracks.count) {
-        struct track *last = &timeline->tracks.at[reader->last_track];
+        struct pipe_track *last = &timeline->tracks.at[reader->last_track];
         if (last->thread && same_text(last->thread, tid) && same_text(last->process, pid))
             return last;
     }
@@ -74,15 +74,16 @@ static struct track *track_of(struct reader *reader, const char *pid, const char
             return NULL;
         }
         id = intern(&reader->track_keys, key, sizeof key);
-        array_push(&timeline->tracks, (struct track){key[0], key[1], .open = NO_INDEX});
+        array_push(&timeline->tracks, (struct pipe_track){key[0], key[1], .open = NO_INDEX});
     }
     reader->last_track = reader->first_track + id;
     return &timeline->tracks.at[reader->last_track];
 }
 
-static uint32_t instruction_of(struct reader *reader, const struct event *event, uint32_t track)
+static uint32_t instruction_of(struct event_reader *reader, const struct simulated_event *event,
+                               uint32_t track)
 {
-    struct timeline *timeline = reader->timeline;
+    struct kernel_timeline *timeline = reader->timeline;
     const char *key[] = {keep_text(reader->op, event->name),
                          keep_known(reader->op, member_text(event->args, "pc_addr"))};
     uint32_t id = find_interned(&timeline->instruction_keys, key, sizeof key);
@@ -113,12 +114,12 @@ static bool is_queueing(const char *name)
     return *name == 'c' && (same_text(name, "cache_time") || same_text(name, "ccu_time"));
 }
 
-static int64_t length_of(const struct run *run)
+static int64_t length_of(const struct instruction_run *run)
 {
     return run->span.end - run->span.start;
 }
 
-DEFINE_ORDER(lasts_longer, struct run, length_of(a) > length_of(b))
+DEFINE_ORDER(lasts_longer, struct instruction_run, length_of(a) > length_of(b))
 
 void trim_runs(struct longest_runs *longest)
 {
@@ -127,9 +128,9 @@ void trim_runs(struct longest_runs *longest)
         longest->least = length_of(array_last(&longest->runs)) + 1;
 }
 
-static void add_run(struct reader *reader, struct run run, bool waits)
+static void add_run(struct event_reader *reader, struct instruction_run run, bool waits)
 {
-    struct timeline *timeline = reader->timeline;
+    struct kernel_timeline *timeline = reader->timeline;
     struct pipe *pipe = &timeline->tracks.at[run.track].pipe;
     struct instruction *instruction = &timeline->instructions.at[run.instruction];
     double length_us = microseconds(length_of(&run));
@@ -153,7 +154,7 @@ static void add_run(struct reader *reader, struct run run, bool waits)
         trim_runs(longest);
 }
 
-static bool read_time(struct timeline *timeline, const struct node *node, int64_t *time)
+static bool read_time(struct kernel_timeline *timeline, const struct node *node, int64_t *time)
 {
     static const double NEAR_ZERO_US = 1e9;
     double us = node_real(node);
@@ -166,9 +167,9 @@ static bool read_time(struct timeline *timeline, const struct node *node, int64_
     return true;
 }
 
-static void begin_run(struct reader *reader, struct run run, bool waits)
+static void begin_run(struct event_reader *reader, struct instruction_run run, bool waits)
 {
-    struct track *track = &reader->timeline->tracks.at[run.track];
+    struct pipe_track *track = &reader->timeline->tracks.at[run.track];
     uint32_t place = reader->free_place;
     if (place != NO_INDEX) {
         reader->free_place = reader->open.at[place].below;
@@ -186,11 +187,11 @@ static void begin_run(struct reader *reader, struct run run, bool waits)
     reader->unpaired++;
 }
 
-static void end_run(struct reader *reader, struct track *track, int64_t time)
+static void end_run(struct event_reader *reader, struct pipe_track *track, int64_t time)
 {
     if (track->open == NO_INDEX && reader->last_begun != NO_INDEX) {
         /* A warp's flag begins on the warp's row and ends on the pipe's. */
-        struct track *begun = &reader->timeline->tracks.at[reader->last_begun];
+        struct pipe_track *begun = &reader->timeline->tracks.at[reader->last_begun];
         if (begun->process == track->process && starts_with(begun->thread, "WARP_"))
             track = begun;
     }
@@ -211,20 +212,20 @@ static void end_run(struct reader *reader, struct track *track, int64_t time)
         reader->unusable++;
 }
 
-static void take_name(struct reader *reader, const struct event *event)
+static void take_name(struct event_reader *reader, const struct simulated_event *event)
 {
     bool of_thread = same_text(event->name, "thread_name");
     if (!of_thread && !same_text(event->name, "process_name"))
         return;
-    struct track *track = track_of(reader, event->pid, of_thread ? event->tid : NULL);
+    struct pipe_track *track = track_of(reader, event->pid, of_thread ? event->tid : NULL);
     if (track)
         track->thread_name = keep_known(reader->op, member_text(event->args, "name"));
 }
 
 static void take_event(void *context, const struct node *record)
 {
-    struct reader *reader = context;
-    struct event event = event_of(record);
+    struct event_reader *reader = context;
+    struct simulated_event event = event_of(record);
     char phase = *event.phase;
     if (phase == 'M')
         take_name(reader, &event);
@@ -238,23 +239,23 @@ static void take_event(void *context, const struct node *record)
         reader->unusable++;
         return;
     }
-    struct track *track = track_of(reader, event.pid, event.tid);
+    struct pipe_track *track = track_of(reader, event.pid, event.tid);
     if (!track)
         return;
     if (phase == 'E') {
         end_run(reader, track, time);
         return;
     }
-    struct run run = {.span = {time, time + llround(duration_us * PS_PER_US)},
-                      .track = array_index(&reader->timeline->tracks, track),
-                      .detail = member_text(event.args, "detail")};
+    struct instruction_run run = {.span = {time, time + llround(duration_us * PS_PER_US)},
+                                  .track = array_index(&reader->timeline->tracks, track),
+                                  .detail = member_text(event.args, "detail")};
     run.instruction = instruction_of(reader, &event, run.track);
     (phase == 'X' ? add_run : begin_run)(reader, run, is_wait(event.name));
 }
 
 static void take_root(void *context, const struct node *root)
 {
-    struct reader *reader = context;
+    struct event_reader *reader = context;
     const struct node *events = member(root, "traceEvents");
     reader->has_events = root->kind == NODE_ARRAY || (events && events->kind == NODE_ARRAY);
     reader->text.schema_version = member_real(root, "schemaVersion");
@@ -269,7 +270,7 @@ static void take_root(void *context, const struct node *root)
 
 /* A whole kernel has a process for each core and a thread for each pipe. A single core has a
  * numbered process for each pipe, whose threads only keep its events apart. */
-static void name_track(const struct reader *reader, struct track *track)
+static void name_track(const struct event_reader *reader, struct pipe_track *track)
 {
     const char *key[] = {track->process, NULL};
     uint32_t id = find_interned(&reader->track_keys, key, sizeof key);
@@ -284,11 +285,11 @@ static void name_track(const struct reader *reader, struct track *track)
     track->pipe.name = is_pipe ? process : track->thread_name ? track->thread_name : track->thread;
 }
 
-static void close_tracks(struct reader *reader)
+static void close_tracks(struct event_reader *reader)
 {
-    struct timeline *timeline = reader->timeline;
+    struct kernel_timeline *timeline = reader->timeline;
     for (uint32_t i = reader->first_track; i < timeline->tracks.count; i++) {
-        struct track *track = &timeline->tracks.at[i];
+        struct pipe_track *track = &timeline->tracks.at[i];
         if (!track->thread)
             continue;
         name_track(reader, track);
@@ -309,18 +310,18 @@ static void close_tracks(struct reader *reader)
     }
 }
 
-void read_events(struct tuned_operator *op, struct timeline *timeline, struct extent text,
+void read_events(struct tuned_operator *op, struct kernel_timeline *timeline, struct extent text,
                  const struct bin_block *block, const char *core)
 {
     static const struct taker TAKERS[] = {
         {"traceEvents", take_event}, {"", take_event}, {NULL, take_root}};
-    struct reader reader = {.op = op,
-                            .timeline = timeline,
-                            .first_track = timeline->tracks.count,
-                            .last_track = NO_INDEX,
-                            .last_begun = NO_INDEX,
-                            .free_place = NO_INDEX,
-                            .text = {.whole = text, .core = core}};
+    struct event_reader reader = {.op = op,
+                                  .timeline = timeline,
+                                  .first_track = timeline->tracks.count,
+                                  .last_track = NO_INDEX,
+                                  .last_begun = NO_INDEX,
+                                  .free_place = NO_INDEX,
+                                  .text = {.whole = text, .core = core}};
     struct stream_result result = stream_json(text, TAKERS, &reader);
     if (!result.problem && !reader.has_events) {
         result.problem = "no list of traceEvents";

@@ -91,14 +91,14 @@ static bool is_specifier(struct bytes word)
 }
 
 /* What has been seen since the last declaration ended. */
-struct declaration {
+struct source_declaration {
     struct function function;
     struct bytes word; /* the latest name, with its qualifiers; empty after anything else */
     uint32_t word_line;
     bool qualified, in_initializers;
 };
 
-static void take_word(struct scanner *in, struct declaration *seen, struct bytes token)
+static void take_word(struct scanner *in, struct source_declaration *seen, struct bytes token)
 {
     if (is_token(token, "operator")) {
         in->at += starts_with(in->at, "()") ? 2 : strcspn(in->at, "(;{}\n");
@@ -106,7 +106,7 @@ static void take_word(struct scanner *in, struct declaration *seen, struct bytes
     } else if (is_token(token, "class") || is_token(token, "struct") ||
                is_token(token, "namespace") || is_token(token, "union") ||
                is_token(token, "enum")) {
-        *seen = (struct declaration){0}; /* what looked like a function was a macro */
+        *seen = (struct source_declaration){0}; /* what looked like a function was a macro */
     }
     if (seen->qualified && seen->word.size && seen->word_line == in->line)
         seen->word.size = (size_t)(token.at - seen->word.at) + token.size;
@@ -119,7 +119,7 @@ function_list find_functions(const char *text)
 {
     function_list functions = {0};
     struct scanner in = {text, 1};
-    struct declaration seen = {0};
+    struct source_declaration seen = {0};
     for (struct bytes token; (token = next_token(&in)).size;) {
         bool qualifies = is_token(token, "::"), named = seen.function.name.size > 0;
         if (is_word_byte(*token.at)) {
@@ -134,10 +134,10 @@ function_list find_functions(const char *text)
             seen.function.last_line = in.line;
             if (is_body) {
                 array_push(&functions, seen.function);
-                seen = (struct declaration){0};
+                seen = (struct source_declaration){0};
             }
         } else if (strchr(";{}", *token.at)) { /* a namespace or a class is entered */
-            seen = (struct declaration){0};
+            seen = (struct source_declaration){0};
         } else if (is_token(token, ":") && named) {
             seen.in_initializers = true;
         }

@@ -20,12 +20,13 @@ static uint64_t block_key(double block)
     return key;
 }
 
-bool is_overlong(const struct details *details, double block)
+bool is_overlong(const struct operator_details *details, double block)
 {
     return map_get(&details->overlong_blocks, block_key(block)) != NO_INDEX;
 }
 
-static void add_balance(struct details *details, const char *measure, struct sample sample)
+static void add_balance(struct operator_details *details, const char *measure,
+                        struct core_figure sample)
 {
     const char *type = starts_with(sample.core, "cube")     ? keep_text(details->op, "cube")
                        : starts_with(sample.core, "vector") ? keep_text(details->op, "vector")
@@ -33,10 +34,10 @@ static void add_balance(struct details *details, const char *measure, struct sam
     add_sample(&details->balance, (struct spread_key){type, measure}, sample);
 }
 
-static void add_core_duration(struct details *details, double block, const char *core,
+static void add_core_duration(struct operator_details *details, double block, const char *core,
                               const struct node *duration)
 {
-    struct sample sample = {node_real(duration), block, core};
+    struct core_figure sample = {node_real(duration), block, core};
     double whole = details->op->duration_us;
     if (whole > 0 && sample.value > MOST_OF_OPERATOR * whole) {
         if (details->overlong_blocks.count < MOST_ROWS)
@@ -55,7 +56,8 @@ static void add_core_duration(struct details *details, double block, const char 
 }
 
 /* Block ID, then either Core Type and Duration, or a duration for each core of the block. */
-static void add_duration_rows(struct details *details, const struct node *detail, const char *type)
+static void add_duration_rows(struct operator_details *details, const struct node *detail,
+                              const char *type)
 {
     enum { MOST_COLUMNS = 16 };
     struct column {
@@ -82,7 +84,7 @@ static void add_duration_rows(struct details *details, const struct node *detail
     }
 }
 
-static void add_early_durations(struct details *details, const struct node *record,
+static void add_early_durations(struct operator_details *details, const struct node *record,
                                 const char *type)
 {
     static const char *const MIXED[] = {"cube0", "vector0", "vector1"};
@@ -96,7 +98,7 @@ static void add_early_durations(struct details *details, const struct node *reco
         add_core_duration(details, block, core, durations->first ? durations->first : durations);
 }
 
-void add_block_durations(struct details *details, const struct node *basic_info)
+void add_block_durations(struct operator_details *details, const struct node *basic_info)
 {
     static const char *const KEYS[] = {"block_detail", "mix_block_detail"};
     const char *type = core_name(details->op, member_text(basic_info, "op_type"));
@@ -112,7 +114,7 @@ void add_block_durations(struct details *details, const struct node *basic_info)
 
 static void take_core_load(void *context, const struct node *record)
 {
-    struct details *details = context;
+    struct operator_details *details = context;
     double block = member_real(record, "core_id");
     for (const struct node *detail = first_of(member(record, "core_detail")); detail;
          detail = detail->next) {
@@ -123,9 +125,9 @@ static void take_core_load(void *context, const struct node *record)
         double cycles = member_real(detail, "cycles"), bytes = member_real(detail, "throughput");
         double hit_rate = member_real(detail, "L2cache_hit_rate");
         if (!is_overlong(details, block))
-            add_balance(details, CYCLES, (struct sample){cycles, block, core});
-        add_balance(details, BYTES, (struct sample){bytes, block, core});
-        add_balance(details, HIT_RATE, (struct sample){hit_rate, block, core});
+            add_balance(details, CYCLES, (struct core_figure){cycles, block, core});
+        add_balance(details, BYTES, (struct core_figure){bytes, block, core});
+        add_balance(details, HIT_RATE, (struct core_figure){hit_rate, block, core});
         struct table *table = table_with_room(details->op, TABLE_CORE_COUNTERS);
         if (!table)
             continue;
@@ -138,7 +140,7 @@ static void take_core_load(void *context, const struct node *record)
 }
 
 /* Such cores pull down every mean, and say that the work was split into too few parts. */
-static void report_nearly_idle(struct tuned_operator *op, const struct spread *durations)
+static void report_nearly_idle(struct tuned_operator *op, const struct core_spread *durations)
 {
     const double share = 0.05;
     const struct table *table = op->tables[TABLE_BLOCK_DURATIONS];
@@ -152,9 +154,9 @@ static void report_nearly_idle(struct tuned_operator *op, const struct spread *d
                                              100 * share, count, durations->count));
 }
 
-static void judge(struct details *details)
+static void judge(struct operator_details *details)
 {
-    const struct spread *worst = NULL;
+    const struct core_spread *worst = NULL;
     double worst_excess = 0;
     bool compared = false;
     array_each (spread, &details->balance.groups) {
@@ -182,7 +184,7 @@ static void judge(struct details *details)
     }
 }
 
-static void report_overlong(struct details *details)
+static void report_overlong(struct operator_details *details)
 {
     struct tuned_operator *op = details->op;
     size_t count = details->overlong_blocks.count;
@@ -199,13 +201,13 @@ static void report_overlong(struct details *details)
                            count, count == 1 ? "block is" : "blocks are"));
 }
 
-void read_imbalance(struct details *details)
+void read_imbalance(struct operator_details *details)
 {
     static const struct taker TAKERS[] = {{"op_detail", take_core_load}, {NULL, take_advice}};
     read_blocks(details->op, BLOCK_CORE_LOAD, TAKERS, details);
     struct table *table = details->op->tables[TABLE_IMBALANCE];
     array_each (spread, &details->balance.groups) {
-        const struct sample *worst =
+        const struct core_figure *worst =
             spread->key.measure == HIT_RATE ? &spread->least : &spread->most;
         double mean = spread_mean(spread);
         add_text(table, spread->key.subject);

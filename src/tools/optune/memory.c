@@ -29,20 +29,20 @@ static const char *route_name(struct tuned_operator *op, const struct node *path
     return keep_text(op, known ? ROUTES[(int)number] : node_text(path));
 }
 
-static void add_route(struct details *details, double block, const struct node *unit)
+static void add_route(struct operator_details *details, double block, const struct node *unit)
 {
     const char *route = route_name(details->op, member(unit, "memory_path"));
     double requests = member_real(unit, "request"), bandwidth = member_real(unit, "bandwidth");
     double of_peak = member_real(unit, "peak_ratio");
     of_peak = of_peak >= 0 ? of_peak : NAN;
-    add_sample(&details->routes, (struct spread_key){route, NULL}, (struct sample){0});
+    add_sample(&details->routes, (struct spread_key){route, NULL}, (struct core_figure){0});
     add_sample(&details->routes, (struct spread_key){route, REQUESTS},
-               (struct sample){.value = requests});
+               (struct core_figure){.value = requests});
     if (!is_overlong(details, block)) {
         add_sample(&details->routes, (struct spread_key){route, BANDWIDTH},
-                   (struct sample){.value = bandwidth});
+                   (struct core_figure){.value = bandwidth});
         add_sample(&details->routes, (struct spread_key){route, OF_PEAK},
-                   (struct sample){.value = of_peak});
+                   (struct core_figure){.value = of_peak});
     }
     struct table *table = table_with_room(details->op, TABLE_BLOCK_MEMORY);
     if (!table)
@@ -56,7 +56,7 @@ static void add_route(struct details *details, double block, const struct node *
 
 static void take_memory_map(void *context, const struct node *record)
 {
-    struct details *details = context;
+    struct operator_details *details = context;
     double block = member_real(record, "core_no");
     for (const struct node *unit = first_of(member(record, "memory_unit")); unit; unit = unit->next)
         if (member(unit, "memory_path") && member_real(unit, "display") != 0)
@@ -89,7 +89,7 @@ static size_t count_from(const struct node *node)
     return count;
 }
 
-static void add_counters(struct details *details, double block, const char *op_type,
+static void add_counters(struct operator_details *details, double block, const char *op_type,
                          const struct node *counters)
 {
     struct tuned_operator *op = details->op;
@@ -121,7 +121,7 @@ static void add_counters(struct details *details, double block, const char *op_t
 
 static void take_tables(void *context, const struct node *record)
 {
-    struct details *details = context;
+    struct operator_details *details = context;
     double block = member_real(record, "block_id");
     const char *op_type = keep_text(details->op, member_text(record, "table_op_type"));
     for (const struct node *counters = first_of(member(record, "table_detail")); counters;
@@ -132,7 +132,7 @@ static void take_tables(void *context, const struct node *record)
 
 struct route {
     const char *name;
-    const struct spread *requests, *bandwidth, *of_peak;
+    const struct core_spread *requests, *bandwidth, *of_peak;
 };
 
 static double traffic(const struct route *route)
@@ -142,7 +142,7 @@ static double traffic(const struct route *route)
 
 DEFINE_ORDER(carries_more, struct route, traffic(a) > traffic(b))
 
-static void finish_routes(struct details *details)
+static void finish_routes(struct operator_details *details)
 {
     const struct spreads *all = &details->routes;
     ARRAY(struct route) routes = {0};
@@ -165,7 +165,7 @@ static void finish_routes(struct details *details)
     }
 }
 
-void read_memory(struct details *details)
+void read_memory(struct operator_details *details)
 {
     static const struct taker MAP[] = {{"core_memory_map", take_memory_map}, {NULL, take_advice}};
     static const struct taker TABLES[] = {{"table_per_block", take_tables}, {NULL, take_advice}};

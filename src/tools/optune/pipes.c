@@ -121,7 +121,7 @@ static const char *activity_of(const interval_list *set, struct interval whole)
     return levels;
 }
 
-static void add_pipe_rows(struct tuned_operator *op, const struct timeline *timeline,
+static void add_pipe_rows(struct tuned_operator *op, const struct kernel_timeline *timeline,
                           const struct pipe *pipe, double core_us)
 {
     struct table *table = op->tables[TABLE_PIPES], *activity = op->tables[TABLE_ACTIVITY];
@@ -142,16 +142,17 @@ static void add_pipe_rows(struct tuned_operator *op, const struct timeline *time
     add_text(activity, activity_of(&pipe->waiting.spans, timeline->span));
 }
 
-struct core {
+struct core_pipes {
     const struct pipe *busiest;
     double duration_us, busy_us, overlap_us;
 };
 
-static struct core measure_core(struct tuned_operator *op, const struct timeline *timeline,
-                                struct pipe *pipes, size_t count)
+static struct core_pipes measure_core(struct tuned_operator *op,
+                                      const struct kernel_timeline *timeline, struct pipe *pipes,
+                                      size_t count)
 {
     struct interval span = pipes->span;
-    struct core core = {0};
+    struct core_pipes core = {0};
     for (struct pipe *pipe = pipes; pipe < pipes + count; pipe++) {
         merge_set(&pipe->busy);
         merge_set(&pipe->waiting);
@@ -184,15 +185,16 @@ static bool pipe_before(const void *first, const void *second)
     return (a->core != b->core ? strverscmp(a->core, b->core) : strverscmp(a->name, b->name)) < 0;
 }
 
-void measure_pipes(struct tuned_operator *op, struct timeline *timeline)
+void measure_pipes(struct tuned_operator *op, struct kernel_timeline *timeline)
 {
-    struct core slowest = {0};
+    struct core_pipes slowest = {0};
     array_sort(&timeline->pipes, pipe_before);
     for (uint32_t first = 0, end = 0; first < timeline->pipes.count; first = end) {
         while (end < timeline->pipes.count &&
                timeline->pipes.at[end].core == timeline->pipes.at[first].core)
             end++;
-        struct core core = measure_core(op, timeline, &timeline->pipes.at[first], end - first);
+        struct core_pipes core =
+            measure_core(op, timeline, &timeline->pipes.at[first], end - first);
         if (core.busiest && core.duration_us > slowest.duration_us)
             slowest = core;
     }

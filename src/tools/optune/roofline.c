@@ -66,7 +66,7 @@ static const char *limit_of(const struct point *point)
 
 static const char *latency_cause(const struct spreads *pipes)
 {
-    const struct spread *busiest = NULL;
+    const struct core_spread *busiest = NULL;
     array_each (pipe, &pipes->groups)
         if (!busiest || pipe->most.value > busiest->most.value)
             busiest = pipe;
@@ -75,7 +75,7 @@ static const char *latency_cause(const struct spreads *pipes)
     return strstr(busiest->key.measure, "MTE") ? "memory" : "compute";
 }
 
-static void judge(struct details *details, const struct point *best)
+static void judge(struct operator_details *details, const struct point *best)
 {
     struct tuned_operator *op = details->op;
     op->bottleneck = best->ratio > BOUND_RATIO
@@ -86,7 +86,7 @@ static void judge(struct details *details, const struct point *best)
                            op->bottleneck, best->route, best->chart, 100 * best->ratio));
 }
 
-void read_roofline(struct details *details)
+void read_roofline(struct operator_details *details)
 {
     static const struct taker TAKERS[] = {{"multiple_rooflines", take_chart}, {NULL, take_root}};
     struct tuned_operator *op = details->op;

@@ -18,7 +18,7 @@ struct source_file {
     spot_references lines, instructions;
 };
 
-struct source {
+struct source_view {
     struct tuned_operator *op;
     struct costs costs;
     enum measure ranking;
@@ -27,7 +27,7 @@ struct source {
     struct map file_places;          /* by the address of the kept path */
 };
 
-static struct source_file *file_of(struct source *source, const char *path)
+static struct source_file *file_of(struct source_view *source, const char *path)
 {
     return map_element(&source->file_places, (uintptr_t)path, &source->files,
                        (struct source_file){.path = path});
@@ -72,7 +72,8 @@ static void attach_text(struct tuned_operator *op, spot_references *spots, const
     }
 }
 
-static void add_functions(struct source *source, const struct source_file *file, const char *text)
+static void add_functions(struct source_view *source, const struct source_file *file,
+                          const char *text)
 {
     function_list functions = find_functions(text);
     uint32_t next = 0;
@@ -95,13 +96,13 @@ static void add_functions(struct source *source, const struct source_file *file,
     array_release(&functions);
 }
 
-static void add_share(const struct source *source, struct table *table, double cost)
+static void add_share(const struct source_view *source, struct table *table, double cost)
 {
     add_percent(table, cost, source->costs.total.of[source->ranking]);
 }
 
-static void add_listed_line(struct source *source, const struct source_file *file, uint32_t number,
-                            const char *text, double cost)
+static void add_listed_line(struct source_view *source, const struct source_file *file,
+                            uint32_t number, const char *text, double cost)
 {
     struct table *table = source->op->tables[TABLE_LISTING];
     add_text(table, file->path);
@@ -111,7 +112,8 @@ static void add_listed_line(struct source *source, const struct source_file *fil
     add_text(table, text);
 }
 
-static void add_listing(struct source *source, const struct source_file *file, const char *text)
+static void add_listing(struct source_view *source, const struct source_file *file,
+                        const char *text)
 {
     struct line_cutter in = lines_of(text);
     uint32_t next = 0;
@@ -130,7 +132,7 @@ static void add_listing(struct source *source, const struct source_file *file, c
     }
 }
 
-static void read_texts(struct source *source, bool with_listing)
+static void read_texts(struct source_view *source, bool with_listing)
 {
     array_each (spot, &source->costs.lines) {
         struct source_file *file = file_of(source, spot->file);
@@ -163,7 +165,7 @@ static void read_texts(struct source *source, bool with_listing)
     rank_hot_spots(&source->functions);
 }
 
-static void add_measures(const struct source *source, struct table *table,
+static void add_measures(const struct source_view *source, struct table *table,
                          const struct hot_spot *spot, enum measure end)
 {
     add_share(source, table, spot->cost.of[source->ranking]);
@@ -185,7 +187,7 @@ static const char *location_of(struct tuned_operator *op, const struct hot_spot 
     return kept;
 }
 
-static void fill_tables(const struct source *source)
+static void fill_tables(const struct source_view *source)
 {
     struct table *table = source->op->tables[TABLE_LINES];
     array_each (spot, &source->costs.lines) {
@@ -214,7 +216,7 @@ static void fill_tables(const struct source *source)
 
 /* The line that holds the hottest instruction says more than the hottest line, which is the call
  * at the top of the kernel. */
-static void judge(const struct source *source)
+static void judge(const struct source_view *source)
 {
     const char *unit = source->op->cost_unit;
     const struct costs *costs = &source->costs;
@@ -235,22 +237,23 @@ static void judge(const struct source *source)
     array_push(&source->op->verdict, buffer_text(&out));
 }
 
-struct stall {
+struct stall_cause {
     const char *reason;
     double samples;
 };
 
-DEFINE_ORDER(stalls_more, struct stall, a->samples > b->samples)
+DEFINE_ORDER(stalls_more, struct stall_cause, a->samples > b->samples)
 
 static void take_stalls(void *context, const struct node *root)
 {
     struct tuned_operator *op = context;
-    ARRAY(struct stall) stalls = {0};
+    ARRAY(struct stall_cause) stalls = {0};
     double total = 0;
     for (const struct node *reason = first_of(member(root, "top_stall_reason_table")); reason;
          reason = reason->next)
         if (node_real(reason) >= 0)
-            total += array_add(&stalls, (struct stall){reason->key, node_real(reason)})->samples;
+            total +=
+                array_add(&stalls, (struct stall_cause){reason->key, node_real(reason)})->samples;
     array_sort(&stalls, stalls_more);
     array_each (stall, &stalls) {
         struct table *table = table_with_room(op, TABLE_STALLS);
@@ -271,12 +274,13 @@ static enum measure ranking_of(const hot_spot_list *ranked)
     return measure;
 }
 
-void read_source_view(struct tuned_operator *op, const struct timeline *timeline, bool with_listing)
+void read_source_view(struct tuned_operator *op, const struct kernel_timeline *timeline,
+                      bool with_listing)
 {
     static const struct taker STALLS[] = {{NULL, take_stalls}};
     static const char *const UNITS[RANKING_MEASURES] = {"cycles", "samples", "instruction time",
                                                         "executed instructions"};
-    struct source source = {.op = op, .costs = read_costs(op, timeline)};
+    struct source_view source = {.op = op, .costs = read_costs(op, timeline)};
     struct costs *costs = &source.costs;
     source.ranking = ranking_of(costs->instructions.count ? &costs->instructions : &costs->lines);
     op->cost_unit = UNITS[source.ranking];

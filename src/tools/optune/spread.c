@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-void add_sample(struct spreads *spreads, struct spread_key key, struct sample sample)
+void add_sample(struct spreads *spreads, struct spread_key key, struct core_figure sample)
 {
     if (isnan(sample.value))
         return;
@@ -11,10 +11,10 @@ void add_sample(struct spreads *spreads, struct spread_key key, struct sample sa
                       : find_interned(&spreads->keys, &key, sizeof key);
     if (id == NO_INDEX)
         return;
-    struct spread *spread =
+    struct core_spread *spread =
         id < spreads->groups.count
             ? &spreads->groups.at[id]
-            : array_add(&spreads->groups, (struct spread){key, 0, 0, sample, sample});
+            : array_add(&spreads->groups, (struct core_spread){key, 0, 0, sample, sample});
     spread->count++;
     spread->sum += sample.value;
     if (sample.value < spread->least.value)
@@ -23,9 +23,9 @@ void add_sample(struct spreads *spreads, struct spread_key key, struct sample sa
         spread->most = sample;
 }
 
-const struct spread *find_spread(const struct spreads *spreads, struct spread_key key)
+const struct core_spread *find_spread(const struct spreads *spreads, struct spread_key key)
 {
-    static const struct spread NONE = {.sum = NAN, .least.value = NAN, .most.value = NAN};
+    static const struct core_spread NONE = {.sum = NAN, .least.value = NAN, .most.value = NAN};
     uint32_t id = find_interned(&spreads->keys, &key, sizeof key);
     return id < spreads->groups.count ? &spreads->groups.at[id] : &NONE;
 }

@@ -9,7 +9,8 @@
 
 enum form { FORM_BLOCKS, FORM_WHOLE_KERNEL, FORM_CORES, FORM_COUNT };
 
-static void read_trace_file(struct tuned_operator *op, struct timeline *timeline, const char *path)
+static void read_trace_file(struct tuned_operator *op, struct kernel_timeline *timeline,
+                            const char *path)
 {
     struct extent text = {.path = path};
     int descriptor = open_regular(path, &text.size);
@@ -21,9 +22,9 @@ static void read_trace_file(struct tuned_operator *op, struct timeline *timeline
     read_events(op, timeline, text, NULL, core_of_trace(path));
 }
 
-static struct timeline *read_form(struct tuned_operator *op, enum form form)
+static struct kernel_timeline *read_form(struct tuned_operator *op, enum form form)
 {
-    struct timeline *timeline = memory_zeroed(1, sizeof *timeline);
+    struct kernel_timeline *timeline = memory_zeroed(1, sizeof *timeline);
     timeline->origin_us = NAN;
     if (form == FORM_BLOCKS) {
         array_each (block, &op->blocks)
@@ -39,7 +40,7 @@ static struct timeline *read_form(struct tuned_operator *op, enum form form)
     return timeline;
 }
 
-static void release_sets(struct timeline *timeline)
+static void release_sets(struct kernel_timeline *timeline)
 {
     array_each (pipe, &timeline->pipes) {
         array_release(&pipe->busy.spans);
@@ -58,7 +59,7 @@ static const char *location_of(struct tuned_operator *op, const struct instructi
     return kept;
 }
 
-static void add_runs(struct tuned_operator *op, const struct timeline *timeline,
+static void add_runs(struct tuned_operator *op, const struct kernel_timeline *timeline,
                      struct longest_runs *longest, struct table *table)
 {
     trim_runs(longest);
@@ -79,7 +80,7 @@ static void add_runs(struct tuned_operator *op, const struct timeline *timeline,
 DEFINE_ORDER(takes_longer, struct instruction, a->total_us > b->total_us)
 
 /* Leaves only those that ran, so runs no longer find theirs. */
-static void add_instructions(struct tuned_operator *op, struct timeline *timeline)
+static void add_instructions(struct tuned_operator *op, struct kernel_timeline *timeline)
 {
     struct table *table = op->tables[TABLE_TIME_BY_INSTRUCTION];
     uint32_t kept = 0;
@@ -100,12 +101,12 @@ static void add_instructions(struct tuned_operator *op, struct timeline *timelin
     }
 }
 
-const struct timeline *read_timeline(struct tuned_operator *op)
+const struct kernel_timeline *read_timeline(struct tuned_operator *op)
 {
-    struct timeline *best = read_form(op, FORM_BLOCKS);
+    struct kernel_timeline *best = read_form(op, FORM_BLOCKS);
     for (enum form form = FORM_WHOLE_KERNEL; form < FORM_COUNT && (best->damaged || !best->events);
          form++) {
-        struct timeline *other = read_form(op, form);
+        struct kernel_timeline *other = read_form(op, form);
         bool better = other->events > best->events || !best->texts.count ||
                       (other->events == best->events && other->events && !other->damaged);
         release_sets(better ? best : other);

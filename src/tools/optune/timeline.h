@@ -22,7 +22,7 @@ struct pipe {
 };
 
 /* A pid and tid of one file. Their names may come after their events. */
-struct track {
+struct pipe_track {
     const char *process, *thread, *thread_name;
     struct pipe pipe; /* its texts last; its sets move to the timeline's pipe at the file's end */
     uint32_t open;    /* the innermost event that has begun */
@@ -36,22 +36,22 @@ struct instruction {
     double executed, total_us, longest_us;
 };
 
-struct run {
+struct instruction_run {
     struct interval span;
     uint32_t track, instruction;
     const char *detail;
 };
 
 struct longest_runs {
-    ARRAY(struct run) runs;
+    ARRAY(struct instruction_run) runs;
     int64_t least; /* that a run must last to be among them */
 };
 
-struct timeline {
+struct kernel_timeline {
     double origin_us;
     uint64_t events;
     struct interval span;
-    ARRAY(struct track) tracks;
+    ARRAY(struct pipe_track) tracks;
     ARRAY(struct pipe) pipes;
     struct interner pipe_keys;
     ARRAY(struct instruction) instructions;
@@ -71,11 +71,11 @@ void time_set_add(struct time_set *set, struct interval span);
 void time_set_take(struct time_set *set, struct time_set *from);
 
 /* `block` is NULL for a trace.json; `core` names the core of a file that holds a single one. */
-void read_events(struct tuned_operator *op, struct timeline *timeline, struct extent text,
+void read_events(struct tuned_operator *op, struct kernel_timeline *timeline, struct extent text,
                  const struct bin_block *block, const char *core);
 /* Sorts the runs and keeps MOST_LONGEST. */
 void trim_runs(struct longest_runs *longest);
 /* False for the rows that only annotate: cache misses and the user's marks. */
 bool is_execution_pipe(const char *name);
 /* Fills the tables of pipes, cores and activity. */
-void measure_pipes(struct tuned_operator *op, struct timeline *timeline);
+void measure_pipes(struct tuned_operator *op, struct kernel_timeline *timeline);

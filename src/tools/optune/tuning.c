@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "tools/optune/durations.h"
 #include "tools/optune/views.h"
 
 static const char *headline(const struct tuned_operator *op)

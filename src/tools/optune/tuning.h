@@ -3,6 +3,9 @@
 
 #include "tools/optune/operator.h"
 
+/* The name of an operator whose files give none, as a simulator's do not. */
+#define UNNAMED_OPERATOR "(unnamed)"
+
 enum reading_depth {
     READ_DURATION, /* the name, soc and duration alone */
     READ_VIEWS,
