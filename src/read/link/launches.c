@@ -13,6 +13,7 @@ struct builder {
     struct note_index contexts, ranges, movements, requests;
     struct acl_graphs graphs;
     uint64_t budget, over_budget;
+    struct imbalance undescribed_in_graphs;
 };
 
 static void add_launch(struct builder *builder, struct launch launch, uint32_t context)
@@ -149,6 +150,8 @@ static void add_track(struct builder *builder, const struct track *track, struct
             nature.traits & TRAIT_KERNEL && describer->work <= builder->budget
                 ? captured_operator(&builder->graphs, track)
                 : NULL;
+        if (!captured && graph != NO_MODEL && nature.traits & TRAIT_KERNEL)
+            count_imbalance(&builder->undescribed_in_graphs, track->time);
         if (captured)
             launch.kernel = describe_captured(describer, track, captured);
         else if (nature.traits & TRAIT_NAMES_ITSELF)
@@ -263,6 +266,11 @@ void make_launches(struct linker *linker)
     diagnose_count(&profile->diagnostics, SEVERITY_WARNING, "host/data", builder.over_budget,
                    "single calls hold implausibly many tasks and records; later tasks are not "
                    "described");
+    if (!profile->setup.level0 && !records->host_damaged)
+        report_imbalance(profile, SEVERITY_NOTE, host_stream("capture_op_info"),
+                         &builder.undescribed_in_graphs, "kernel",
+                         "of a graph without a description, named after the binary; the records "
+                         "were lost or never written");
     profile->movements = records->movements.details;
     array_release(&records->tracks);
     for (size_t i = 0; i < COUNT_OF(indexing.lists); i++)
