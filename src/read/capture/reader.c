@@ -154,6 +154,12 @@ static void read_slice(struct framer *framer, const struct slice *slice)
     bool declared = slice->has_done && written_size(path, &written);
     int error = read_file(framer, path, &got);
     memory_release(path);
+    /* Text grows harmlessly, when a copy changes its line endings. */
+    if (declared && got > written && framer->unit > 1 && !recurs(reader, "long", 1))
+        diagnose(reader->diagnostics, SEVERITY_WARNING, slice_file(reader->folder, slice),
+                 format_text("%" PRIu64 " bytes, but its .done file says %" PRIu64
+                             "; it was appended to, or is from another run",
+                             got, written));
     if (reader->stop || (!error && (declared ? got >= written : got > 0)))
         return;
     if (!recurs(reader, error ? "unreadable" : got ? "short" : "empty", 1)) {

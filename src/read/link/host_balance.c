@@ -81,11 +81,14 @@ static void check_launches_cover_calls(struct host_check *check)
     const struct profile *profile = check->profile;
     struct interval tracked = NO_SPAN, credible = credible_span(&profile->setup);
     struct imbalance late = {0}, beyond = {0}, between = {0};
+    uint64_t early = 0; /* and in no graph */
     bool *queued = memory_zeroed(profile->calls.count, sizeof *queued);
     array_each (launch, &profile->launches) {
         widen(&tracked, (struct interval){launch->time, launch->time});
         if (launch->time > credible.end)
             count_imbalance(&late, launch->time);
+        early +=
+            launch->time < credible.start && launch->call == NO_INDEX && launch->model == NO_MODEL;
         if (launch->call == NO_INDEX || queued[launch->call])
             continue;
         queued[launch->call] = true;
@@ -107,8 +110,12 @@ static void check_launches_cover_calls(struct host_check *check)
            "after the capture's end; probably from another run");
     report(check, severity_by_count(&beyond), "compact.task_track", &beyond, "launch call",
            "beyond the ends of this file; slices are probably missing, so kernels have no names");
-    report(check, SEVERITY_NOTE, "compact.task_track", &between, "launch call",
-           "without a task; nothing was queued, or the record was lost");
+    bool displaced = early > STRAY_RECORDS;
+    report(check, displaced ? severity_by_count(&between) : SEVERITY_NOTE, "compact.task_track",
+           &between, "launch call",
+           displaced ? "without a task, while tasks precede the capture; a slice is probably from "
+                       "another run, so kernels have no names"
+                     : "without a task; nothing was queued, or the record was lost");
 }
 
 static void check_descriptions(struct host_check *check)

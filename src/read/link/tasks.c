@@ -82,32 +82,45 @@ static uint32_t launch_for(struct join *join, const struct task *task)
 }
 
 /* The runtime has tasks of its own on the AI CPU, which are no kernels. Those have launches. */
-static bool lost_its_name(const struct linker *linker, const struct launch *launch)
+static bool is_nameless_kernel(const struct profile *profile, const struct task *task)
 {
-    const struct profile *profile = linker->profile;
-    if (launch->flags & LAUNCH_UNSEEN)
-        return true;
-    if (linker->records->host_damaged)
-        return launch->flags & LAUNCH_FFTS || is_kernel_launch(profile, launch);
-    return launch->call != NO_INDEX && is_kernel_launch(profile, launch) &&
-           linker->undescribed.count && launch->time >= linker->undescribed.span.start &&
-           launch->time <= linker->undescribed.span.end;
+    const struct launch *launch = launch_of(profile, task);
+    return task_runs_code(task) && launch->kernel == NO_INDEX && launch->movement == NO_INDEX &&
+           !(launch->flags & LAUNCH_HAS_CONTEXTS) &&
+           (launch->flags & LAUNCH_UNSEEN || task->entry_type != ENTRY_AI_CPU ||
+            is_kernel_launch(profile, launch));
 }
 
-/* A kernel that ran keeps its row, under the best name that is left. */
-static void keep_nameless_kernel(struct linker *linker, const struct task *task,
-                                 struct launch *launch)
+static void name_after_launch(struct profile *profile, const struct task *task,
+                              struct launch *launch)
 {
-    struct profile *profile = linker->profile;
-    if (!task_runs_code(task) || launch->kernel != NO_INDEX || launch->movement != NO_INDEX ||
-        launch->flags & LAUNCH_HAS_CONTEXTS || !lost_its_name(linker, launch))
-        return;
     const struct call *call = launch->call == NO_INDEX ? NULL : &profile->calls.at[launch->call];
     const struct call_kind *kind = call ? &profile->call_kinds.at[call->kind] : NULL;
     bool call_names_it = kind && kind->level == LEVEL_NODE && !kind->numbered_item;
     struct kernel kernel = blank_kernel(call_names_it ? call->item : launch->binary);
     kernel.task_type = task->device_type;
     launch->kernel = intern(&profile->kernels, &kernel, sizeof kernel);
+}
+
+/* A kernel that ran keeps its row, under the best name that is left. The exception is the odd one
+ * that a healthy host launches without a name, to set the AI CPU up. */
+static void keep_nameless_kernels(struct linker *linker, const struct device *device)
+{
+    struct profile *profile = linker->profile;
+    struct imbalance launched = {0};
+    array_each (task, &device->tasks)
+        if (is_nameless_kernel(profile, task) && !(launch_of(profile, task)->flags & LAUNCH_UNSEEN))
+            count_imbalance(&launched, task->start);
+    bool explained = linker->records->host_damaged || linker->undescribed.count;
+    bool keeps_all = explained || launched.count > STRAY_RECORDS;
+    array_each (task, &device->tasks) {
+        struct launch *launch = &profile->launches.at[task->launch];
+        if ((keeps_all || launch->flags & LAUNCH_UNSEEN) && is_nameless_kernel(profile, task))
+            name_after_launch(profile, task, launch);
+    }
+    if (keeps_all && !explained)
+        report_imbalance(profile, SEVERITY_NOTE, device->setup->folder, &launched, "kernel",
+                         "that the host launched but did not describe");
 }
 
 static void report_join(const struct join *join)
@@ -152,11 +165,11 @@ void join_tasks(struct linker *linker, struct device *device)
     map_release(&join.launch_of_key);
     memory_release(join.same_key_next);
     report_join(&join);
+    keep_nameless_kernels(linker, device);
 
     array_each (task, &device->tasks) {
         struct launch *launch = &profile->launches.at[task->launch];
         launch->flags |= LAUNCH_RAN;
-        keep_nameless_kernel(linker, task, launch);
         if (launch->flags & LAUNCH_HAS_CONTEXTS)
             continue;
         bool unseen = launch->flags & LAUNCH_UNSEEN;
