@@ -58,7 +58,9 @@ enum {
 const char *msprof_version(void);
 
 /* Reads the capture in the folder that holds host/ and device_N/, with at most `threads` threads
- * (0: one for each core). Returns NULL only when out of memory; otherwise see msprof_status. */
+ * (0: one for each core). Returns NULL only when out of memory; otherwise see msprof_status.
+ * The path may also be a tar or a zip that holds one capture, or lead into one: "job.zip/rank_0".
+ * That is unpacked in $TMPDIR until the call returns, and is exported beside it by default. */
 struct msprof_capture *msprof_open(const char *path, unsigned threads);
 /* NULL is allowed. */
 void msprof_close(struct msprof_capture *capture);

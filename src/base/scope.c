@@ -17,6 +17,8 @@ struct scope {
     unsigned threads;
     struct progress *progress;
     atomic_bool failed_read;
+    void *attachment;
+    void (*release_attachment)(void *); /* NULL if it is inherited */
 };
 
 struct frame {
@@ -37,6 +39,8 @@ struct scope *scope_create(unsigned threads, struct progress *progress)
     scope->blocks = (struct block){&scope->blocks, &scope->blocks};
     scope->threads = threads ? threads : 1;
     scope->progress = progress;
+    scope->attachment = scope_attachment();
+    scope->release_attachment = NULL;
     atomic_init(&scope->failed_read, false);
     return scope;
 }
@@ -45,6 +49,8 @@ void scope_destroy(struct scope *scope)
 {
     if (!scope)
         return;
+    if (scope->release_attachment)
+        scope->release_attachment(scope->attachment);
     for (struct block *block = scope->blocks.next, *next; block != &scope->blocks; block = next) {
         next = block->next;
         free(block);
@@ -119,6 +125,17 @@ void scope_note_failed_read(void)
 bool scope_has_failed_read(void)
 {
     return frame->scope->failed_read;
+}
+
+void scope_attach(void *attachment, void (*release)(void *))
+{
+    frame->scope->attachment = attachment;
+    frame->scope->release_attachment = release;
+}
+
+void *scope_attachment(void)
+{
+    return frame ? frame->scope->attachment : NULL;
 }
 
 void cleanup_push(struct cleanup *cleanup, void (*run)(void *), void *argument)

@@ -42,6 +42,11 @@ void scope_report(size_t bytes_read, size_t bytes_written);
 void scope_note_failed_read(void);
 bool scope_has_failed_read(void);
 
+/* One thing that is released when the scope is destroyed. Scopes that are created inside it from
+ * then on see it too, and must end first. NULL if there is none. */
+void scope_attach(void *attachment, void (*release)(void *));
+void *scope_attachment(void);
+
 struct cleanup {
     void (*run)(void *);
     void *argument;

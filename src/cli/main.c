@@ -30,7 +30,8 @@ static void print_overview(void)
     put_text(&out,
              "Usage: msprof-parse [COMMAND] PATH... [OPTION...]\n\n"
              "Turns raw Ascend profiling captures into msprof's timelines, CSVs and database.\n"
-             "PATH is a capture, or any folder above captures. The default command is export.\n\n"
+             "PATH is a capture, or any folder or archive above captures.\n"
+             "The default command is export.\n\n"
              "Commands:\n");
     for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
         put_format(&out, "  %-9s%s\n", COMMANDS[i]->name, COMMANDS[i]->purpose);

@@ -104,7 +104,8 @@ enum exit_code exit_code_of(const struct inputs *inputs)
 {
     if (!inputs->complete && !inputs->partial)
         return EXIT_NOTHING;
-    return inputs->partial || inputs->failed ? EXIT_PARTIAL : EXIT_COMPLETE;
+    return inputs->partial || inputs->failed || inputs->has_damaged_archive ? EXIT_PARTIAL
+                                                                            : EXIT_COMPLETE;
 }
 
 bool option_unsigned(struct invocation *call, const char *name, const char *text, uint64_t least,

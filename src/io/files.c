@@ -9,6 +9,7 @@
 #include "base/diagnostics.h"
 #include "base/sort.h"
 #include "base/texts.h"
+#include "io/mounts.h"
 
 char *path_join(const char *folder, const char *name)
 {
@@ -19,7 +20,7 @@ char *path_join(const char *folder, const char *name)
 bool is_folder(const char *path)
 {
     struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    return path_status(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 static bool name_before(const void *a, const void *b)
@@ -44,7 +45,7 @@ static int weigh(int error)
 
 int list_folder(const char *path, bool hidden, name_list *names)
 {
-    DIR *folder = opendir(path);
+    DIR *folder = opendir(located(path));
     if (!folder)
         return weigh(errno);
     struct cleanup closing;
@@ -78,7 +79,7 @@ int make_folders(const char *path)
 
 int open_regular(const char *path, uint64_t *size)
 {
-    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+    int descriptor = open(located(path), O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
     if (descriptor < 0) {
         weigh(errno);
         return -1;
@@ -150,6 +151,30 @@ int read_small_file(const char *path, size_t limit, struct buffer *contents)
     }
     cleanup_pop(&closing);
     return error;
+}
+
+bool same_contents(const char *path, const char *other)
+{
+    enum { STEP = 1 << 16 };
+    char *bytes = memory_resize(NULL, 2, STEP);
+    uint64_t size = 0, other_size = 0;
+    struct cleanup closing, closing_other;
+    int descriptor = open_regular(path, &size);
+    cleanup_push(&closing, close_descriptor, &descriptor);
+    int other_descriptor = open_regular(other, &other_size);
+    cleanup_push(&closing_other, close_descriptor, &other_descriptor);
+    bool same = descriptor >= 0 && other_descriptor >= 0 && size == other_size;
+    for (uint64_t at = 0; same && at < size; at += STEP) {
+        size_t step = MIN(STEP, size - at);
+        same = read_at(descriptor, bytes, step, at) == (ssize_t)step &&
+               read_at(other_descriptor, bytes + STEP, step, at) == (ssize_t)step &&
+               !memcmp(bytes, bytes + STEP, step);
+        scope_report(step, 0);
+    }
+    cleanup_pop(&closing_other);
+    cleanup_pop(&closing);
+    memory_release(bytes);
+    return same;
 }
 
 const char *file_problem(int error)

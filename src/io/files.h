@@ -1,4 +1,5 @@
-/* Small helpers over the file system. Those that return int give 0 or an errno value. */
+/* Small helpers over the file system. Those that return int give 0 or an errno value.
+ * Those that read also take a path into an archive: see mounts.h. */
 #pragma once
 
 #include <sys/types.h>
@@ -20,5 +21,7 @@ ssize_t read_at(int descriptor, void *to, size_t size, uint64_t offset);
 int write_all(int descriptor, const void *bytes, size_t size);
 /* Replaces the buffer's contents. EFBIG if the file holds more than `limit` bytes. */
 int read_small_file(const char *path, size_t limit, struct buffer *contents);
+/* False unless both are regular files that can be read. */
+bool same_contents(const char *path, const char *other);
 /* Why a file could not be opened or read, in a few words. */
 const char *file_problem(int error);

@@ -7,6 +7,7 @@
 
 #include "base/diagnostics.h"
 #include "base/texts.h"
+#include "io/mounts.h"
 
 enum {
     GZIP_OR_ZLIB = MAX_WBITS + 32,
@@ -74,7 +75,7 @@ void open_source(struct byte_source *source)
     source->descriptor = !source->is_trace ? open_regular(extent.path, &size)
                          : same_text(extent.path, "-")
                              ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                             : open(extent.path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+                             : open(located(extent.path), O_RDONLY | O_CLOEXEC | O_NOCTTY);
     cleanup_push(&source->closing, release_source, source);
     source->position = source->offset = extent.offset;
     source->left = extent.size == WHOLE_FILE ? size : extent.size;

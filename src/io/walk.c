@@ -6,15 +6,16 @@
 #include <unistd.h>
 
 #include "base/texts.h"
+#include "io/mounts.h"
 
 enum visit enter_folder(struct walk *walk, const char *path, unsigned depth, name_list *names)
 {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+    if (path_status(path, &status) != 0 || !S_ISDIR(status.st_mode))
         return VISIT_NO_FOLDER;
     const uint64_t identity[] = {status.st_dev, status.st_ino};
     uint32_t known = walk->visited.entries.count;
-    if (intern(&walk->visited, identity, sizeof identity) < known)
+    if (intern(&walk->visited, identity, sizeof identity) < known || is_passed_over(path, depth))
         return VISIT_AGAIN;
     scope_report(0, 0);
     int error = depth > DEEPEST_SEARCH ? ELOOP : list_folder(path, false, names);
@@ -26,19 +27,23 @@ enum visit enter_folder(struct walk *walk, const char *path, unsigned depth, nam
     return VISIT_FIRST;
 }
 
-void report_broken_link(const struct walk *walk, const char *path)
+bool is_named_as_no_input(const char *path)
 {
-    /* Only its name can tell that it led to nothing that we read. */
     static const char *const OF_FILES[] = {".log", ".txt", ".out", ".err",  ".lock", ".pid",
                                            ".sh",  ".py",  ".md",  ".yaml", ".pt",   ".ckpt"};
+    for (size_t i = 0; i < COUNT_OF(OF_FILES); i++)
+        if (ends_with(path, OF_FILES[i]))
+            return true;
+    return false;
+}
+
+void report_broken_link(const struct walk *walk, const char *path)
+{
     char target[PATH_MAX];
-    if (!walk->diagnostics || access(path, F_OK) == 0)
+    if (!walk->diagnostics || is_named_as_no_input(path) || access(located(path), F_OK) == 0)
         return;
     int error = errno;
     ssize_t length = readlink(path, target, sizeof target);
-    for (size_t i = 0; i < COUNT_OF(OF_FILES); i++)
-        if (ends_with(path, OF_FILES[i]))
-            return;
     if (length > 0)
         diagnose(walk->diagnostics, SEVERITY_WARNING, format_text("%s", path),
                  format_text("a link to %.*s, which cannot be reached (%s); whatever is there is "

@@ -18,7 +18,8 @@ _msprof_parse_values() {
     [[ $line =~ ^(-.,\ )?--[a-z-]+=([^ ]+) ]] || return 0
     case ${BASH_REMATCH[2]} in
     on) compgen -W on -- "$word" ;;
-    DIR | PATH | PROF) compgen -d -- "$word" ;;
+    DIR) compgen -d -- "$word" ;;
+    PATH | PROF) compgen -d -- "$word"; compgen -f -- "$word" | grep -E '[.](tar([.][a-z2]+)?|tgz|txz|zip)$' ;;
     FILE) compgen -f -- "$word" ;;
     *) [[ $line =~ $choices ]] && compgen -W "${BASH_REMATCH[1]//,/} ${BASH_REMATCH[3]}" -- "$word" ;;
     esac

@@ -1,18 +1,17 @@
 /* The public API. */
 #include "msprof_parse/msprof_parse.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
 #include "export/export.h"
+#include "io/mounts.h"
 #include "io/resources.h"
+#include "pipeline/archives.h"
 #include "pipeline/load.h"
 
 /* It lives in its own scope. */
 struct msprof_capture {
     struct scope *scope, *export_scope;
     unsigned threads;
-    const char *path;
+    const char *path; /* where an export goes by default */
     struct profile profile;
     diagnostic_list diagnostics; /* the profile's, and the latest export's */
     uint32_t next_device, next_task;
@@ -38,10 +37,16 @@ static void load(void *argument)
     use_threads(opening->threads);
     capture->scope = scope_current();
     capture->threads = scope_threads();
-    /* The caller may change its working folder before it exports. */
-    char resolved[PATH_MAX];
-    capture->path = format_text("%s", realpath(opening->path, resolved) ? resolved : opening->path);
-    load_profile(&capture->profile, &(struct found_capture){.path = capture->path});
+    diagnostic_list of_archive = {0};
+    const char *path = sole_capture(format_text("%s", opening->path), &of_archive);
+    if (path) {
+        /* The caller may change its working folder before it exports. */
+        path = resolved_path(path);
+        capture->path = writable_place(path);
+        load_profile(&capture->profile, &(struct found_capture){.path = path});
+    }
+    diagnostics_append(&capture->profile.diagnostics, &of_archive);
+    unmount_archives();
     capture->diagnostics = capture->profile.diagnostics;
     opening->capture = capture;
 }

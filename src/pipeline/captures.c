@@ -5,12 +5,14 @@
 #include "analyze/window.h"
 #include "base/parallel.h"
 #include "io/resources.h"
+#include "pipeline/archives.h"
 #include "pipeline/load.h"
 
 capture_list captures_under(struct inputs *inputs, bool are_required)
 {
     capture_list captures = {0};
     diagnostic_list problems = {0};
+    open_inputs(inputs);
     find_captures(&inputs->paths, are_required, &captures, &problems);
     tell_diagnostics(inputs, "", &problems);
     inputs->failed += problems.count;
@@ -52,6 +54,8 @@ static void load_and_work(void *argument)
     const struct capture_work *work = &attempt->schedule->work;
     struct loaded_capture *item = &attempt->item;
     item->loaded = load_profile(item->profile, item->capture);
+    check_unpacked(item->capture->run ? item->capture->run : item->capture->path,
+                   &item->profile->diagnostics);
     if (!diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
         apply_window(item->profile, &attempt->schedule->inputs->window);
     if (work->work && !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))

@@ -3,6 +3,7 @@
 #include "analyze/description.h"
 #include "export/models.h"
 #include "io/escape.h"
+#include "io/mounts.h"
 #include "pipeline/captures.h"
 #include "read/decode/decode.h"
 
@@ -16,7 +17,7 @@ static const char *destination_of(const struct exporting *exporting,
 {
     const struct export_job *job = exporting->job;
     if (!job->out_dir)
-        return capture->path;
+        return writable_place(capture->path);
     return exporting->is_single ? job->out_dir : path_join(job->out_dir, capture->relative);
 }
 
@@ -27,7 +28,8 @@ static const char *run_destination_of(const struct exporting *exporting,
     const struct export_job *job = exporting->job;
     if (!capture->run_relative || (job->out_dir && exporting->is_single))
         return destination_of(exporting, capture);
-    return job->out_dir ? path_join(job->out_dir, capture->run_relative) : capture->run;
+    return job->out_dir ? path_join(job->out_dir, capture->run_relative)
+                        : writable_place(capture->run);
 }
 
 static void export_one(void *context, struct loaded_capture *item)
@@ -58,7 +60,7 @@ static void print_status(void *context, const struct loaded_capture *item)
         put_format(&line, " (rank %d)", (int)item->profile->setup.rank);
     if (files && *files) {
         put_format(&line, ", %u file%s", *files, *files == 1 ? "" : "s");
-        if (job->out_dir) {
+        if (job->out_dir || is_in_archive(item->capture->path)) {
             put_text(&line, " in ");
             put_for_terminal(&line, destination_of(exporting, item->capture));
         }

@@ -1,5 +1,8 @@
 #include "pipeline/host.h"
 
+#include "base/texts.h"
+#include "io/mounts.h"
+#include "pipeline/archives.h"
 #include "pipeline/captures.h"
 
 struct stall_gathering {
@@ -19,13 +22,35 @@ static void put_json(struct json *json, const void *analysis)
     json_host_analysis(json, analysis);
 }
 
+/* A path that is an archive stands for the one file in it. NULL after telling why there is none. */
+static const char *find_trace(struct inputs *inputs)
+{
+    const char *path = inputs->paths.at[0];
+    if (same_text(path, "-") || (is_folder(path) && !is_in_archive(path)))
+        return path;
+    open_inputs(inputs);
+    if (inputs->failed)
+        return NULL;
+    name_list files = loose_files(path);
+    if (files.count == 1)
+        return files.at[0];
+    tell(inputs, SEVERITY_ERROR,
+         files.count ? format_text("%s: holds %u files; name the trace, as in %s", path,
+                                   files.count, files.at[0])
+                     : format_text("%s: holds no trace", path));
+    return NULL;
+}
+
 struct answer *answer_host(struct inputs *inputs, const char *capture, struct alignment alignment,
                            struct host_options options, bool fails_on_problem)
 {
-    const char *trace = inputs->paths.at[0];
+    const char *trace = find_trace(inputs);
+    if (!trace)
+        return NULL;
     struct stall_gathering gathering = {.alignment = alignment};
     if (capture) {
         inputs->paths.at[0] = capture;
+        inputs->are_open = false;
         for_each_capture(inputs, captures_under(inputs, true),
                          (struct capture_work){.finish = gather, .context = &gathering});
         options.stalls = gathering.stalls.captures ? &gathering.stalls : NULL;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "io/files.h"
+#include "pipeline/archives.h"
 
 void tell(struct inputs *inputs, enum severity severity, const char *line)
 {
@@ -41,4 +42,19 @@ void tell_outcome(struct inputs *inputs, const char *base, const diagnostic_list
         inputs->partial++;
     else
         inputs->complete++;
+}
+
+void open_inputs(struct inputs *inputs)
+{
+    if (inputs->are_open)
+        return;
+    diagnostic_list problems = {0};
+    struct cleanup stop;
+    inputs->are_open = true;
+    inputs->listener->begin(&stop, 1);
+    open_archives(&inputs->paths, &problems);
+    cleanup_pop(&stop);
+    tell_diagnostics(inputs, "", &problems);
+    inputs->failed += diagnostics_reach(&problems, SEVERITY_ERROR);
+    inputs->has_damaged_archive |= diagnostics_reach(&problems, SEVERITY_WARNING);
 }

@@ -22,7 +22,11 @@ struct inputs {
     const struct listener *listener;
     struct table *problems; /* if set, each problem also becomes a row */
     uint32_t complete, partial, failed;
+    bool has_damaged_archive, are_open;
 };
+
+/* Makes the archives among the paths read as folders, once. captures_under does it too. */
+void open_inputs(struct inputs *inputs);
 
 void tell(struct inputs *inputs, enum severity severity, const char *line);
 /* One line a cause. Their files are relative to `base`, which may be "". */

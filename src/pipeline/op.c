@@ -1,4 +1,5 @@
 /* Reads the input of `op`, and writes its files. */
+#include "io/mounts.h"
 #include "pipeline/op_answer.h"
 #include "report/workbook.h"
 #include "tools/optune/unpack.h"
@@ -17,6 +18,9 @@ static void note_lacking_view(struct op_results *results)
 bool read_op_results(struct inputs *inputs, struct op_results *results, bool for_page)
 {
     struct cleanup stop;
+    open_inputs(inputs);
+    if (is_passed_over(inputs->paths.at[0], 0))
+        return false;
     inputs->listener->begin(&stop, 1);
     results->tuning = read_tuning(inputs->paths.at[0], for_page ? READ_FOR_PAGE : READ_VIEWS);
     cleanup_pop(&stop);
@@ -26,6 +30,14 @@ bool read_op_results(struct inputs *inputs, struct op_results *results, bool for
     return results->tuning.operators.count;
 }
 
+static bool may_write(const struct tuning *tuning, const char *path, diagnostic_list *problems)
+{
+    if (is_in_archive(path))
+        diagnose(problems, SEVERITY_ERROR, "",
+                 format_text("cannot write %s: it is an input", path));
+    return !is_in_archive(path) && spares_inputs(tuning, path, problems);
+}
+
 bool write_op_outputs(struct inputs *inputs, const struct op_results *results, const char *out_dir,
                       const char *html, const char *xlsx)
 {
@@ -33,9 +45,9 @@ bool write_op_outputs(struct inputs *inputs, const struct op_results *results, c
     diagnostic_list problems = {0};
     if (out_dir)
         unpack_tuning(tuning, out_dir, &problems);
-    if (html && spares_inputs(tuning, html, &problems))
+    if (html && may_write(tuning, html, &problems))
         write_op_page(results, html, &problems);
-    if (xlsx && spares_inputs(tuning, xlsx, &problems))
+    if (xlsx && may_write(tuning, xlsx, &problems))
         write_workbook(xlsx, op_answer_for_scripts(results, NULL), &problems);
     tell_diagnostics(inputs, "", &problems);
     return !diagnostics_reach(&problems, SEVERITY_ERROR);

@@ -4,12 +4,16 @@
 PROGRAM is a built msprof-parse: its exports are the seeds of the import target."""
 
 import gzip
+import io
 import json
+import lzma
 import shutil
 import struct
 import subprocess
 import sys
+import tarfile
 import tempfile
+import zipfile
 import zlib
 from pathlib import Path
 
@@ -219,11 +223,33 @@ def imports(program):
     yield from (bundle({"base/summary.json": base, "new/summary.json": new}, cut) for cut in (0, 1))
 
 
+def archives():
+    files = {"PROF/host/sample.json": b"{}", "PROF/device_0/data/名": b"x" * 600, "../up": b"", "/a\\b": b"1"}
+    tar, zipped = io.BytesIO(), io.BytesIO()
+    with zipfile.ZipFile(zipped, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    with tarfile.open(fileobj=tar, mode="w") as archive:
+        for name, data in (files | {"inner.zip": zipped.getvalue()}).items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+        for kind in (tarfile.LNKTYPE, tarfile.SYMTYPE, tarfile.DIRTYPE, tarfile.FIFOTYPE):
+            entry = tarfile.TarInfo(kind.decode())
+            entry.type, entry.linkname = kind, "PROF/host/sample.json"
+            archive.addfile(entry)
+    plain = tar.getvalue()
+    for data in (plain, gzip.compress(plain, mtime=0), lzma.compress(plain), zipped.getvalue()):
+        yield bundle({"a.zip": data})
+        yield bundle({"a.zip": data, "a.tar": plain, "a/PROF/host/sample.json": b"{}"}, 1)
+
+
 def main(program, out):
     tempfile.tempdir = tempfile.mkdtemp(prefix="seeds-")
     try:
         for target, seeds in {"records": records(), "sampled": sampled(), "framework": framework(),
-                              "ftrace": ftrace(), "operator": operator(), "import": imports(program)}.items():
+                              "ftrace": ftrace(), "operator": operator(), "import": imports(program),
+                              "archive": archives()}.items():
             Path(out, target).mkdir(parents=True, exist_ok=True)
             for number, seed in enumerate(seeds):
                 Path(out, target, f"seed-{number}").write_bytes(seed)

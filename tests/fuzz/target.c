@@ -1,15 +1,13 @@
 #include "target.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/texts.h"
 #include "bundle.h"
 #include "io/json.h"
+#include "io/scratch.h"
 #include "io/table_text.h"
-
-enum { OPEN_FOLDERS = 16 };
 
 struct attempt {
     fuzz_target *target;
@@ -58,18 +56,13 @@ fuzz_target *target_named(const char *name)
         fuzz_target *run;
     } TARGETS[] = {{"records", fuzz_capture},   {"sampled", fuzz_capture},
                    {"framework", fuzz_capture}, {"ftrace", fuzz_ftrace},
-                   {"operator", fuzz_operator}, {"import", fuzz_import}};
+                   {"operator", fuzz_operator}, {"import", fuzz_import},
+                   {"archive", fuzz_archive}};
     for (size_t i = 0; name && i < COUNT_OF(TARGETS); i++)
         if (same_text(name, TARGETS[i].name))
             return TARGETS[i].run;
     require(false, "the target is one of those in tests/fuzz/target.c");
     return NULL;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
-{
-    (void)status, (void)type, (void)place;
-    return remove(path);
 }
 
 static void unpack_and_run(void *argument)
@@ -83,7 +76,7 @@ static void unpack_and_run(void *argument)
                           bundle.options.size ? (uint8_t)*bundle.options.at : 0};
     unpack_bundle(&bundle, trial.in);
     attempt->target(&trial);
-    nftw(scratch, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    remove_tree(scratch);
 }
 
 void run_trial(fuzz_target *target, struct bytes input)

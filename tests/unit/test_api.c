@@ -2,6 +2,8 @@
 #include "harness.h"
 
 #include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "msprof_parse/msprof_parse.h"
@@ -74,6 +76,25 @@ TEST(an_export_finds_the_capture_after_a_change_of_folder)
     assert_int_equal(status, MSPROF_COMPLETE);
     assert_int_equal(access(scratch_path("first/capture/mindstudio_profiler_output"), F_OK), 0);
     assert_int_not_equal(access(scratch_path("second/capture"), F_OK), 0);
+    msprof_close(capture);
+}
+
+TEST(an_archive_is_read_and_exported_beside_itself)
+{
+    char command[3 * PATH_MAX];
+    snprintf(command, sizeof command, "tar -czf '%s' -C '%s' .", scratch_path("a.tgz"),
+             SAMPLE_CAPTURE);
+    assert_int_equal(system(command), 0); // NOLINT(cert-env33-c)
+    struct msprof_capture *capture = msprof_open(scratch_path("a.tgz"), 2);
+    assert_non_null(msprof_next_task(capture));
+    assert_int_equal(msprof_export(capture, NULL, MSPROF_EXPORT_TEXT), MSPROF_COMPLETE);
+    assert_non_null(strstr(read_scratch("a.tgz-export/mindstudio_profiler_output/manifest.json"),
+                           "op_summary"));
+    msprof_close(capture);
+    assert_int_equal(truncate(scratch_path("a.tgz"), 30), 0);
+    capture = msprof_open(scratch_path("a.tgz"), 2);
+    assert_int_equal(msprof_status(capture), MSPROF_FAILED);
+    assert_non_null(strstr(msprof_diagnostic(capture, 0)->cause, "cut"));
     msprof_close(capture);
 }
 

@@ -1,13 +1,11 @@
 #include "read/capture/find.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdlib.h>
-
 #include <unistd.h>
 
 #include "base/number.h"
 #include "base/texts.h"
+#include "io/mounts.h"
 #include "io/walk.h"
 #include "read/capture/run.h"
 
@@ -58,10 +56,9 @@ bool is_capture_part(const char *path, const char *name)
 /* Captures from different paths must not share a place in an output folder. */
 static const char *unique_relative(struct search *search, const char *path, const char *relative)
 {
-    char resolved[PATH_MAX];
+    const char *slash = *relative ? NULL : strrchr(resolved_path(path), '/');
     if (!*relative)
-        relative =
-            realpath(path, resolved) ? format_text("%s", strrchr(resolved, '/') + 1) : "capture";
+        relative = slash ? slash + 1 : "capture";
     uint32_t known = search->relatives.entries.count;
     if (intern(&search->relatives, relative, strlen(relative)) == known)
         return relative;
@@ -149,12 +146,11 @@ static void search_folder(struct search *search, const char *path, // NOLINT(mis
 /* PROF/host and PROF/device_N stand for PROF. */
 static const char *widen_to_capture(const char *path)
 {
-    char resolved[PATH_MAX];
-    char *slash = realpath(path, resolved) ? strrchr(resolved, '/') : NULL;
+    char *resolved = format_text("%s", resolved_path(path)), *slash = strrchr(resolved, '/');
     if (!slash || slash == resolved)
         return path;
     *slash = '\0';
-    return is_capture_part(resolved, slash + 1) ? format_text("%s", resolved) : path;
+    return is_capture_part(resolved, slash + 1) ? resolved : path;
 }
 
 void find_captures(const name_list *paths, bool are_required, capture_list *found,
@@ -162,10 +158,10 @@ void find_captures(const name_list *paths, bool are_required, capture_list *foun
 {
     struct search search = {.found = found, .walk.diagnostics = diagnostics};
     array_each (path, paths) {
-        const char *problem = access(*path, F_OK) != 0 ? system_error(errno)
-                              : !is_folder(*path)      ? "not a folder; unpack an archive first"
-                                                       : NULL;
-        search.met_capture = false;
+        const char *problem = access(located(*path), F_OK) != 0 ? system_error(errno)
+                              : !is_folder(*path)               ? "neither a folder nor an archive"
+                                                                : NULL;
+        search.met_capture = is_passed_over(*path, 0);
         if (!problem)
             search_folder(&search, widen_to_capture(*path), "", 0);
         if (!search.met_capture && are_required)

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/sort.h"
 #include "base/texts.h"
+#include "io/mounts.h"
 #include "read/capture/find.h"
 #include "read/capture/repeats.h"
 
@@ -45,7 +46,7 @@ static struct entry parse_name(const struct folder *folder, const char *data, co
     entry.slice.has_data = !entry.slice.has_done;
     struct stat status;
     char *path = path_join(data, name);
-    if (entry.slice.has_data && stat(path, &status) == 0)
+    if (entry.slice.has_data && path_status(path, &status) == 0)
         entry.slice.bytes = (uint64_t)status.st_size;
     memory_release(path);
     return entry;

@@ -1,12 +1,12 @@
 #include "read/capture/run.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
 #include "base/number.h"
 #include "io/json.h"
+#include "io/mounts.h"
 
 static const char INFO_STEM[] = "profiler_info", RANKED_RANGES[] = "op_range_";
 
@@ -28,8 +28,7 @@ static int64_t rank_between(const char *name, const char *prefix, const char *su
 
 static enum framework_kind kind_by_name(const char *path)
 {
-    char resolved[PATH_MAX];
-    const char *name = realpath(path, resolved) ? resolved : path;
+    const char *name = resolved_path(path);
     return ends_with(name, "_ascend_pt")   ? FRAMEWORK_TORCH
            : ends_with(name, "_ascend_ms") ? FRAMEWORK_MINDSPORE
                                            : FRAMEWORK_NONE;
@@ -189,6 +188,6 @@ uint64_t framework_bytes(const char *path)
     struct stat status;
     list_folder(folder, false, &names);
     array_each (name, &names)
-        bytes += stat(path_join(folder, *name), &status) == 0 ? (uint64_t)status.st_size : 0;
+        bytes += path_status(path_join(folder, *name), &status) == 0 ? (uint64_t)status.st_size : 0;
     return bytes;
 }

@@ -4,6 +4,7 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include "io/mounts.h"
 #include "read/import/building.h"
 #include "read/import/import.h"
 
@@ -126,7 +127,7 @@ const char *read_analysis_database(const char *path, struct job *job)
     struct source source = {.steps_left = size / 16 + STEPS_BETWEEN_CHECKS};
     struct cleanup closing;
     uint32_t first = job->ranks.count;
-    const char *uri = read_only_uri(path);
+    const char *uri = read_only_uri(located(path));
     cleanup_push(&closing, disconnect, &source);
     if (sqlite3_open_v2(uri, &source.connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) ==
         SQLITE_OK) {

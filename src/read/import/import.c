@@ -3,12 +3,12 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "base/number.h"
 #include "base/parallel.h"
+#include "io/mounts.h"
 #include "io/walk.h"
 #include "read/import/placement.h"
 
@@ -47,9 +47,7 @@ static const char *name_of(const char *path)
 
 static const char *folder_of(const char *path)
 {
-    char resolved[PATH_MAX];
-    const char *folder = format_text("%.*s.", (int)(name_of(path) - path), path);
-    return realpath(folder, resolved) ? format_text("%s", resolved) : folder;
+    return resolved_path(format_text("%.*s.", (int)(name_of(path) - path), path));
 }
 
 /* FORMATS for a file in a folder that is none of ours. One that was named is at least tried. */
@@ -201,7 +199,7 @@ void import_ranks(const name_list *paths, const name_list *skipped, struct job *
     array_each (folder, skipped)
         enter_folder(&search.walk, *folder, 0, &(name_list){0});
     array_each (path, paths) {
-        if (access(*path, F_OK) != 0)
+        if (access(located(*path), F_OK) != 0)
             diagnose(diagnostics, SEVERITY_ERROR, *path, system_error(errno));
         else
             search_path(&search, *path, 0);

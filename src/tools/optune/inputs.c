@@ -8,6 +8,7 @@
 
 #include "base/sort.h"
 #include "base/texts.h"
+#include "io/mounts.h"
 #include "io/walk.h"
 #include "tools/optune/blocks.h"
 
@@ -109,8 +110,7 @@ static bool is_core_name(const char *name)
 /* Of the real path, so that the answer does not depend on the working folder. */
 static name_list path_parts(const char *path)
 {
-    char resolved[PATH_MAX];
-    char *rest = format_text("%s", realpath(path, resolved) ? resolved : path);
+    char *rest = format_text("%s", resolved_path(path));
     name_list parts = {0};
     for (const char *part; (part = strsep(&rest, "/"));)
         array_push(&parts, part);
@@ -195,9 +195,9 @@ static void visit_folder(struct search *search, struct folder folder)
         if (!is_folder(child)) {
             visit_file(search, relative, *name, &usual);
 
-        } else if (is_core_name(*name) && stat(path_join(child, BIN_NAME), &status) != 0) {
+        } else if (is_core_name(*name) && path_status(path_join(child, BIN_NAME), &status) != 0) {
             const char *trace = path_join(child, TRACE_NAME);
-            if (lstat(trace, &status) == 0 && is_trace(search, trace, true))
+            if (lstat(located(trace), &status) == 0 && is_trace(search, trace, true))
                 array_push(&usual.core_traces, trace);
         } else {
             array_push(&search->folders, (struct folder){relative, folder.depth + 1});
