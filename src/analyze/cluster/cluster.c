@@ -1,6 +1,7 @@
 /* The verdict on each rank, and the tables that support it. */
 #include <inttypes.h>
 
+#include "analyze/cluster/cluster.h"
 #include "analyze/cluster/members.h"
 #include "analyze/ranks.h"
 #include "base/buffer.h"

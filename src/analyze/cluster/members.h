@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-#include "analyze/cluster/cluster.h"
+#include "model/answer.h"
+#include "model/job.h"
 
 enum cause { CAUSE_COMPUTE, CAUSE_HOST, CAUSE_LINK, CAUSE_UNEXPLAINED, CAUSES };
 

@@ -104,13 +104,23 @@ void add_rankings(struct answer *answer, struct machine *machine, const total_li
                   const total_list *names)
 {
     static const struct total_ranking RANKINGS[] = {
-        {"top_running", "Names that ran longest", BY_NAME, RUNNING},
-        {"top_waiting", "Threads that waited longest for a CPU", BY_THREAD, WAITING},
-        {"top_switches", NULL, BY_THREAD, SWITCHES},
-        {"top_migrations", NULL, BY_THREAD, MIGRATIONS},
-        {"top_interrupted", NULL, BY_THREAD, INTERRUPT_TIME},
-        {"top_interrupts_by_time", NULL, BY_THREAD | BY_SOURCE, INTERRUPT_TIME},
-        {"top_interrupts_by_count", NULL, BY_THREAD | BY_SOURCE, INTERRUPT_COUNT},
+        {.name = "top_running",
+         .title = "Names that ran longest",
+         .grouping = BY_NAME,
+         .measure = RUNNING},
+        {.name = "top_waiting",
+         .title = "Threads that waited longest for a CPU",
+         .grouping = BY_THREAD,
+         .measure = WAITING},
+        {.name = "top_switches", .grouping = BY_THREAD, .measure = SWITCHES},
+        {.name = "top_migrations", .grouping = BY_THREAD, .measure = MIGRATIONS},
+        {.name = "top_interrupted", .grouping = BY_THREAD, .measure = INTERRUPT_TIME},
+        {.name = "top_interrupts_by_time",
+         .grouping = BY_THREAD | BY_SOURCE,
+         .measure = INTERRUPT_TIME},
+        {.name = "top_interrupts_by_count",
+         .grouping = BY_THREAD | BY_SOURCE,
+         .measure = INTERRUPT_COUNT},
     };
     total_list sources = total_interrupts(machine, BY_THREAD);
     rank_cpus(answer, machine);
