@@ -29,7 +29,7 @@ class Usage(Case):
 
     def test_nothing_to_read_exits_1(self):
         (self.scratch / "a.tar").touch()
-        for path, cause in (("absent", "No such file"), ("a.tar", "not a folder"), (".", "no capture")):
+        for path, cause in (("absent", "No such file"), ("a.tar", "no archive"), (".", "no capture")):
             self.assert_says(self.run_program(self.scratch / path, code=1).stderr, cause)
 
     def test_export_is_text_into_the_capture_by_default(self):
