@@ -66,6 +66,11 @@ class Finding(OpCase):
         self.assertEqual(self.operator(self.write(text, "again.json"), "-o", out)["duration_us"], 1000)
         self.assertEqual(json.loads((out / "timeline/trace.json").read_text()), trace(events))
 
+    def test_a_link_that_leads_nowhere_is_a_warning(self):
+        root = self.write(BASIC).parent
+        (root / "OPPROF_2").symlink_to(self.scratch / "not-mounted")
+        self.assert_says(self.run_program("op", root, code=3).stderr, "warning", "OPPROF_2", "not-mounted")
+
     def test_loops_pipes_and_depth(self):
         root = self.write(BASIC).parent
         (root / "loop").symlink_to(root)
@@ -203,6 +208,12 @@ class Unpacking(OpCase):
         for words in (("-o", path.parents[1]), ("--html", path), ("--xlsx", path)):
             self.assert_says(self.run_program("op", path, *words, code=1).stderr, "error", "one of the inputs")
             self.assertEqual(contents(path.parents[1]), before)
+
+    def test_a_source_file_that_differs_is_set_aside(self):
+        path, out = self.whole(), self.write("edited since", "source/add_custom.cpp").parents[1]
+        self.assert_says(self.run_program("op", path, "-o", out).stderr, "note", ".set-aside/1")
+        self.assertNotIn("set-aside", self.run_program("op", path, "-o", out).stderr)
+        self.assertEqual(contents(out), self.unpacked(path) | {".set-aside/1/add_custom.cpp": b"edited since"})
 
     def test_nothing_appears_if_one_file_cannot(self):
         out = self.write("in the way", "timeline").parent

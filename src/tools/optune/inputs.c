@@ -174,6 +174,8 @@ static void visit_file(struct search *search, const char *relative, const char *
         alone.bin = path; /* dump/ holds other .bin files */
     else if (ends_with(name, ".json") && is_trace(search, path, false))
         alone.trace = path;
+    else
+        report_broken_link(&search->walk, path);
     if (alone.bin || alone.trace)
         array_push(&search->found, alone);
 }

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/texts.h"
 #include "io/staging.h"
 
 enum { LONGEST_FILE_NAME = 200 };
@@ -139,6 +140,22 @@ static void write_block(struct unpacker *unpacker, const struct bin_block *block
                  block->payload, "");
 }
 
+/* With -o at the top of a project, source/ holds the user's own code, perhaps edited since. */
+static uint32_t set_other_sources_aside(struct staging *staging)
+{
+    name_list names = {0};
+    array_each (file, &staging->files) {
+        const char *name = (*file)->name;
+        struct fingerprint there, ours;
+        if (starts_with(name, "source/") && !strchr(name + strlen("source/"), '/') &&
+            fingerprint_file(path_join(staging->root, name), &there) &&
+            !(fingerprint_file((*file)->temporary, &ours) && same_fingerprint(there, ours)))
+            array_push(&names, name);
+    }
+    staging_set_aside(staging, &names);
+    return names.count;
+}
+
 bool unpack_tuning(const struct tuning *tuning, const char *folder, diagnostic_list *diagnostics)
 {
     struct map inputs = index_inputs(tuning);
@@ -153,7 +170,14 @@ bool unpack_tuning(const struct tuning *tuning, const char *folder, diagnostic_l
                 write_block(&unpacker, block);
         array_each (trace, &op->traces)
             write_trace(&unpacker, trace);
+        uint32_t moved =
+            staging_failed(&unpacker.staging) ? 0 : set_other_sources_aside(&unpacker.staging);
+        const char *aside = unpacker.staging.aside_folder;
         written = staging_commit(&unpacker.staging);
+        if (written && moved)
+            diagnose_count(diagnostics, SEVERITY_NOTE, path_join(unpacker.staging.root, "source"),
+                           moved,
+                           format_text("a different file of the same name is moved to %s", aside));
         staging_close(&unpacker.staging, diagnostics);
     }
     return written;
