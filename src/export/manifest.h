@@ -1,7 +1,7 @@
 /* manifest.json: what was written, from what, and what was wrong. */
 #pragma once
 
-#include "export/delivery.h"
+#include "export/duties.h"
 #include "export/origin.h"
 
 struct listed_file {
