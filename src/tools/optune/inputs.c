@@ -18,7 +18,7 @@ static const char BIN_NAME[] = "visualize_data.bin", TRACE_NAME[] = "trace.json"
 
 enum file_kind { FILE_BLOCKS, FILE_TRACE, FILE_FOREIGN, FILE_BROKEN };
 
-struct identity {
+struct file_identity {
     enum file_kind kind;
     const char *why_not; /* of the last two kinds */
 };
@@ -27,9 +27,9 @@ struct identity {
 
 static void identify_root(void *context, const struct node *root)
 {
-    struct identity *identity = context;
+    struct file_identity *identity = context;
     const struct node *first = first_of(root);
-    *identity = (struct identity){FILE_FOREIGN, NULL};
+    *identity = (struct file_identity){FILE_FOREIGN, NULL};
     if (same_text(member_text(root, "profilingType"), "op"))
         identity->kind = FILE_TRACE;
     else if (member(root, "traceEvents") || (root->kind == NODE_ARRAY && member(first, "ph")))
@@ -58,44 +58,44 @@ static bool has_mark(const char *tail)
     return key && starts_with(key + strlen(KEY) + strspn(key + strlen(KEY), ": \t\r\n"), "\"op\"");
 }
 
-static struct identity identify_json(const char *path, uint64_t size, const char *tail)
+static struct file_identity identify_json(const char *path, uint64_t size, const char *tail)
 {
     static const struct taker TAKERS[] = {{NULL, identify_root}};
-    struct identity identity = {FILE_BROKEN, NULL};
+    struct file_identity identity = {FILE_BROKEN, NULL};
     struct stream_result result =
         stream_json((struct extent){path, 0, MIN(size, HEAD_BYTES)}, TAKERS, &identity);
     if (identity.kind == FILE_TRACE || (identity.kind == FILE_FOREIGN && has_mark(tail)))
-        return (struct identity){FILE_TRACE, NULL};
+        return (struct file_identity){FILE_TRACE, NULL};
     if (identity.kind == FILE_BROKEN)
         identity.why_not = "neither a visualize_data.bin nor JSON; if it is a trace of the host's "
                            "scheduler, `msprof-parse host` reads it";
     else if (result.problem && result.problem_offset < HEAD_BYTES)
-        identity = (struct identity){
+        identity = (struct file_identity){
             FILE_BROKEN, format_text("%s, before any \"profilingType\":\"op\"", result.problem)};
     return identity;
 }
 
 /* From its two ends alone. */
-static struct identity identify(const char *path)
+static struct file_identity identify(const char *path)
 {
     char head[16] = "", tail[TAIL_BYTES + 1] = "";
     uint64_t size;
     int descriptor = open_regular(path, &size);
     if (descriptor < 0)
-        return (struct identity){FILE_BROKEN, file_problem(errno)};
+        return (struct file_identity){FILE_BROKEN, file_problem(errno)};
     ssize_t got = read_at(descriptor, head, sizeof head - 1, 0);
     int error = errno;
     read_at(descriptor, tail, TAIL_BYTES, size - MIN(size, TAIL_BYTES));
     close_descriptor(&descriptor);
     if (got <= 0)
-        return (struct identity){FILE_BROKEN, got ? file_problem(error) : "empty"};
+        return (struct file_identity){FILE_BROKEN, got ? file_problem(error) : "empty"};
     if (starts_with_block(head, (size_t)got))
-        return (struct identity){FILE_BLOCKS, NULL};
+        return (struct file_identity){FILE_BLOCKS, NULL};
     if (starts_with(head, "\xFF\xFE") || starts_with(head, "\xFE\xFF"))
-        return (struct identity){FILE_BROKEN, "saved as UTF-16 instead of UTF-8"};
+        return (struct file_identity){FILE_BROKEN, "saved as UTF-16 instead of UTF-8"};
     if (starts_with(head, "\x1F\x8B"))
-        return (struct identity){FILE_BROKEN, "compressed with gzip; unpack it first"};
-    struct identity identity = identify_json(path, size, tail);
+        return (struct file_identity){FILE_BROKEN, "compressed with gzip; unpack it first"};
+    struct file_identity identity = identify_json(path, size, tail);
     if (identity.kind != FILE_TRACE && ends_with(path, ".csv"))
         identity.why_not =
             "a CSV file; if `msprof op` wrote it, give the .bin or trace.json beside it";
@@ -138,22 +138,22 @@ const char *kernel_of_path(const char *path)
     return kernel;
 }
 
-struct folder {
+struct pending_folder {
     const char *relative;
     unsigned depth;
 };
 
-struct search {
+struct operator_search {
     const char *root;
-    ARRAY(struct folder) folders; /* visited in turn */
+    ARRAY(struct pending_folder) folders; /* visited in order */
     struct walk walk;
     operator_files_list found;
 };
 
 /* A file with the vendor's name deserves a word when it is passed over. */
-static bool is_trace(struct search *search, const char *path, bool expected)
+static bool is_trace(struct operator_search *search, const char *path, bool expected)
 {
-    struct identity identity = identify(path);
+    struct file_identity identity = identify(path);
     if (expected && identity.why_not)
         diagnose(search->walk.diagnostics,
                  identity.kind == FILE_BROKEN ? SEVERITY_WARNING : SEVERITY_NOTE, path,
@@ -161,7 +161,7 @@ static bool is_trace(struct search *search, const char *path, bool expected)
     return identity.kind == FILE_TRACE;
 }
 
-static void visit_file(struct search *search, const char *relative, const char *name,
+static void visit_file(struct operator_search *search, const char *relative, const char *name,
                        struct operator_files *usual)
 {
     const char *path = path_join(search->root, relative);
@@ -185,7 +185,7 @@ static bool core_before(const void *a, const void *b)
     return strverscmp(*(const char *const *)a, *(const char *const *)b) < 0;
 }
 
-static void visit_folder(struct search *search, struct folder folder)
+static void visit_folder(struct operator_search *search, struct pending_folder folder)
 {
     const char *path = path_join(search->root, folder.relative);
     struct operator_files usual = {.relative = folder.relative};
@@ -202,7 +202,7 @@ static void visit_folder(struct search *search, struct folder folder)
             if (lstat(located(trace), &status) == 0 && is_trace(search, trace, true))
                 array_push(&usual.core_traces, trace);
         } else {
-            array_push(&search->folders, (struct folder){relative, folder.depth + 1});
+            array_push(&search->folders, (struct pending_folder){relative, folder.depth + 1});
         }
     }
     array_sort(&usual.core_traces, core_before);
@@ -211,9 +211,9 @@ static void visit_folder(struct search *search, struct folder folder)
         array_push(&search->found, usual);
 }
 
-static void take_file(struct search *search, const char *path)
+static void take_file(struct operator_search *search, const char *path)
 {
-    struct identity identity = identify(path);
+    struct file_identity identity = identify(path);
     struct operator_files files = {.path = path, .relative = ""};
     uint64_t size = 0;
     int descriptor = open_regular(path, &size);
@@ -233,13 +233,13 @@ DEFINE_ORDER(path_before, struct operator_files, strverscmp(a->path, b->path) < 
 operator_files_list find_operator_files(const char *path, uint32_t enough,
                                         diagnostic_list *diagnostics)
 {
-    struct search search = {.root = path, .walk.diagnostics = diagnostics};
+    struct operator_search search = {.root = path, .walk.diagnostics = diagnostics};
     if (!is_folder(path)) {
         take_file(&search, path);
         return search.found;
     }
 
-    array_push(&search.folders, (struct folder){"", 0});
+    array_push(&search.folders, (struct pending_folder){"", 0});
     for (uint32_t i = 0; i < search.folders.count && search.found.count < enough; i++)
         visit_folder(&search, search.folders.at[i]);
     if (!search.found.count)
