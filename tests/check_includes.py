@@ -7,6 +7,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SOURCE = ROOT / "src"
+SYSTEM_CALL = re.compile(r"(?<![\w.>])(l?stat|access|realpath|f?open|opendir)\((?!located)")
 
 
 def is_within(name, folders):
@@ -22,6 +23,9 @@ def violations():
         for included in re.findall(r'^#include "([^"]*)"', path.read_text(), re.M):
             if not is_within(included, allowed.get(folder, ())):
                 yield f"src/{name}: {folder} may not include {included}"
+        if is_within(name, ["read", "pipeline"]):
+            for call in SYSTEM_CALL.findall(path.read_text()):
+                yield f"src/{name}: {call} cannot see into an archive; give it located(path), from io/mounts.h"
 
 
 if __name__ == "__main__":

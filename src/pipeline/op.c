@@ -30,14 +30,6 @@ bool read_op_results(struct inputs *inputs, struct op_results *results, bool for
     return results->tuning.operators.count;
 }
 
-static bool may_write(const struct tuning *tuning, const char *path, diagnostic_list *problems)
-{
-    if (is_in_archive(path))
-        diagnose(problems, SEVERITY_ERROR, "",
-                 format_text("cannot write %s: it is an input", path));
-    return !is_in_archive(path) && spares_inputs(tuning, path, problems);
-}
-
 bool write_op_outputs(struct inputs *inputs, const struct op_results *results, const char *out_dir,
                       const char *html, const char *xlsx)
 {
@@ -45,9 +37,9 @@ bool write_op_outputs(struct inputs *inputs, const struct op_results *results, c
     diagnostic_list problems = {0};
     if (out_dir)
         unpack_tuning(tuning, out_dir, &problems);
-    if (html && may_write(tuning, html, &problems))
+    if (html && spares_inputs(tuning, html, &problems))
         write_op_page(results, html, &problems);
-    if (xlsx && may_write(tuning, xlsx, &problems))
+    if (xlsx && spares_inputs(tuning, xlsx, &problems))
         write_workbook(xlsx, op_answer_for_scripts(results, NULL), &problems);
     tell_diagnostics(inputs, "", &problems);
     return !diagnostics_reach(&problems, SEVERITY_ERROR);
