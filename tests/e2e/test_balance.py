@@ -85,6 +85,22 @@ class Slices(Case):
                 if stem in ("ffts_profile", "node_basic_info", "context_id_info"):
                     self.assertEqual(export.column("op_summary", "Task Start Time(us)"), starts)
 
+    def test_busy_time_outlasts_the_host_records(self):
+        def totals(capture, code):
+            events = self.export(capture, code=code).events("Overlap Analysis", "X")
+            return [sum(event["dur"] for event in events if event["name"] == name)
+                    for name in ("Computing", "Communication")]
+
+        whole = totals(self.whole, 0)
+        self.assertTrue(all(whole))
+        for stem in ("compact.task_track", "api_event.data"):
+            capture, streams = self.copy()
+            paths = streams[f"host/data/aging.{stem}.slice_"]
+            for path in paths[len(paths) // 2:]:
+                drop(path)
+            for left, total in zip(totals(capture, 3), whole):
+                self.assertAlmostEqual(left / total, 1, delta=0.02, msg=stem)
+
     def test_a_slice_that_is_there_twice_is_read_once(self):
         capture, streams = self.copy()
         paths = streams["host/data/aging.api_event.data.slice_"]

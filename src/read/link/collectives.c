@@ -157,6 +157,8 @@ void make_collectives(struct linker *linker, struct device *device, struct devic
     struct gathering gathering = {.linker = linker, .device = device};
     gather_host_transfers(&gathering);
     gather_aicpu_transfers(&gathering, records);
+    if (linker->records->host_damaged)
+        gather_nameless_transfers(&gathering);
     measure_spans(&gathering);
     name_collectives(&gathering);
     store_by_start(&gathering);

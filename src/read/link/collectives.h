@@ -3,6 +3,10 @@
 
 #include "read/link/linker.h"
 
+#define UNKNOWN_REQUEST                                                                            \
+    ((struct request){                                                                             \
+        .count = UINT64_MAX, .data_type = COMM_NOT_REPORTED, .relay = -1, .retry = -1})
+
 /* A collective before it has its full name. */
 struct gathered {
     struct collective collective;
@@ -18,3 +22,5 @@ struct gathering {
 
 /* Adds the tasks that the AI CPU queued: to the host's collective, or to a fused operator's. */
 void gather_aicpu_transfers(struct gathering *gathering, struct device_records *records);
+/* After damage to the host's records, adds the tasks that look like a collective's. */
+void gather_nameless_transfers(struct gathering *gathering);

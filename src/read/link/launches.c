@@ -2,6 +2,7 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 #include "read/link/acl_graphs.h"
+#include "read/link/collectives.h"
 #include "read/link/kernels.h"
 
 /* Every task of a call gets all of the call's records. A real call has few of one or the other;
@@ -30,9 +31,8 @@ static void plan_collective(struct builder *builder, uint32_t node_call)
     if (map_get_or_put(&linker->plan_of_call, node_call, linker->plans.count) !=
         linker->plans.count)
         return;
-    struct planned_collective plan = {
-        node_call, linker->profile->calls.at[node_call].item,
-        .request = {UINT64_MAX, .data_type = COMM_NOT_REPORTED, .relay = -1, .retry = -1}};
+    struct planned_collective plan = {node_call, linker->profile->calls.at[node_call].item,
+                                      .request = UNKNOWN_REQUEST};
     const struct host_note *node = find_node(describer, node_call, plan.name);
     if (node)
         plan.op_type = ((const struct node_detail *)note_detail(&describer->nodes, node))->op_type;
