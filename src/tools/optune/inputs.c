@@ -18,7 +18,7 @@ static const char BIN_NAME[] = "visualize_data.bin", TRACE_NAME[] = "trace.json"
 
 enum file_kind { FILE_BLOCKS, FILE_TRACE, FILE_FOREIGN, FILE_BROKEN };
 
-struct file_identity {
+struct input_identity {
     enum file_kind kind;
     const char *why_not; /* of the last two kinds */
 };
@@ -27,9 +27,9 @@ struct file_identity {
 
 static void identify_root(void *context, const struct node *root)
 {
-    struct file_identity *identity = context;
+    struct input_identity *identity = context;
     const struct node *first = first_of(root);
-    *identity = (struct file_identity){FILE_FOREIGN, NULL};
+    *identity = (struct input_identity){FILE_FOREIGN, NULL};
     if (same_text(member_text(root, "profilingType"), "op"))
         identity->kind = FILE_TRACE;
     else if (member(root, "traceEvents") || (root->kind == NODE_ARRAY && member(first, "ph")))
@@ -58,44 +58,44 @@ static bool has_mark(const char *tail)
     return key && starts_with(key + strlen(KEY) + strspn(key + strlen(KEY), ": \t\r\n"), "\"op\"");
 }
 
-static struct file_identity identify_json(const char *path, uint64_t size, const char *tail)
+static struct input_identity identify_json(const char *path, uint64_t size, const char *tail)
 {
     static const struct taker TAKERS[] = {{NULL, identify_root}};
-    struct file_identity identity = {FILE_BROKEN, NULL};
+    struct input_identity identity = {FILE_BROKEN, NULL};
     struct stream_result result =
         stream_json((struct extent){path, 0, MIN(size, HEAD_BYTES)}, TAKERS, &identity);
     if (identity.kind == FILE_TRACE || (identity.kind == FILE_FOREIGN && has_mark(tail)))
-        return (struct file_identity){FILE_TRACE, NULL};
+        return (struct input_identity){FILE_TRACE, NULL};
     if (identity.kind == FILE_BROKEN)
         identity.why_not = "neither a visualize_data.bin nor JSON; if it is a trace of the host's "
                            "scheduler, `msprof-parse host` reads it";
     else if (result.problem && result.problem_offset < HEAD_BYTES)
-        identity = (struct file_identity){
+        identity = (struct input_identity){
             FILE_BROKEN, format_text("%s, before any \"profilingType\":\"op\"", result.problem)};
     return identity;
 }
 
 /* From its two ends alone. */
-static struct file_identity identify(const char *path)
+static struct input_identity identify(const char *path)
 {
     char head[16] = "", tail[TAIL_BYTES + 1] = "";
     uint64_t size;
     int descriptor = open_regular(path, &size);
     if (descriptor < 0)
-        return (struct file_identity){FILE_BROKEN, file_problem(errno)};
+        return (struct input_identity){FILE_BROKEN, file_problem(errno)};
     ssize_t got = read_at(descriptor, head, sizeof head - 1, 0);
     int error = errno;
     read_at(descriptor, tail, TAIL_BYTES, size - MIN(size, TAIL_BYTES));
     close_descriptor(&descriptor);
     if (got <= 0)
-        return (struct file_identity){FILE_BROKEN, got ? file_problem(error) : "empty"};
+        return (struct input_identity){FILE_BROKEN, got ? file_problem(error) : "empty"};
     if (starts_with_block(head, (size_t)got))
-        return (struct file_identity){FILE_BLOCKS, NULL};
+        return (struct input_identity){FILE_BLOCKS, NULL};
     if (starts_with(head, "\xFF\xFE") || starts_with(head, "\xFE\xFF"))
-        return (struct file_identity){FILE_BROKEN, "saved as UTF-16 instead of UTF-8"};
+        return (struct input_identity){FILE_BROKEN, "saved as UTF-16 instead of UTF-8"};
     if (starts_with(head, "\x1F\x8B"))
-        return (struct file_identity){FILE_BROKEN, "compressed with gzip; unpack it first"};
-    struct file_identity identity = identify_json(path, size, tail);
+        return (struct input_identity){FILE_BROKEN, "compressed with gzip; unpack it first"};
+    struct input_identity identity = identify_json(path, size, tail);
     if (identity.kind != FILE_TRACE && ends_with(path, ".csv"))
         identity.why_not =
             "a CSV file; if `msprof op` wrote it, give the .bin or trace.json beside it";
@@ -153,7 +153,7 @@ struct operator_search {
 /* A file with the vendor's name deserves a word when it is passed over. */
 static bool is_trace(struct operator_search *search, const char *path, bool expected)
 {
-    struct file_identity identity = identify(path);
+    struct input_identity identity = identify(path);
     if (expected && identity.why_not)
         diagnose(search->walk.diagnostics,
                  identity.kind == FILE_BROKEN ? SEVERITY_WARNING : SEVERITY_NOTE, path,
@@ -213,7 +213,7 @@ static void visit_folder(struct operator_search *search, struct pending_folder f
 
 static void take_file(struct operator_search *search, const char *path)
 {
-    struct file_identity identity = identify(path);
+    struct input_identity identity = identify(path);
     struct operator_files files = {.path = path, .relative = ""};
     uint64_t size = 0;
     int descriptor = open_regular(path, &size);
