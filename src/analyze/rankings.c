@@ -111,29 +111,25 @@ static void ranking_release(struct ranking *ranking)
     array_release(&ranking->entries);
 }
 
-static void add_recorded(struct table *table, const struct profile *profile, text_id text)
+/* For each list of tensors, its shapes as a text: lists that differ only in types share one. */
+static const text_id *name_shapes(const struct profile *profile, struct interner *shapes)
 {
-    if (text == TEXT_NA)
-        add_none(table);
-    else
-        add_text(table, profile_text(profile, text));
-}
-
-/* The vendor's outputs put quotes around shapes. */
-static void add_shape(struct table *table, const struct profile *profile, text_id shapes)
-{
-    const char *text = profile_text(profile, shapes);
-    if (*text == '"' && ends_with(text + 1, "\""))
-        add_text(table, format_text("%.*s", (int)strlen(text) - 2, text + 1));
-    else
-        add_recorded(table, profile, shapes);
+    text_id *ids = memory_zeroed(tensor_list_count(profile), sizeof *ids);
+    struct buffer text = {0};
+    for (tensors_id id = NO_TENSORS + 1; id < tensor_list_count(profile); id++) {
+        text.size = 0;
+        put_tensors(&text, &profile->texts, tensors_of(&profile->tensors, id), TENSOR_SHAPE);
+        ids[id] = intern(shapes, text.at, text.size);
+    }
+    ids[NO_TENSORS] = NO_INDEX;
+    return ids;
 }
 
 static struct metric_plan only_pipes(const struct metric_plan *all)
 {
     struct metric_plan pipes = {{0}, all->separate_cores, all->coarse_core_time};
     array_each (column, &all->columns)
-        if (column->metric->formula == FORMULA_BUSY_TIME)
+        if (column->metric->unit == UNIT_NANOSECONDS && column->metric != &TOTAL_TIME)
             array_push(&pipes.columns, *column);
     return pipes;
 }
@@ -150,23 +146,25 @@ static void add_pipe(struct table *table, const struct metric_plan *plan, const 
         }
     }
     if (busiest)
-        add_text(table, format_text("%.*s", (int)(strlen(busiest->name) - strlen("_time")),
-                                    busiest->name));
+        add_text(table, format_text("%s%.*s", core_prefix(plan, busiest->core),
+                                    (int)(strlen(busiest->metric->name) - strlen("_time")),
+                                    busiest->metric->name));
     else
         add_none(table);
 }
 
 enum grouping { BY_NAME, BY_TYPE, BY_SHAPE, GROUPINGS };
 
-static uint64_t key_of(const struct kernel *kernel, enum grouping grouping)
+static uint64_t key_of(const struct kernel *kernel, const text_id *shapes, enum grouping grouping)
 {
     return grouping == BY_TYPE
                ? kernel->op_type
-               : pair_key(kernel->name, grouping == BY_SHAPE ? kernel->inputs.shapes : 0);
+               : pair_key(kernel->name, grouping == BY_SHAPE ? shapes[kernel->inputs] : 0);
 }
 
 static void add_kernels(struct ranking rankings[GROUPINGS], const struct profile *profile,
-                        const struct device *device, const struct metric_plan *pipes)
+                        const struct device *device, const text_id *shapes,
+                        const struct metric_plan *pipes)
 {
     uint32_t columns = pipes ? pipes->columns.count : 0;
     double values[MOST_METRICS];
@@ -174,12 +172,9 @@ static void add_kernels(struct ranking rankings[GROUPINGS], const struct profile
         const struct kernel *kernel = operator_of(profile, task);
         if (!kernel)
             continue;
-        bool counted = columns && task->counters != NO_INDEX;
-        if (counted)
-            compute_metrics(pipes, device->setup, &device->counters, task->counters, kernel,
-                            values);
+        bool counted = columns && task_metrics(profile, pipes, device, task, values);
         for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++) {
-            struct entry *entry = entry_for(&rankings[grouping], key_of(kernel, grouping),
+            struct entry *entry = entry_for(&rankings[grouping], key_of(kernel, shapes, grouping),
                                             launch_of(profile, task)->kernel);
             /* As op_summary prints it, so that sums of that file agree. */
             add_duration_to(&rankings[grouping], entry,
@@ -192,9 +187,17 @@ static void add_kernels(struct ranking rankings[GROUPINGS], const struct profile
     }
 }
 
+static void add_shape(struct table *table, const struct interner *shapes, text_id shape)
+{
+    if (shape == NO_INDEX)
+        add_none(table);
+    else
+        add_text(table, interned(shapes, shape));
+}
+
 static void fill_operators(struct table *table, const struct profile *profile,
-                           const struct metric_plan *pipes, struct ranking *ranking,
-                           enum grouping grouping)
+                           const struct metric_plan *pipes, const struct interner *shapes,
+                           struct ranking *ranking, enum grouping grouping)
 {
     array_sort(&ranking->entries, larger_total);
     array_each (entry, &ranking->entries) {
@@ -202,7 +205,7 @@ static void fill_operators(struct table *table, const struct profile *profile,
         add_text(table,
                  profile_text(profile, grouping == BY_TYPE ? kernel->op_type : kernel->name));
         if (grouping == BY_SHAPE)
-            add_shape(table, profile, kernel->inputs.shapes);
+            add_shape(table, shapes, (uint32_t)entry->key);
         add_figures(table, ranking, entry);
         add_pipe(table, pipes, entry->busy);
     }
@@ -218,16 +221,18 @@ struct operator_rankings rank_operators(const struct profile *profile, const str
         .by_shape = table_create("top_shapes", "name,shape," FIGURES ",pipe")};
 
     struct metric_plan pipes = only_pipes(&profile->metrics);
-    add_kernels(rankings, profile, device, &pipes);
+    struct interner shapes = {0};
+    const text_id *shape_of = name_shapes(profile, &shapes);
+    add_kernels(rankings, profile, device, shape_of, &pipes);
     for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++)
         make_room(&rankings[grouping]);
-    add_kernels(rankings, profile, device, NULL);
+    add_kernels(rankings, profile, device, shape_of, NULL);
     result.total_us = rankings[BY_NAME].total;
     array_each (entry, &rankings[BY_NAME].entries)
         result.kernels += entry->count;
-    fill_operators(result.by_name, profile, &pipes, &rankings[BY_NAME], BY_NAME);
-    fill_operators(result.by_type, profile, &pipes, &rankings[BY_TYPE], BY_TYPE);
-    fill_operators(result.by_shape, profile, &pipes, &rankings[BY_SHAPE], BY_SHAPE);
+    fill_operators(result.by_name, profile, &pipes, &shapes, &rankings[BY_NAME], BY_NAME);
+    fill_operators(result.by_type, profile, &pipes, &shapes, &rankings[BY_TYPE], BY_TYPE);
+    fill_operators(result.by_shape, profile, &pipes, &shapes, &rankings[BY_SHAPE], BY_SHAPE);
     return result;
 }
 
@@ -265,16 +270,19 @@ struct table *rank_collectives(const struct profile *profile, const struct devic
     return table;
 }
 
-/* The rows of api_statistic. Calls nest, so there is no whole for them to have shares of. */
+/* Calls nest, so there is no whole for them to have shares of. */
 struct table *rank_calls(const struct profile *profile)
 {
-    static const char *const COLUMNS[] = {"API Name", "Level",   "Count",
-                                          "Time(us)", "Avg(us)", "Max(us)"};
-    const struct table *all = api_statistics(profile, "");
+    struct statistics all = call_statistics(profile);
     struct table *table = table_create("top_apis", "name,level,count,total_us,mean_us,max_us");
-    for (uint32_t row = 0; row < table_rows(all); row++)
-        for (size_t i = 0; i < COUNT_OF(COLUMNS); i++)
-            array_push(&table->cells, *cell_named(all, row, COLUMNS[i]));
+    array_each (row, &all.rows) {
+        add_text(table, profile_text(profile, row->name));
+        add_text(table, term_or_number(API_LEVELS, row->class));
+        add_integer(table, row->count);
+        add_real(table, row->total, 3);
+        add_real(table, row->total / (double)row->count, 3);
+        add_real(table, row->most, 3);
+    }
     sort_rows(table, "total_us");
     return table;
 }

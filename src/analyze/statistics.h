@@ -1,11 +1,28 @@
-/* Durations summed by name: the vendor's statistic tables. */
+/* Durations summed by name. */
 #pragma once
 
-#include "base/table.h"
 #include "model/profile.h"
 
-struct table *operator_statistics(const struct profile *profile);
-struct table *communication_statistics(const struct profile *profile);
-/* `owner` fills the Device_id column. */
-struct table *api_statistics(const struct profile *profile, const char *owner);
-struct table *os_call_statistics(const struct profile *profile);
+/* All in microseconds. Deviations from the first value keep a small variance exact. */
+struct statistic {
+    text_id name;
+    uint32_t class;
+    int64_t count;
+    double total, least, most, first, deviations, squares;
+};
+
+struct statistics {
+    ARRAY(struct statistic) rows; /* the largest total first */
+    struct map by_key;
+    double total;
+};
+
+double statistic_variance(const struct statistic *row);
+
+/* By type; the class is the kind of core. */
+struct statistics operator_statistics(const struct profile *profile, const struct device *device);
+struct statistics collective_statistics(const struct device *device);
+/* The class is the level, and the highest comes first. */
+struct statistics call_statistics(const struct profile *profile);
+/* The class is the thread. */
+struct statistics os_call_statistics(const struct profile *profile);

@@ -34,7 +34,6 @@ struct l2_formulas {
 struct chip {
     int64_t platform; /* platform_version in info.json */
     const char *product;
-    const char *database_name;
     enum task_log task_log;
     enum dialect_id dialect;
     double counter_mhz;      /* nominal; for captures whose metadata is lost */

@@ -3,18 +3,20 @@
 
 enum { ANY = 0, CUBE = 1 << CORE_CUBE, VECTOR = 1 << CORE_VECTOR };
 
-#define PIPE(time, ratio, cores, ...)                                                              \
-    {time, FORMULA_BUSY_TIME, cores, {__VA_ARGS__}, "(us)"}, SHARE(ratio, cores, __VA_ARGS__)
-#define SHARE(name, cores, ...) METRIC(name, FORMULA_SHARE, cores, NULL, __VA_ARGS__)
-#define SUM(name, cores, ...) METRIC(name, FORMULA_SUM, cores, NULL, __VA_ARGS__)
-#define KILOBYTES(name, ...) METRIC(name, FORMULA_SUM, ANY, "(KB)", __VA_ARGS__)
-#define BANDWIDTH(name, cores, event, bits)                                                        \
-    METRIC(name, FORMULA_BANDWIDTH, cores, "(GB/s)", {event, bits})
-#define ICACHE_MISSES METRIC("icache_miss_rate", FORMULA_QUOTIENT, ANY, NULL, {0x55, 1}, {0x54, 1})
-#define METRIC(name, formula, cores, unit, ...)                                                    \
+#define METRIC(text, how, where, in, ...)                                                          \
     {                                                                                              \
-        name, formula, cores, {__VA_ARGS__}, unit                                                  \
+        .name = (text), .unit = (in), .formula = (how), .cores = (where), .terms = { __VA_ARGS__ } \
     }
+#define PIPE(time, ratio, cores, ...)                                                              \
+    METRIC(time, FORMULA_BUSY_TIME, cores, UNIT_NANOSECONDS, __VA_ARGS__),                         \
+        SHARE(ratio, cores, __VA_ARGS__)
+#define SHARE(name, cores, ...) METRIC(name, FORMULA_SHARE, cores, UNIT_RATIO, __VA_ARGS__)
+#define QUOTIENT(name, cores, ...) METRIC(name, FORMULA_QUOTIENT, cores, UNIT_RATIO, __VA_ARGS__)
+#define SUM(name, cores, ...) METRIC(name, FORMULA_SUM, cores, UNIT_COUNT, __VA_ARGS__)
+#define KILOBYTES(name, ...) METRIC(name, FORMULA_SUM, ANY, UNIT_KILOBYTES, __VA_ARGS__)
+#define BANDWIDTH(name, cores, ...)                                                                \
+    METRIC(name, FORMULA_BANDWIDTH, cores, UNIT_GIGABYTES_PER_SECOND, __VA_ARGS__)
+#define ICACHE_MISSES QUOTIENT("icache_miss_rate", ANY, {0x55, 1}, {0x54, 1})
 
 static const struct metric PIPES[] = {
     PIPE("vec_time", "vec_ratio", VECTOR, {0x8, 1}),
@@ -61,34 +63,34 @@ static const struct metric ARITHMETIC[] = {
 };
 
 static const struct metric MEMORY[] = {
-    BANDWIDTH("ub_read_bw", VECTOR, 0x15, 1024),
-    BANDWIDTH("ub_write_bw", VECTOR, 0x16, 1024),
-    BANDWIDTH("l1_read_bw", CUBE, 0x31, 4096),
-    BANDWIDTH("l1_write_bw", CUBE, 0x32, 1024),
-    BANDWIDTH("main_mem_read_bw", ANY, 0x12, 64),
-    BANDWIDTH("main_mem_write_bw", ANY, 0x13, 64),
-    BANDWIDTH("l2_read_bw", ANY, 0xf, 2048),
-    BANDWIDTH("l2_write_bw", ANY, 0x10, 2048),
+    BANDWIDTH("ub_read_bw", VECTOR, {0x15, 1024}),
+    BANDWIDTH("ub_write_bw", VECTOR, {0x16, 1024}),
+    BANDWIDTH("l1_read_bw", CUBE, {0x31, 4096}),
+    BANDWIDTH("l1_write_bw", CUBE, {0x32, 1024}),
+    BANDWIDTH("main_mem_read_bw", ANY, {0x12, 64}),
+    BANDWIDTH("main_mem_write_bw", ANY, {0x13, 64}),
+    BANDWIDTH("l2_read_bw", ANY, {0xf, 2048}),
+    BANDWIDTH("l2_write_bw", ANY, {0x10, 2048}),
     {0},
 };
 
 static const struct metric MEMORY_L0[] = {
-    BANDWIDTH("l0a_read_bw", CUBE, 0x1b, 4096),
-    BANDWIDTH("l0a_write_bw", CUBE, 0x1c, 4096),
-    BANDWIDTH("l0b_read_bw", CUBE, 0x21, 4096),
-    BANDWIDTH("l0b_write_bw", CUBE, 0x22, 2048),
-    BANDWIDTH("l0c_read_bw", VECTOR, 0x27, 2048),
-    BANDWIDTH("l0c_write_bw", VECTOR, 0x29, 2048),
-    BANDWIDTH("l0c_read_bw_cube", CUBE, 0x28, 8192),
-    BANDWIDTH("l0c_write_bw_cube", CUBE, 0x2a, 8192),
+    BANDWIDTH("l0a_read_bw", CUBE, {0x1b, 4096}),
+    BANDWIDTH("l0a_write_bw", CUBE, {0x1c, 4096}),
+    BANDWIDTH("l0b_read_bw", CUBE, {0x21, 4096}),
+    BANDWIDTH("l0b_write_bw", CUBE, {0x22, 2048}),
+    BANDWIDTH("l0c_read_bw", VECTOR, {0x27, 2048}),
+    BANDWIDTH("l0c_write_bw", VECTOR, {0x29, 2048}),
+    BANDWIDTH("l0c_read_bw_cube", CUBE, {0x28, 8192}),
+    BANDWIDTH("l0c_write_bw_cube", CUBE, {0x2a, 8192}),
     {0},
 };
 
 static const struct metric MEMORY_UB[] = {
-    BANDWIDTH("ub_read_bw_vector", VECTOR, 0x43, 256),
-    BANDWIDTH("ub_write_bw_vector", VECTOR, 0x44, 256),
-    BANDWIDTH("ub_read_bw_scalar", ANY, 0x37, 128),
-    BANDWIDTH("ub_write_bw_scalar", ANY, 0x38, 128),
+    BANDWIDTH("ub_read_bw_vector", VECTOR, {0x43, 256}),
+    BANDWIDTH("ub_write_bw_vector", VECTOR, {0x44, 256}),
+    BANDWIDTH("ub_read_bw_scalar", ANY, {0x37, 128}),
+    BANDWIDTH("ub_write_bw_scalar", ANY, {0x38, 128}),
     {0},
 };
 
@@ -121,24 +123,24 @@ static const struct metric L2_CACHE[] = {
 };
 
 static const struct metric MEMORY_OLDER[] = {
-    BANDWIDTH("ub_read_bw", VECTOR, 0x15, 1024),
-    BANDWIDTH("ub_write_bw", VECTOR, 0x16, 1024),
-    BANDWIDTH("l1_read_bw", CUBE, 0x31, 4096),
-    BANDWIDTH("l1_write_bw", CUBE, 0x32, 2048),
-    BANDWIDTH("main_mem_read_bw", ANY, 0x12, 64),
-    BANDWIDTH("main_mem_write_bw", ANY, 0x13, 64),
+    BANDWIDTH("ub_read_bw", VECTOR, {0x15, 1024}),
+    BANDWIDTH("ub_write_bw", VECTOR, {0x16, 1024}),
+    BANDWIDTH("l1_read_bw", CUBE, {0x31, 4096}),
+    BANDWIDTH("l1_write_bw", CUBE, {0x32, 2048}),
+    BANDWIDTH("main_mem_read_bw", ANY, {0x12, 64}),
+    BANDWIDTH("main_mem_write_bw", ANY, {0x13, 64}),
     {0},
 };
 
 static const struct metric MEMORY_L0_OLDER[] = {
-    BANDWIDTH("l0a_read_bw", CUBE, 0x1b, 4096),
-    BANDWIDTH("l0a_write_bw", CUBE, 0x1c, 4096),
-    BANDWIDTH("l0b_read_bw", CUBE, 0x21, 2048),
-    BANDWIDTH("l0b_write_bw", CUBE, 0x22, 2048),
-    BANDWIDTH("l0c_read_bw", VECTOR, 0x27, 2048),
-    BANDWIDTH("l0c_write_bw", VECTOR, 0x29, 2048),
-    BANDWIDTH("l0c_read_bw_cube", CUBE, 0x28, 2048),
-    BANDWIDTH("l0c_write_bw_cube", CUBE, 0x2a, 2048),
+    BANDWIDTH("l0a_read_bw", CUBE, {0x1b, 4096}),
+    BANDWIDTH("l0a_write_bw", CUBE, {0x1c, 4096}),
+    BANDWIDTH("l0b_read_bw", CUBE, {0x21, 2048}),
+    BANDWIDTH("l0b_write_bw", CUBE, {0x22, 2048}),
+    BANDWIDTH("l0c_read_bw", VECTOR, {0x27, 2048}),
+    BANDWIDTH("l0c_write_bw", VECTOR, {0x29, 2048}),
+    BANDWIDTH("l0c_read_bw_cube", CUBE, {0x28, 2048}),
+    BANDWIDTH("l0c_write_bw_cube", CUBE, {0x2a, 2048}),
     {0},
 };
 
@@ -162,7 +164,7 @@ static const struct metric PIPES_950[] = {
     PIPE("mte2_time", "mte2_ratio", ANY, {0x202, 1}),
     PIPE("mte3_time", "mte3_ratio", ANY, {0x203, 1}),
     PIPE("fixpipe_time", "fixpipe_ratio", CUBE, {0x714, 1}),
-    METRIC("icache_miss_rate", FORMULA_QUOTIENT, ANY, NULL, {0x35, 1}, {0x34, 1}),
+    QUOTIENT("icache_miss_rate", ANY, {0x35, 1}, {0x34, 1}),
     {0},
 };
 
@@ -174,38 +176,38 @@ static const struct metric ARITHMETIC_950[] = {
 };
 
 static const struct metric MEMORY_950[] = {
-    METRIC("ub_read_bw", FORMULA_BANDWIDTH, VECTOR, "(GB/s)", {0x56f, 1024}, {0x571, 1024}),
-    METRIC("ub_write_bw", FORMULA_BANDWIDTH, VECTOR, "(GB/s)", {0x570, 1024}, {0x572, 1024}),
-    BANDWIDTH("l1_read_bw", CUBE, 0x707, 4096),
-    BANDWIDTH("l1_write_bw", CUBE, 0x709, 2048),
-    BANDWIDTH("main_mem_read_bw", ANY, 0x400, 64),
-    BANDWIDTH("main_mem_write_bw", ANY, 0x401, 64),
+    BANDWIDTH("ub_read_bw", VECTOR, {0x56f, 1024}, {0x571, 1024}),
+    BANDWIDTH("ub_write_bw", VECTOR, {0x570, 1024}, {0x572, 1024}),
+    BANDWIDTH("l1_read_bw", CUBE, {0x707, 4096}),
+    BANDWIDTH("l1_write_bw", CUBE, {0x709, 2048}),
+    BANDWIDTH("main_mem_read_bw", ANY, {0x400, 64}),
+    BANDWIDTH("main_mem_write_bw", ANY, {0x401, 64}),
     {0},
 };
 
 static const struct metric MEMORY_L0_950[] = {
-    BANDWIDTH("l0a_read_bw", CUBE, 0x304, 4096),
-    BANDWIDTH("l0a_write_bw", CUBE, 0x703, 4096),
-    BANDWIDTH("l0b_read_bw", CUBE, 0x306, 2048),
-    BANDWIDTH("l0b_write_bw", CUBE, 0x705, 2048),
-    BANDWIDTH("l0c_read_bw", VECTOR, 0x712, 2048),
-    BANDWIDTH("l0c_read_bw_cube", CUBE, 0x30a, 2048),
-    BANDWIDTH("l0c_write_bw_cube", CUBE, 0x308, 2048),
+    BANDWIDTH("l0a_read_bw", CUBE, {0x304, 4096}),
+    BANDWIDTH("l0a_write_bw", CUBE, {0x703, 4096}),
+    BANDWIDTH("l0b_read_bw", CUBE, {0x306, 2048}),
+    BANDWIDTH("l0b_write_bw", CUBE, {0x705, 2048}),
+    BANDWIDTH("l0c_read_bw", VECTOR, {0x712, 2048}),
+    BANDWIDTH("l0c_read_bw_cube", CUBE, {0x30a, 2048}),
+    BANDWIDTH("l0c_write_bw_cube", CUBE, {0x308, 2048}),
     {0},
 };
 
 static const struct metric MEMORY_UB_950[] = {
-    BANDWIDTH("ub_read_bw_vector", VECTOR, 0x571, 256),
-    BANDWIDTH("ub_write_bw_vector", VECTOR, 0x572, 128),
-    BANDWIDTH("ub_read_bw_scalar", ANY, 0x3, 128),
-    BANDWIDTH("ub_write_bw_scalar", ANY, 0x5, 128),
-    BANDWIDTH("fixp2ub_write_bw", ANY, 0x70c, 2048),
+    BANDWIDTH("ub_read_bw_vector", VECTOR, {0x571, 256}),
+    BANDWIDTH("ub_write_bw_vector", VECTOR, {0x572, 128}),
+    BANDWIDTH("ub_read_bw_scalar", ANY, {0x3, 128}),
+    BANDWIDTH("ub_write_bw_scalar", ANY, {0x5, 128}),
+    BANDWIDTH("fixp2ub_write_bw", ANY, {0x70c, 2048}),
     {0},
 };
 
 static const struct metric CONFLICTS_950[] = {
     SHARE("vec_bank_cflt_ratio", VECTOR, {0x540, 1}, {0x556, 1}),
-    METRIC("vec_resc_cflt_ratio", FORMULA_QUOTIENT, VECTOR, NULL, {0x528, 1}, {0x502, 1}),
+    QUOTIENT("vec_resc_cflt_ratio", VECTOR, {0x528, 1}, {0x502, 1}),
     {0},
 };
 

@@ -1,11 +1,22 @@
 #include "model/metrics.h"
 
-#include <string.h>
-
 #include "base/number.h"
 
-static const struct metric TOTAL_TIME = {.name = "total_time", FORMULA_CORE_TIME};
-static const struct metric TOTAL_CYCLES = {.name = "total_cycles", FORMULA_CYCLES};
+const struct metric TOTAL_TIME = {
+    .name = "total_time", .unit = UNIT_NANOSECONDS, .formula = FORMULA_CORE_TIME};
+const struct metric TOTAL_CYCLES = {.name = "total_cycles", .formula = FORMULA_CYCLES};
+
+const char *unit_symbol(enum metric_unit unit)
+{
+    static const char *const SYMBOLS[] = {
+        [UNIT_NANOSECONDS] = "ns", [UNIT_KILOBYTES] = "KB", [UNIT_GIGABYTES_PER_SECOND] = "GB/s"};
+    return SYMBOLS[unit];
+}
+
+const char *core_prefix(const struct metric_plan *plan, enum core_kind core)
+{
+    return !plan->separate_cores ? "" : core == CORE_CUBE ? "aic_" : "aiv_";
+}
 
 static int slot_of(const struct event_list *events, uint32_t code)
 {
@@ -15,21 +26,17 @@ static int slot_of(const struct event_list *events, uint32_t code)
     return -1;
 }
 
-static void add_column(struct metric_plan *plan, const struct setup *setup, enum core_kind core,
-                       const struct metric *metric)
+bool add_metric(struct metric_plan *plan, enum core_kind core, const struct metric *metric,
+                const struct event_list *events)
 {
-    const char *prefix = !plan->separate_cores ? "" : core == CORE_CUBE ? "aic_" : "aiv_";
-    struct metric_column column = {metric, format_text("%s%s", prefix, metric->name), .core = core};
-    if (metric->formula == FORMULA_CORE_TIME)
-        column.heading = core == CORE_CUBE ? "aicore_time(us)" : "aiv_time(us)";
-    else if (!plan->separate_cores || !metric->cores || metric->cores & 1U << core)
-        column.heading = format_text("%s%s", column.name, metric->unit ? metric->unit : "");
+    if (plan->columns.count == MOST_METRICS)
+        return false;
+    struct metric_column column = {.metric = metric, .core = core, .place = plan->columns.count};
     for (unsigned term = 0; term < MOST_TERMS; term++)
-        column.slots[term] = metric->terms[term].weight == 0
-                                 ? -1
-                                 : slot_of(&setup->events[core], metric->terms[term].event);
-    if (plan->columns.count < MOST_METRICS)
-        array_push(&plan->columns, column);
+        column.slots[term] =
+            metric->terms[term].weight == 0 ? -1 : slot_of(events, metric->terms[term].event);
+    array_push(&plan->columns, column);
+    return true;
 }
 
 const char *plan_metrics(struct metric_plan *plan, const struct setup *setup)
@@ -39,27 +46,29 @@ const char *plan_metrics(struct metric_plan *plan, const struct setup *setup)
     plan->coarse_core_time =
         setup->chip->coarse_core_time || starts_with(setup->metric_groups[CORE_CUBE], "Custom");
     for (enum core_kind core = 0; core < (plan->separate_cores ? CORE_KINDS : 1); core++) {
-        add_column(plan, setup, core, &TOTAL_TIME);
-        add_column(plan, setup, core, &TOTAL_CYCLES);
+        const struct event_list *events = &setup->events[core];
+        add_metric(plan, core, &TOTAL_TIME, events);
+        add_metric(plan, core, &TOTAL_CYCLES, events);
         const struct metric *group =
-            find_metric_group(setup->chip, setup->metric_groups[core], &setup->events[core]);
+            find_metric_group(setup->chip, setup->metric_groups[core], events);
         if (!group)
             unknown = setup->metric_groups[core];
         for (const struct metric *metric = group; metric && metric->name; metric++)
-            add_column(plan, setup, core, metric);
+            add_metric(plan, core, metric, events);
     }
     return unknown;
 }
 
-int find_metric(const struct metric_plan *plan, const char *name)
+int find_metric(const struct metric_plan *plan, enum core_kind core, const char *name)
 {
     array_each (column, &plan->columns)
-        if (same_text(column->name, name))
+        if (column->core == core && same_text(column->metric->name, name))
             return (int)array_index(&plan->columns, column);
     return -1;
 }
 
-double core_time(uint64_t cycles, double mhz, uint32_t blocks, uint32_t cores)
+/* How long each core worked, in ns: the blocks run in waves over the cores. */
+static double core_time(uint64_t cycles, double mhz, uint32_t blocks, uint32_t cores)
 {
     if (!blocks || !cores || mhz <= 0)
         return 0;
@@ -141,7 +150,7 @@ void compute_metrics(const struct metric_plan *plan, const struct device_setup *
         values[i] = share->present
                         ? evaluate_metric(column, share->events, share->cycles, device->nominal_mhz)
                         : 0;
-        if (is_time_metric(column->metric))
+        if (column->metric->unit == UNIT_NANOSECONDS)
             values[i] *= share->time;
     }
 }

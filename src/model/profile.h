@@ -16,6 +16,7 @@ struct device {
     const struct device_setup *setup;
     task_list tasks; /* by start */
     counter_list counters;
+    double_list given_metrics; /* in place of counters: rows of a value for each metric column */
     bool has_counters;
     ARRAY(struct collective) collectives; /* by start */
     ARRAY(struct transfer) transfers;
@@ -41,13 +42,14 @@ struct profile {
     struct setup setup;
     struct texts texts;
     diagnostic_list diagnostics;
-    bool failed_read; /* see scope_has_failed_read */
+    bool failed_read;  /* see scope_has_failed_read */
+    unsigned contents; /* see contents.h */
     tally_list tallies;
     struct link_counts links;
     call_list calls; /* by start */
     call_kind_list call_kinds;
     ARRAY(struct launch) launches;
-    struct interner kernels, movements;
+    struct interner kernels, tensors, movements;
     ARRAY(struct copy) copies; /* by launch */
     mark_list marks;
     os_call_list os_calls;
@@ -81,6 +83,29 @@ static inline const struct kernel *operator_of(const struct profile *profile,
 {
     const struct kernel *kernel = kernel_of(profile, launch_of(profile, task));
     return kernel && !(kernel->flags & KERNEL_NOT_AN_OPERATOR) ? kernel : NULL;
+}
+
+/* Fills a value for each column of `plan`, which is the profile's or a choice of its columns. False
+ * if the task has none. A value that a file left out is NAN. */
+static inline bool task_metrics(const struct profile *profile, const struct metric_plan *plan,
+                                const struct device *device, const struct task *task,
+                                double values[MOST_METRICS])
+{
+    if (task->counters == NO_INDEX)
+        return false;
+    size_t row = (size_t)task->counters * profile->metrics.columns.count;
+    if (device->given_metrics.count)
+        for (uint32_t i = 0; i < plan->columns.count; i++)
+            values[i] = device->given_metrics.at[row + plan->columns.at[i].place];
+    else
+        compute_metrics(plan, device->setup, &device->counters, task->counters,
+                        kernel_of(profile, launch_of(profile, task)), values);
+    return true;
+}
+
+static inline uint32_t tensor_list_count(const struct profile *profile)
+{
+    return MAX(profile->tensors.entries.count, NO_TENSORS + 1U);
 }
 
 static inline const struct movement *movement_of(const struct profile *profile,

@@ -6,6 +6,7 @@
 #include "model/collective.h"
 #include "model/mark.h"
 #include "model/samples.h"
+#include "model/tensor.h"
 
 /* Something that a thread reported about the call that it was in. */
 struct host_note {
@@ -26,8 +27,6 @@ struct node_detail {
     uint32_t task_type, blocks, mix_blocks;
     uint16_t hf32, is_static;
 };
-
-enum { TENSOR_DIMENSIONS = 8 };
 
 struct tensor_detail {
     uint32_t is_output, format, type, shape[TENSOR_DIMENSIONS];

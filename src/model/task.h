@@ -3,6 +3,7 @@
 
 #include "base/texts.h"
 #include "model/setup.h"
+#include "model/tensor.h"
 #include "model/vocabulary.h"
 
 #define NO_MODEL UINT32_MAX
@@ -27,10 +28,6 @@ static inline uint32_t context_number(struct task_id id)
     return id.context == NO_CONTEXT ? UINT32_MAX : id.context;
 }
 
-struct tensor_texts {
-    text_id shapes, types, formats;
-};
-
 enum kernel_flags {
     KERNEL_NOT_AN_OPERATOR = 1, /* a helper without a row in op_summary */
     KERNEL_COMMUNICATES = 2,    /* its time is not computing time */
@@ -41,7 +38,7 @@ enum kernel_flags {
 /* An operator with its shapes; interned, so it has no padding. */
 struct kernel {
     text_id name, op_type, task_type, state, hf32, attributes, grid, block;
-    struct tensor_texts inputs, outputs;
+    tensors_id inputs, outputs;
     uint32_t blocks, mix_blocks;
     uint32_t flags;
 };
@@ -75,7 +72,7 @@ struct task {
     picoseconds duration;
     struct task_id id;
     uint32_t launch;
-    uint32_t counters; /* or NO_INDEX */
+    uint32_t counters; /* where task_metrics finds them, or NO_INDEX */
     text_id device_type;
     uint16_t batch;
     uint8_t entry_type; /* of the queue entry, or of the context */

@@ -2,6 +2,7 @@
 #include "msprof_parse/msprof_parse.h"
 
 #include "export/export.h"
+#include "export/spelling.h"
 #include "io/mounts.h"
 #include "io/resources.h"
 #include "pipeline/archives.h"
@@ -13,6 +14,7 @@ struct msprof_capture {
     unsigned threads;
     const char *path; /* where an export goes by default */
     struct profile profile;
+    const char **shapes;         /* by tensors_id */
     diagnostic_list diagnostics; /* the profile's, and the latest export's */
     uint32_t next_device, next_task;
     struct msprof_task task;
@@ -47,6 +49,7 @@ static void load(void *argument)
     }
     diagnostics_append(&capture->profile.diagnostics, &of_archive);
     unmount_archives();
+    capture->shapes = spell_tensors(&capture->profile, TENSOR_SHAPE);
     capture->diagnostics = capture->profile.diagnostics;
     opening->capture = capture;
 }
@@ -90,15 +93,16 @@ const struct msprof_diagnostic *msprof_diagnostic(struct msprof_capture *capture
     return &capture->diagnostic;
 }
 
-static struct msprof_task describe_task(const struct profile *profile, const struct device *device,
-                                        const struct task *task)
+static struct msprof_task describe_task(const struct msprof_capture *capture,
+                                        const struct device *device, const struct task *task)
 {
+    const struct profile *profile = &capture->profile;
     const struct kernel *kernel = kernel_of(profile, launch_of(profile, task));
     return (struct msprof_task){
         .name = profile_text(profile, task_name(profile, task)),
         .type = profile_text(profile, task_class(profile, task)),
         .op_type = profile_text(profile, kernel ? kernel->op_type : TEXT_NA),
-        .input_shapes = profile_text(profile, kernel ? kernel->inputs.shapes : TEXT_NA),
+        .input_shapes = capture->shapes[kernel ? kernel->inputs : NO_TENSORS],
         .start_ns = task->start,
         .duration_ns = to_nanoseconds(task->duration),
         .device = device->setup->id,
@@ -115,7 +119,7 @@ const struct msprof_task *msprof_next_task(struct msprof_capture *capture)
         while (capture->next_task < device->tasks.count) {
             const struct task *task = &device->tasks.at[capture->next_task++];
             if (!(launch_of(profile, task)->flags & LAUNCH_HAS_CONTEXTS)) {
-                capture->task = describe_task(profile, device, task);
+                capture->task = describe_task(capture, device, task);
                 return &capture->task;
             }
         }

@@ -1,5 +1,6 @@
 #include "pipeline/load.h"
 
+#include "model/contents.h"
 #include "read/decode/decode.h"
 #include "read/decode/framework/framework.h"
 #include "read/import/placement.h"
@@ -33,6 +34,8 @@ bool load_profile(struct profile *profile, const struct found_capture *found)
         decode_framework(&run, profile);
         link_framework(profile);
     }
+    profile->contents = HAS_START_TIMES;
+    survey_contents(profile);
     profile->setup.placement = NO_PLACEMENT;
     if (found->run_relative)
         read_placement(found->run, &profile->setup.rank, &profile->setup.placement);

@@ -2,158 +2,177 @@
  * the same under other headings, with the step, and with fewer columns at level 0. */
 #include "analyze/operators.h"
 #include "export/csv/csv.h"
+#include "export/spelling.h"
 #include "io/escape.h"
 
-struct summary {
+struct operator_sheet {
     const struct exporter *exporter;
     operator_list runs;
     bool has_kernels, has_contexts; /* and with contexts, mixed kernels */
     bool is_brief;
+    const struct bytes *tensor_cells; /* by tensors_id: a cell for each part */
+    uint64_t shown_metrics;           /* a bit for each column */
     unsigned metric_cells;
     int cube_cycles, load_ratio, cube_ratio, vector_ratio; /* metric columns, or -1 */
 };
 
-static bool has_memory_bound(const struct summary *summary)
+static bool has_memory_bound(const struct operator_sheet *sheet)
 {
-    return summary->load_ratio >= 0 && summary->cube_ratio >= 0 && summary->vector_ratio >= 0;
+    return sheet->load_ratio >= 0 && sheet->cube_ratio >= 0 && sheet->vector_ratio >= 0;
 }
 
-static int find_either(const struct metric_plan *plan, const char *name, const char *other)
+/* The vendor gives a memory bound only where one kind of core has all three pipes. */
+static int find_ratio(const struct metric_plan *plan, const char *pipe)
 {
-    int column = find_metric(plan, name);
-    return column >= 0 ? column : find_metric(plan, other);
+    int column = find_metric(plan, CORE_CUBE, format_text("%s_ratio", pipe));
+    if (column < 0)
+        column = find_metric(plan, CORE_CUBE, format_text("%s_exe_ratio", pipe));
+    return plan->separate_cores ? -1 : column;
 }
 
-static void plan_metric_cells(struct summary *summary, struct buffer *header)
+static const struct bytes *escape_tensors(const struct exporter *exporter)
 {
-    const struct metric_plan *plan = &summary->exporter->profile->metrics;
+    const char **parts[TENSOR_PARTS];
+    for (enum tensor_part part = 0; part < TENSOR_PARTS; part++)
+        parts[part] = spell_tensors(exporter->profile, part);
+    struct bytes *cells = memory_zeroed(tensor_list_count(exporter->profile), sizeof *cells);
+    struct buffer text = {0};
+    for (tensors_id id = 0; id < tensor_list_count(exporter->profile); id++) {
+        text.size = 0;
+        for (enum tensor_part part = 0; part < TENSOR_PARTS; part++) {
+            (exporter->options->tables_as_json ? put_csv_quoted : put_csv_cell)(&text,
+                                                                                parts[part][id]);
+            put_char(&text, ',');
+        }
+        cells[id] = (struct bytes){format_text("%s", buffer_text(&text)), text.size};
+    }
+    return cells;
+}
+
+static void plan_metric_cells(struct operator_sheet *sheet, struct buffer *header)
+{
+    const struct metric_plan *plan = &sheet->exporter->profile->metrics;
     array_each (column, &plan->columns) {
-        if (column->heading) {
+        const char *heading = metric_heading(plan, column);
+        if (heading) {
+            sheet->shown_metrics |= UINT64_C(1) << column->place;
             put_char(header, ',');
-            put_csv_cell(header, column->heading);
-            summary->metric_cells++;
+            put_csv_cell(header, heading);
+            sheet->metric_cells++;
         }
     }
-    summary->load_ratio = find_either(plan, "mte2_ratio", "mte2_exe_ratio");
-    summary->cube_ratio = find_either(plan, "mac_ratio", "mac_exe_ratio");
-    summary->vector_ratio = find_either(plan, "vec_ratio", "vec_exe_ratio");
-    summary->cube_cycles = find_either(plan, "aic_mac_ratio", "mac_ratio") < 0
-                               ? -1
-                               : find_either(plan, "aic_total_cycles", "total_cycles");
-    if (has_memory_bound(summary)) {
+    sheet->load_ratio = find_ratio(plan, "mte2");
+    sheet->cube_ratio = find_ratio(plan, "mac");
+    sheet->vector_ratio = find_ratio(plan, "vec");
+    sheet->cube_cycles = find_metric(plan, CORE_CUBE, "mac_ratio") < 0
+                             ? -1
+                             : find_metric(plan, CORE_CUBE, TOTAL_CYCLES.name);
+    if (has_memory_bound(sheet)) {
         put_text(header, ",memory_bound");
-        summary->metric_cells++;
+        sheet->metric_cells++;
     }
-    if (summary->cube_cycles >= 0) {
+    if (sheet->cube_cycles >= 0) {
         put_text(header, ",cube_utilization(%)");
-        summary->metric_cells++;
+        sheet->metric_cells++;
     }
 }
 
-static void put_metrics(struct buffer *out, const struct summary *summary,
-                        const struct device *device, const struct task *task,
-                        const struct kernel *kernel)
+static void put_metrics(struct buffer *out, const struct operator_sheet *sheet,
+                        const struct device *device, const struct task *task)
 {
-    const struct metric_plan *plan = &summary->exporter->profile->metrics;
+    const struct metric_plan *plan = &sheet->exporter->profile->metrics;
     double values[MOST_METRICS];
-    compute_metrics(plan, device->setup, &device->counters, task->counters, kernel, values);
+    if (sheet->is_brief || !task_metrics(sheet->exporter->profile, plan, device, task, values)) {
+        cells_absent(out, sheet->metric_cells);
+        return;
+    }
     array_each (column, &plan->columns) {
-        double value = values[array_index(&plan->columns, column)];
-        if (!column->heading)
+        double value = values[column->place];
+        if (!(sheet->shown_metrics >> column->place & 1))
             continue;
         if (column->metric->formula == FORMULA_CYCLES) {
             put_fixed(out, value, 0);
             put_char(out, ',');
         } else {
-            cell_real(out, is_time_metric(column->metric) ? value / NS_PER_US : value);
+            cell_real(out, column->metric->unit == UNIT_NANOSECONDS ? value / NS_PER_US : value);
         }
     }
-    if (has_memory_bound(summary))
-        cell_real(out, memory_bound(values[summary->load_ratio], values[summary->cube_ratio],
-                                    values[summary->vector_ratio]));
-    if (summary->cube_cycles >= 0) {
+    if (has_memory_bound(sheet))
+        cell_real(out, memory_bound(values[sheet->load_ratio], values[sheet->cube_ratio],
+                                    values[sheet->vector_ratio]));
+    if (sheet->cube_cycles >= 0) {
         double possible = device->setup->nominal_mhz * device->setup->cores[CORE_CUBE] *
                           to_microseconds(task->duration);
-        cell_real(out, possible > 0 ? 100 * values[summary->cube_cycles] / possible : 0);
+        cell_real(out, possible > 0 ? 100 * values[sheet->cube_cycles] / possible : 0);
     }
 }
 
-static void put_tensors(struct buffer *out, const struct exporter *exporter,
-                        const struct tensor_texts *tensors)
-{
-    cell_text(out, exporter, tensors->shapes);
-    cell_text(out, exporter, tensors->types);
-    cell_text(out, exporter, tensors->formats);
-}
-
-static void put_kernel(struct buffer *out, const struct summary *summary,
+static void put_kernel(struct buffer *out, const struct operator_sheet *sheet,
                        const struct device *device, const struct operator_run *run)
 {
-    const struct exporter *exporter = summary->exporter;
+    const struct exporter *exporter = sheet->exporter;
     const struct task *task = &device->tasks.at[run->index];
     const struct launch *launch = launch_of(exporter->profile, task);
     const struct kernel *kernel = kernel_of(exporter->profile, launch);
-    if (!summary->is_brief) {
+    if (!sheet->is_brief) {
         cell_unsigned(out, launch->model);
         cell_unsigned(out, task->id.task);
         cell_unsigned(out, task->id.stream);
     }
     cell_text(out, exporter, kernel->name);
     cell_text(out, exporter, kernel->op_type);
-    if (!summary->is_brief)
+    if (!sheet->is_brief)
         cell_text(out, exporter, kernel->state);
     cell_text(out, exporter, kernel->task_type);
     cell_instant(out, task->start);
     cell_duration(out, to_nanoseconds(task->duration));
     cell_duration(out, run->wait);
     cell_unsigned(out, kernel->blocks);
-    if (summary->has_contexts)
+    if (sheet->has_contexts)
         cell_unsigned(out, kernel->mix_blocks);
-    if (!summary->is_brief)
+    if (!sheet->is_brief)
         cell_text(out, exporter, kernel->hf32);
-    put_tensors(out, exporter, &kernel->inputs);
-    put_tensors(out, exporter, &kernel->outputs);
-    if (task->id.context == NO_CONTEXT || !summary->has_contexts)
-        cells_absent(out, summary->has_contexts);
+    const struct bytes *tensors = sheet->tensor_cells;
+    put_bytes(out, tensors[kernel->inputs].at, tensors[kernel->inputs].size);
+    put_bytes(out, tensors[kernel->outputs].at, tensors[kernel->outputs].size);
+    if (task->id.context == NO_CONTEXT || !sheet->has_contexts)
+        cells_absent(out, sheet->has_contexts);
     else
         cell_unsigned(out, task->id.context);
-    if (task->counters == NO_INDEX || summary->is_brief)
-        cells_absent(out, summary->metric_cells);
-    else
-        put_metrics(out, summary, device, task, kernel);
+    put_metrics(out, sheet, device, task);
 }
 
-static void put_collective(struct buffer *out, const struct summary *summary,
+static void put_collective(struct buffer *out, const struct operator_sheet *sheet,
                            const struct device *device, const struct operator_run *run)
 {
-    enum { TENSOR_CELLS = 6 };
+    enum { TENSOR_CELLS = 2 * TENSOR_PARTS };
     const struct collective *collective = &device->collectives.at[run->index];
-    if (!summary->is_brief) {
+    if (!sheet->is_brief) {
         cell_unsigned(out, collective->model);
         cells_absent(out, 2);
     }
-    cell_text(out, summary->exporter, collective->name);
-    cell_text(out, summary->exporter, collective->op_type);
-    cells_absent(out, !summary->is_brief);
+    cell_text(out, sheet->exporter, collective->name);
+    cell_text(out, sheet->exporter, collective->op_type);
+    cells_absent(out, !sheet->is_brief);
     put_text(out, "COMMUNICATION,");
     cell_instant(out, run->start);
     cell_duration(out, collective->span.end - run->start);
     cell_duration(out, run->wait);
-    if (summary->has_kernels) {
+    if (sheet->has_kernels) {
         put_text(out, "0,");
-        cells_absent(out, (summary->is_brief ? TENSOR_CELLS : TENSOR_CELLS + 1U) +
-                              summary->has_contexts + summary->metric_cells);
+        cells_absent(out, (sheet->is_brief ? TENSOR_CELLS : TENSOR_CELLS + 1U) +
+                              sheet->has_contexts + sheet->metric_cells);
     }
-    cells_absent(out, summary->has_contexts);
+    cells_absent(out, sheet->has_contexts);
 }
 
 static uint32_t render(const void *context, struct buffer *out, size_t first, size_t end)
 {
-    const struct summary *summary = context;
-    const step_list *steps = &summary->exporter->steps;
+    const struct operator_sheet *sheet = context;
+    const step_list *steps = &sheet->exporter->steps;
     for (size_t i = first; i < end; i++) {
-        const struct operator_run *run = &summary->runs.at[i];
-        const struct device *device = &summary->exporter->profile->devices.at[run->device];
+        const struct operator_run *run = &sheet->runs.at[i];
+        const struct device *device = &sheet->exporter->profile->devices.at[run->device];
         if (steps->count) {
             uint32_t step = step_at(steps, run->start);
             if (step != NO_INDEX)
@@ -161,7 +180,7 @@ static uint32_t render(const void *context, struct buffer *out, size_t first, si
             put_char(out, ',');
         }
         cell_unsigned(out, device->setup->id);
-        (run->is_collective ? put_collective : put_kernel)(out, summary, device, run);
+        (run->is_collective ? put_collective : put_kernel)(out, sheet, device, run);
         end_row(out);
     }
     return (uint32_t)(end - first);
@@ -171,27 +190,30 @@ static uint32_t render(const void *context, struct buffer *out, size_t first, si
 static void add_rows(const struct exporter *exporter, document_list *documents, const char *kind,
                      const char *first_headings, bool is_brief)
 {
-    struct summary *summary = memory_zeroed(1, sizeof *summary);
+    struct operator_sheet *sheet = memory_zeroed(1, sizeof *sheet);
     struct buffer header = {0};
     const char *blocks = exporter->options->block_dim ? "Block Dim" : "Block Num";
-    *summary = (struct summary){exporter, list_operators(exporter->profile), .is_brief = is_brief};
-    array_each (run, &summary->runs)
-        summary->has_kernels |= !run->is_collective;
-    summary->has_contexts = exporter->profile->setup.chip->task_log != LOG_HWTS && !is_brief;
+    *sheet = (struct operator_sheet){.exporter = exporter,
+                                     .runs = list_operators(exporter->profile),
+                                     .is_brief = is_brief,
+                                     .tensor_cells = escape_tensors(exporter)};
+    array_each (run, &sheet->runs)
+        sheet->has_kernels |= !run->is_collective;
+    sheet->has_contexts = exporter->profile->setup.chip->task_log != LOG_HWTS && !is_brief;
     put_format(&header, "%sDevice_id,%s", exporter->steps.count ? "Step Id," : "", first_headings);
-    if (summary->has_kernels)
+    if (sheet->has_kernels)
         put_format(&header,
                    ",%s%s%s,Input Shapes,Input Data Types,"
                    "Input Formats,Output Shapes,Output Data Types,Output Formats",
-                   blocks, summary->has_contexts ? format_text(",Mix %s", blocks) : "",
+                   blocks, sheet->has_contexts ? format_text(",Mix %s", blocks) : "",
                    is_brief ? "" : ",HF32 Eligible");
-    if (summary->has_contexts)
+    if (sheet->has_contexts)
         put_text(&header, ",Context ID");
-    if (summary->has_kernels && !is_brief)
-        plan_metric_cells(summary, &header);
+    if (sheet->has_kernels && !is_brief)
+        plan_metric_cells(sheet, &header);
     put_char(&header, '\n');
     add_csv(exporter, documents, kind, buffer_text(&header),
-            (struct section){summary->runs.count, render, summary});
+            (struct section){sheet->runs.count, render, sheet});
 }
 
 static void plan(const struct exporter *exporter, document_list *documents)

@@ -1,6 +1,10 @@
 /* Tables about the schema, the machine and the devices as a whole. */
 #include "export/database/tables.h"
 
+/* By platform. */
+static const struct term CHIP_NAMES[] = {{1, "Ascend910A"}, {4, "Ascend310P"}, {5, "Ascend910B"},
+                                         {7, "Ascend310B"}, {15, "Ascend950"}, {0}};
+
 static void write_enumerations(struct database *db)
 {
     static const struct term ACTIVITY_TYPES[] = {{COMPUTING, "COMPUTE"},
@@ -49,7 +53,8 @@ static void write_machine(struct database *db, const struct setup *setup)
     begin_table(db, "NPU_INFO", "id INTEGER, name TEXT");
     array_each (device, &setup->devices) {
         db_integer(db, device->id);
-        db_text(db, setup->chip->database_name);
+        const char *name = term_name(CHIP_NAMES, (uint32_t)setup->chip->platform);
+        db_text(db, name ? name : "UNKNOWN");
     }
     /* As in the vendor's file, the rank is left for the framework to fill in. */
     begin_table(db, "RANK_DEVICE_MAP", "rankId INTEGER, deviceId INTEGER");

@@ -1,5 +1,6 @@
 /* Tasks, and what is known about kernels, their counters and copies. */
 #include "export/database/tables.h"
+#include "export/spelling.h"
 
 /* The marks that devices passed are rows of TASK too, with ids after those of the launches. */
 static void write_passages(struct database *db, const struct profile *profile)
@@ -48,15 +49,27 @@ static void write_runs(struct database *db, const struct profile *profile)
     write_passages(db, profile);
 }
 
-static void db_tensors(struct database *db, const struct tensor_texts *tensors)
+/* Each list's texts are looked up in STRING_IDS once, when it is first written. */
+struct tensor_strings {
+    const char **texts[TENSOR_PARTS];
+    uint32_t (*ids)[TENSOR_PARTS]; /* plus one */
+};
+
+static void db_tensors(struct database *db, struct tensor_strings *strings, tensors_id list)
 {
-    db_name(db, tensors->formats);
-    db_name(db, tensors->types);
-    db_name(db, tensors->shapes);
+    for (int part = TENSOR_FORMAT; part >= TENSOR_SHAPE; part--) {
+        if (!strings->ids[list][part])
+            strings->ids[list][part] = (uint32_t)string_id(db, strings->texts[part][list]) + 1;
+        db_integer(db, strings->ids[list][part] - 1);
+    }
 }
 
 static void write_kernels(struct database *db, const struct profile *profile)
 {
+    struct tensor_strings strings = {
+        .ids = memory_zeroed(tensor_list_count(profile), sizeof *strings.ids)};
+    for (enum tensor_part part = 0; part < TENSOR_PARTS; part++)
+        strings.texts[part] = spell_tensors(profile, part);
     begin_table(db, "COMPUTE_TASK_INFO",
                 "name INTEGER, globalTaskId INTEGER PRIMARY KEY, blockNum INTEGER, mixBlockNum "
                 "INTEGER, taskType INTEGER, opType INTEGER, inputFormats INTEGER, inputDataTypes "
@@ -73,8 +86,8 @@ static void write_kernels(struct database *db, const struct profile *profile)
         db_integer(db, kernel->mix_blocks);
         db_name(db, kernel->task_type);
         db_name(db, kernel->op_type);
-        db_tensors(db, &kernel->inputs);
-        db_tensors(db, &kernel->outputs);
+        db_tensors(db, &strings, kernel->inputs);
+        db_tensors(db, &strings, kernel->outputs);
         db_name(db, kernel->attributes);
         db_name(db, kernel->state);
         db_name(db, kernel->hf32);
@@ -104,14 +117,12 @@ static void write_counters(struct database *db, const struct profile *profile)
     int64_t names[MOST_METRICS];
     double values[MOST_METRICS];
     for (uint32_t i = 0; i < plan->columns.count; i++)
-        names[i] = string_id(db, plan->columns.at[i].name);
+        names[i] = string_id(db, metric_database_name(plan, &plan->columns.at[i]));
     begin_table(db, "TASK_PMU_INFO", "globalTaskId INTEGER, name INTEGER, value NUMERIC");
     array_each (device, &profile->devices) {
         array_each (task, &device->tasks) {
-            if (task->counters == NO_INDEX)
+            if (!task_metrics(profile, plan, device, task, values))
                 continue;
-            compute_metrics(plan, device->setup, &device->counters, task->counters,
-                            kernel_of(profile, launch_of(profile, task)), values);
             for (uint32_t i = 0; i < plan->columns.count; i++) {
                 db_integer(db, task->launch);
                 db_integer(db, names[i]);

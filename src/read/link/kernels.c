@@ -1,7 +1,5 @@
 #include "read/link/kernels.h"
 
-#include "base/number.h"
-
 enum { OPERATOR = TRAIT_KERNEL | TRAIT_NAMES_ITSELF, ON_CORES = OPERATOR | TRAIT_HAS_CONTEXTS };
 
 static struct task_nature classify(const char *type)
@@ -34,32 +32,6 @@ struct task_nature nature_of(struct describer *describer, text_id type)
                         classify(profile_text(describer->linker->profile, type)));
 }
 
-static text_id task_type_text(struct describer *describer, uint32_t type)
-{
-    text_id text = map_get(&describer->task_type_texts, type);
-    if (text == NO_INDEX) {
-        text = term_text(&describer->linker->profile->texts, NODE_TASK_TYPES, type);
-        map_put(&describer->task_type_texts, type, text);
-    }
-    return text;
-}
-
-static void put_tensor(struct buffer *shapes, struct buffer *types, struct buffer *formats,
-                       const struct tensor_detail *tensor)
-{
-    for (size_t i = 0; i < TENSOR_DIMENSIONS && tensor->shape[i]; i++) {
-        if (i)
-            put_char(shapes, ',');
-        put_unsigned(shapes, tensor->shape[i]);
-    }
-    put_term(types, TENSOR_TYPES, tensor->type);
-    bool defined = tensor->format != UINT32_MAX;
-    uint32_t variant = defined ? tensor->format >> 8 & 0xFFFF : 0;
-    put_term(formats, TENSOR_FORMATS, defined ? tensor->format & 0xFF : tensor->format);
-    if (variant)
-        put_format(formats, ":%u", variant);
-}
-
 static text_id keep_text(struct texts *texts, struct buffer *text)
 {
     text_id id = text_add_bytes(texts, text->at, text->size);
@@ -67,33 +39,50 @@ static text_id keep_text(struct texts *texts, struct buffer *text)
     return id;
 }
 
-/* The inputs or the outputs among the tensor records in `scratch`. */
-static struct tensor_texts format_tensors(struct describer *describer,
-                                          const struct interner *records, uint32_t is_output)
+static text_id cached_term(struct describer *describer, struct map *cache, const struct term *terms,
+                           uint32_t code)
 {
-    struct buffer shapes = {0}, types = {0}, formats = {0};
+    text_id text = map_get(cache, code);
+    if (text == NO_INDEX) {
+        text = term_text(&describer->linker->profile->texts, terms, code);
+        map_put(cache, code, text);
+    }
+    return text;
+}
+
+/* Bits 0-7 are the format, and bits 8-23 a variant of it. */
+static text_id tensor_format(struct describer *describer, uint32_t code)
+{
+    uint32_t format = code == UINT32_MAX ? code : code & 0xFF;
+    uint32_t variant = code == UINT32_MAX ? 0 : code >> 8 & 0xFFFF;
+    if (!variant)
+        return cached_term(describer, &describer->format_texts, TENSOR_FORMATS, format);
+    struct buffer text = {0};
+    put_term(&text, TENSOR_FORMATS, format);
+    put_format(&text, ":%u", variant);
+    return keep_text(&describer->linker->profile->texts, &text);
+}
+
+/* The inputs or the outputs among the tensor records in `scratch`. */
+static tensors_id convert_tensors(struct describer *describer, const struct interner *records,
+                                  uint32_t is_output)
+{
+    describer->side.count = 0;
     array_each (detail, &describer->scratch) {
         const struct bytes *record = &records->entries.at[*detail];
-        const struct tensor_detail *tensors = (const void *)record->at;
-        for (size_t i = 0; i < record->size / sizeof *tensors; i++) {
-            if (tensors[i].is_output != is_output)
+        const struct tensor_detail *raw = (const void *)record->at;
+        for (size_t left = record->size / sizeof *raw; left--; raw++) {
+            if (raw->is_output != is_output)
                 continue;
-            put_char(&shapes, types.size ? ';' : '"');
-            if (types.size) {
-                put_char(&types, ';');
-                put_char(&formats, ';');
-            }
-            put_tensor(&shapes, &types, &formats, &tensors[i]);
+            struct tensor tensor = {
+                .type = cached_term(describer, &describer->type_texts, TENSOR_TYPES, raw->type),
+                .format = tensor_format(describer, raw->format)};
+            for (size_t i = 0; i < TENSOR_DIMENSIONS && raw->shape[i]; i++)
+                tensor.dimensions[tensor.dimension_count++] = raw->shape[i];
+            array_push(&describer->side, tensor);
         }
     }
-    if (!types.size)
-        return (struct tensor_texts){TEXT_NA, TEXT_NA, TEXT_NA};
-    put_char(&shapes, '"');
-    struct texts *texts = &describer->linker->profile->texts;
-    struct tensor_texts result = {.shapes = keep_text(texts, &shapes)};
-    result.types = keep_text(texts, &types);
-    result.formats = keep_text(texts, &formats);
-    return result;
+    return add_tensors(&describer->linker->profile->tensors, &describer->side);
 }
 
 /* The notes about that operator; failing those, about whichever the call reported last. */
@@ -111,7 +100,8 @@ static struct note_range best_notes(struct describer *describer, struct note_ind
     return notes_about(all, last->subject);
 }
 
-static void add_tensors(struct describer *describer, struct kernel *kernel, struct note_range notes)
+static void take_tensors(struct describer *describer, struct kernel *kernel,
+                         struct note_range notes)
 {
     if (!has_notes(notes))
         return;
@@ -124,13 +114,13 @@ static void add_tensors(struct describer *describer, struct kernel *kernel, stru
     describer->work += describer->scratch.count;
     uint32_t list = intern(&describer->tensor_lists, describer->scratch.at,
                            describer->scratch.count * sizeof(uint32_t));
-    if (list == describer->shapes.count) {
-        struct shape_texts *texts = array_add(&describer->shapes, (struct shape_texts){0});
-        for (uint32_t side = 0; side < 2; side++)
-            texts->sides[side] = format_tensors(describer, &describer->tensors.list->details, side);
-    }
-    kernel->inputs = describer->shapes.at[list].sides[0];
-    kernel->outputs = describer->shapes.at[list].sides[1];
+    const struct interner *records = &describer->tensors.list->details;
+    if (list == describer->converted.count)
+        array_push(&describer->converted,
+                   (struct kernel_tensors){convert_tensors(describer, records, 0),
+                                           convert_tensors(describer, records, 1)});
+    kernel->inputs = describer->converted.at[list].inputs;
+    kernel->outputs = describer->converted.at[list].outputs;
 }
 
 static text_id dimensions_text(struct texts *texts, const uint16_t *words)
@@ -166,7 +156,8 @@ static uint32_t finish_kernel(struct describer *describer, struct kernel kernel,
     if (node_type == NODE_COMMUNICATION)
         kernel.flags |= KERNEL_IS_COLLECTIVE;
     if (node_type != NO_INDEX)
-        kernel.task_type = task_type_text(describer, node_type);
+        kernel.task_type =
+            cached_term(describer, &describer->task_type_texts, NODE_TASK_TYPES, node_type);
     if (node_type == NODE_WRITE_BACK || node_type == NODE_INVALID ||
         node_type == NODE_HCCL_AI_CPU || (node_type == NODE_COMMUNICATION && !on_vector_cores))
         kernel.flags |= KERNEL_NOT_AN_OPERATOR;
@@ -231,8 +222,8 @@ uint32_t describe_operator(struct describer *describer, const struct track *trac
         if (!linker->records->host_damaged && describer->nodes.list->notes.count)
             return NO_INDEX;
     }
-    add_tensors(describer, &kernel,
-                best_notes(describer, &describer->tensors, around.node, kernel.name));
+    take_tensors(describer, &kernel,
+                 best_notes(describer, &describer->tensors, around.node, kernel.name));
     struct note_range attributes =
         best_notes(describer, &describer->attributes, around.node, kernel.name);
     if (has_notes(attributes))
@@ -269,7 +260,7 @@ uint32_t describe_captured(struct describer *describer, const struct track *trac
     describer->scratch.count = 0;
     array_push(&describer->scratch, captured->tensors);
     describer->work += tensors->entries.at[captured->tensors].size / sizeof(struct tensor_detail);
-    kernel.inputs = format_tensors(describer, tensors, 0);
-    kernel.outputs = format_tensors(describer, tensors, 1);
+    kernel.inputs = convert_tensors(describer, tensors, 0);
+    kernel.outputs = convert_tensors(describer, tensors, 1);
     return finish_kernel(describer, kernel, track, captured->node.task_type);
 }

@@ -18,17 +18,18 @@ struct task_nature {
     enum node_task_type node_type;
 };
 
-struct shape_texts {
-    struct tensor_texts sides[2];
+struct kernel_tensors {
+    tensors_id inputs, outputs;
 };
 
 struct describer {
     struct linker *linker;
     struct note_index nodes, attributes, tensors;
     ARRAY(struct task_nature) natures;
-    struct map nature_of_type, task_type_texts;
+    struct map nature_of_type, task_type_texts, type_texts, format_texts;
     struct interner tensor_lists;
-    ARRAY(struct shape_texts) shapes; /* by tensor list */
+    ARRAY(struct kernel_tensors) converted; /* by tensor list */
+    tensor_list side;
     index_array scratch;
     text_id states[2], answers[2];
     uint64_t work; /* notes looked at */

@@ -132,7 +132,8 @@ static struct utilization plan_utilization(const struct setup *setup, enum core_
                     : same_text(metric->name, "vec_ratio") ? &shape.vector
                                                            : NULL;
         if (is_shown(column, kind))
-            put_format(&columns, ",%s%s", metric->name, metric->unit ? metric->unit : "");
+            put_format(&columns, unit_symbol(metric->unit) ? ",%s(%s)" : ",%s", metric->name,
+                       unit_symbol(metric->unit));
         if (is_shown(column, kind) && role)
             *role = (int)array_index(&shape.plan.columns, column);
     }
