@@ -4,6 +4,7 @@
 
 #include "analyze/traffic.h"
 #include "base/sort.h"
+#include "model/contents.h"
 
 struct candidate {
     uint64_t lot;
@@ -62,7 +63,7 @@ struct exchanges measure_exchanges(const struct profile *profile, const struct d
         table_create("groups", "group,ranks,collectives,point_to_point"),
         table_create("arrivals", "group,name,duration_us"),
         table_create("links", "group,source,destination,transport,size_mb,time_ms"),
-        profile->setup.level0 && device->collectives.count ? NAN : 0,
+        device->collectives.count && !profile_has(profile, HAS_COMMUNICATION_DETAIL) ? NAN : 0,
         memory_zeroed(steps->count, sizeof(double))};
     ARRAY(struct group) groups = {0};
     struct map group_of_hash = {0};
