@@ -7,6 +7,7 @@ from harness import Case, edit, main, one
 from make_training import NODE
 from mishaps import assert_nothing_is_silent, cut_into_slices, drop, list_streams, put, shift
 from planted import Planted
+from planted_run import Run
 
 LOG = "device_0/data/stars_soc.data.0.slice_"
 
@@ -56,6 +57,11 @@ class Planting(Case):
         for time in range(1000, 1050, 10):
             capture.call(NODE, "launch", time, time + 2, "k")
         self.assert_says(self.export(capture, code=3).stderr, "warning", "task_track", "5 launch calls")
+
+    def test_operators_of_another_run(self):
+        run = Run(kernels(4))
+        run.op("aten::add", 5e6, 5e6 + 10)
+        self.assert_says(self.export(run, code=3).stderr, "warning", "torch.op_range", "another run")
 
     def test_a_device_folder_of_another_process(self):
         path = kernels(4).write(self.fresh())

@@ -50,7 +50,7 @@ void drop_repeated_slices(const struct folder *folder, struct data_stream *strea
         if (slice->bytes >= HEAD_BYTES &&
             read_block(folder, slice, head.start, HEAD_BYTES, 0) == HEAD_BYTES) {
             uint32_t id = intern(&heads, &head, sizeof head);
-            if (id == first_with_head.count)
+            if (id >= first_with_head.count)
                 array_push(&first_with_head, kept);
             else
                 original = &stream->slices.at[first_with_head.at[id]];

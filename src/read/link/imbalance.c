@@ -22,16 +22,6 @@ bool report_imbalance(struct profile *profile, enum severity severity, const cha
     return severity >= SEVERITY_WARNING;
 }
 
-struct interval credible_span(const struct setup *setup)
-{
-    enum { SLACK_NS = 100000000, DRIFT_ONE_IN = 1000 };
-    struct interval span = setup->span;
-    array_each (device, &setup->devices)
-        widen(&span, device->span);
-    int64_t slack = SLACK_NS + MAX(0, span_length(span)) / DRIFT_ONE_IN;
-    return (struct interval){span.start - slack, span.end + slack};
-}
-
 const char *host_stream(const char *stem)
 {
     return format_text("host/data/*.%s.slice_*", stem);

@@ -1,6 +1,7 @@
 /* Records of one stream that another stream should answer, and does not. */
 #pragma once
 
+#include "model/credible_span.h"
 #include "model/profile.h"
 
 /* Healthy captures leave this many unlinked, where profiling was switched on or off. */
@@ -26,9 +27,6 @@ static inline enum severity severity_by_count(const struct imbalance *imbalance)
 /* Says "3 NOUNs (WHEN): FINDING", or nothing if there are none. Returns whether it warned. */
 bool report_imbalance(struct profile *profile, enum severity severity, const char *file,
                       const struct imbalance *imbalance, const char *noun, const char *finding);
-
-/* When a record of this capture can have been made: its folders' spans, and room for drift. */
-struct interval credible_span(const struct setup *setup);
 
 /* A stream's name without a slice's number. */
 const char *host_stream(const char *stem);

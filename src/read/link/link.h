@@ -5,5 +5,3 @@
 
 /* The profile must hold its setup and texts. The records are used up. */
 void link_profile(struct profile *profile, struct records *records);
-/* Reports a framework's files that are not of the capture's run. */
-void check_framework_belongs(struct profile *profile);

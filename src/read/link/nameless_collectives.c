@@ -5,7 +5,8 @@
 
 static uint64_t likeness(const struct task *task)
 {
-    return pair_key(task->id.stream, (task->id.context != NO_CONTEXT) << 8U | task->entry_type);
+    return pair_key(task->id.stream,
+                    (task->id.context != NO_CONTEXT ? 0x100U : 0) | task->entry_type);
 }
 
 /* An FFTS+ task holds a whole collective. Plain tasks are one until something else intervenes. */
@@ -22,6 +23,7 @@ void gather_nameless_transfers(struct gathering *gathering)
     struct map leading = {0}, last_transfer = {0}; /* by likeness; by stream */
     bool *known = memory_zeroed(device->tasks.count, sizeof *known);
     uint32_t runs = 0;
+    text_id name = text_add(&linker->profile->texts, "unnamed_");
     array_each (transfer, &device->transfers) {
         known[transfer->task] = true;
         if (transfer->is_master)
@@ -42,10 +44,12 @@ void gather_nameless_transfers(struct gathering *gathering)
         if (last != NO_INDEX && continues(&device->tasks.at[device->transfers.at[last].task], task))
             collective = device->transfers.at[last].collective;
         else
-            array_push(&gathering->collectives,
-                       (struct gathered){
-                           {.request = UNKNOWN_REQUEST, .call = NO_INDEX, .model = launch->model},
-                           ++runs});
+            array_push(&gathering->collectives, (struct gathered){{.request = UNKNOWN_REQUEST,
+                                                                   .name = name,
+                                                                   .op_type = name,
+                                                                   .call = NO_INDEX,
+                                                                   .model = launch->model},
+                                                                  ++runs});
         array_push(&device->transfers, (struct transfer){.task = index,
                                                          .movement = linker->unreported_movement,
                                                          .collective = collective,

@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "io/escape.h"
+#include "model/credible_span.h"
 #include "read/decode/framework/files.h"
 
 /* Python's names come before the calls that use them. */
@@ -78,6 +79,20 @@ static bool reads(const struct framework_file *file, const char *name)
     return false;
 }
 
+/* The framework starts and stops a little apart from the capture, and the few events of memory or
+ * of garbage collection may all fall there. */
+static void check_same_run(struct profile *profile, const struct framework_file *file,
+                           const char *path, struct interval span)
+{
+    bool follows_the_work =
+        file == &OPERATOR_RANGES || file == &QUEUE_MARKS || file == &PYTHON_CALLS;
+    if (has_capture(&profile->setup) && span.start <= span.end &&
+        lie_apart(span, credible_span(&profile->setup)))
+        diagnose(&profile->diagnostics, follows_the_work ? SEVERITY_WARNING : SEVERITY_NOTE, path,
+                 "all its records lie outside the capture's time, and match no kernel; it is "
+                 "probably from another run");
+}
+
 /* `file` is NULL for one that is not decoded. */
 static void decode_file(struct framework_decoding *decoding, struct profile *profile,
                         const struct framework_file *file, const char *name)
@@ -88,6 +103,8 @@ static void decode_file(struct framework_decoding *decoding, struct profile *pro
                                   path_join(decoding->run->prefix, within),
                                   .diagnostics = &profile->diagnostics};
     if (file) {
+        struct interval earlier_files = decoding->span;
+        decoding->span = NO_SPAN;
         reader->loss = file->loss;
         reader->is_vital = file == &OPERATOR_RANGES;
         decoding->descriptions = (struct interner){0};
@@ -99,6 +116,8 @@ static void decode_file(struct framework_decoding *decoding, struct profile *pro
             read_unframed(reader, file->bare_bytes, file->read_record, decoding);
         if (file->finish)
             file->finish(decoding);
+        check_same_run(profile, file, reader->file, decoding->span);
+        widen(&decoding->span, earlier_files);
     } else {
         diagnose(&profile->diagnostics, SEVERITY_NOTE, reader->file,
                  "a kind of data that is not decoded; it is in no output");
