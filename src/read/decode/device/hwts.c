@@ -10,7 +10,7 @@ static void read_log(struct decoding *decoding, struct cursor in)
     enum { HWTS_COPY = 9, STARS_COPY = 11 };
     unsigned function = read_u8(&in) & FUNCTION_BITS;
     uint8_t type = read_u8(&in);
-    skip_bytes(&in, 4);
+    skip_bytes(&in, 4); /* the mark, and 2 spare bytes */
     uint16_t task = read_u16(&in);
     struct task_edge edge = {.tick = read_u64(&in),
                              .entry_type = type == HWTS_COPY ? STARS_COPY : type,
@@ -25,9 +25,9 @@ static void read_log(struct decoding *decoding, struct cursor in)
 static void read_counters(struct decoding *decoding, struct cursor in)
 {
     struct counter_reading reading = {.time = NO_INSTANT, .partner = NO_INDEX};
-    skip_bytes(&in, 6);
+    skip_bytes(&in, 6); /* function and count, a spare byte, the mark, 2 spare bytes */
     uint16_t task = read_u16(&in);
-    skip_bytes(&in, 8);
+    skip_bytes(&in, 8); /* not identified */
     reading.cycles = read_u64(&in);
     skip_bytes(&in, 8); /* overflow */
     for (size_t i = 0; i < EVENTS; i++)

@@ -5,7 +5,7 @@ enum { ENQUEUE_BEGINS, ENQUEUE_ENDS, DEQUEUE_BEGINS, DEQUEUE_ENDS };
 
 static const struct tlv_layout LAYOUTS[] = {{40, 1}, {40, 2}, {SIZE_MAX, NO_FIELD}};
 
-struct state {
+struct queue_pairing {
     range_list begun[2]; /* enqueues and dequeues, by thread and label; NO_INSTANT once closed */
     struct map places[2];
 };
@@ -20,7 +20,7 @@ static struct label describe(struct framework_decoding *decoding, const struct t
 static void read_mark(void *context, const struct tlv_record *record)
 {
     struct framework_decoding *decoding = context;
-    struct state *state = decoding->state;
+    struct queue_pairing *state = decoding->state;
     struct cursor in = record->fixed;
     uint64_t tick = read_u64(&in), kind = read_u64(&in);
     struct range mark = {{NO_INSTANT, NO_INSTANT}, read_u64(&in), .link = NO_INDEX};
@@ -60,4 +60,4 @@ const struct framework_file QUEUE_MARKS = {{"torch.op_mark"},
                                            LAYOUTS,
                                            .read_record = read_mark,
                                            finish,
-                                           sizeof(struct state)};
+                                           sizeof(struct queue_pairing)};

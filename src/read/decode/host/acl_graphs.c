@@ -37,7 +37,7 @@ static void read_operator(struct decoding *decoding, struct cursor in)
     found.node.op_type = hashed_name(decoding, read_u64(&in));
     uint64_t attributes = read_u64(&in);
     found.attributes = attributes ? hashed_name(decoding, attributes) : TEXT_EMPTY;
-    skip_bytes(&in, 8);
+    skip_bytes(&in, 8); /* spare */
     found.node.hf32 = read_u32(&in) != 0;
     size_t count = read_u32(&in);
     struct tensor_detail tensors[MOST_TENSORS];

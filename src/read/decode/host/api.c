@@ -12,7 +12,7 @@ struct identity {
     uint64_t item;
 };
 
-struct state {
+struct call_decoding {
     struct map kinds;
     struct interner events;
     ARRAY(uint64_t) began; /* by event; 0 unless it is open */
@@ -36,7 +36,7 @@ static struct call_kind describe_kind(struct decoding *decoding, uint16_t level,
 static void add_call(struct decoding *decoding, const struct identity *identity, uint64_t begin,
                      uint64_t end)
 {
-    struct state *state = decoding->state;
+    struct call_decoding *state = decoding->state;
     call_kind_list *kinds = &decoding->records->call_kinds;
     struct call call = {.thread = identity->thread,
                         .duration = clock_duration(&decoding->folder->host_counter, begin, end)};
@@ -61,7 +61,7 @@ static void add_call(struct decoding *decoding, const struct identity *identity,
 
 static void pair_event(struct decoding *decoding, const struct identity *identity, uint64_t tick)
 {
-    struct state *state = decoding->state;
+    struct call_decoding *state = decoding->state;
     uint32_t event = intern(&state->events, identity, sizeof *identity);
     if (event == state->began.count)
         array_push(&state->began, 0);
@@ -95,7 +95,7 @@ DEFINE_ORDER(call_before, struct call,
 static void finish(struct decoding *decoding)
 {
     enum { LEVELS_APART = 500 };
-    struct state *state = decoding->state;
+    struct call_decoding *state = decoding->state;
     struct records *records = decoding->records;
     uint64_t open = 0;
     array_each (began, &state->began)
@@ -117,4 +117,4 @@ const struct kind API_CALLS = {{"api_event.data"},
                                MARKED_RECORDS(API_BYTES, is_report),
                                read_call,
                                .finish = finish,
-                               .state_bytes = sizeof(struct state)};
+                               .state_bytes = sizeof(struct call_decoding)};

@@ -3,20 +3,20 @@
 
 enum { MESSAGE_BYTES = 156 };
 
-struct state {
+struct mark_decoding {
     ARRAY(struct buffer) messages; /* by mark; a character may be cut between two records */
     struct map latest;             /* by thread and id */
 };
 
 static void read_mark(struct decoding *decoding, struct cursor in)
 {
-    struct state *state = decoding->state;
+    struct mark_decoding *state = decoding->state;
     mark_list *marks = &decoding->records->marks;
     struct mark mark = {0};
     read_report_head(&in);
     mark.has_domain = read_u16(&in) != 0;
     uint16_t segment = read_u16(&in);
-    skip_bytes(&in, 8);
+    skip_bytes(&in, 8); /* 4 spare bytes, the mark, and a tag */
     mark.pid = read_u32(&in);
     mark.thread = read_u32(&in);
     mark.category = read_u32(&in);
@@ -48,7 +48,7 @@ static void read_mark(struct decoding *decoding, struct cursor in)
 
 static void finish(struct decoding *decoding)
 {
-    struct state *state = decoding->state;
+    struct mark_decoding *state = decoding->state;
     array_each (message, &state->messages) {
         decoding->records->marks.at[array_index(&state->messages, message)].message =
             text_add_bytes(decoding->texts, message->at, message->size);
@@ -62,4 +62,4 @@ const struct kind MARKS = {{"additional.msproftx"},
                            MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
                            read_mark,
                            .finish = finish,
-                           .state_bytes = sizeof(struct state)};
+                           .state_bytes = sizeof(struct mark_decoding)};
