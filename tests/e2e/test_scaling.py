@@ -23,7 +23,7 @@ def planted():
 
 
 def repeated(plant, times=RECORDS):
-    """What `plant` records, so many times over."""
+    """What `plant` records, so many times over. Repeated calls and launches are damage: exit 3."""
     capture = planted()
     plant(capture)
     for records in capture.files.values():
@@ -63,15 +63,15 @@ class Captures(Scaling):
             capture.flip(50, 2, 1)
             capture.step(1, 90, 120)
         path = repeated(plant).write(self.fresh())
-        self.assertEqual(self.summary(path)["kernels"], 1)  # each start replaces the last
+        self.assertEqual(self.summary(path, code=3)["kernels"], 1)  # each start replaces the last
 
     def test_one_id_at_many_times(self):
         capture = repeated(lambda capture: capture.launch("op", 10, 2, 1))
         for i in range(RECORDS):
             capture.run(100 + 2 * i, 1, 2, 1)
         path = capture.write(self.fresh())
-        self.assertEqual(self.summary(path)["kernels"], RECORDS)
-        export = self.exported(path, "--only", "op_statistic")
+        self.assertEqual(self.summary(path, code=3)["kernels"], RECORDS)
+        export = self.exported(path, "--only", "op_statistic", code=3)
         self.assertEqual(export.numbers("op_statistic", "Count"), [RECORDS])
 
     def test_deep_and_crossing_calls(self):
@@ -80,7 +80,7 @@ class Captures(Scaling):
             capture.call(NODE, "launch", 1 + i, 3 * RECORDS - i if i % 2 else 2 * RECORDS + i, 0)
         capture.node(RECORDS + 5, "op", 0, "Op")
         capture.run(RECORDS + 10, 1, 2, 1)
-        self.perfetto(capture.write(self.fresh()))
+        self.perfetto(capture.write(self.fresh()), code=3)
 
     def test_one_call_with_every_task_and_every_description(self):
         def plant(capture):
@@ -120,7 +120,7 @@ class Captures(Scaling):
             capture.names[key] = b"a name that differs only at its end %d" % i
             capture.thread = i << 11
             capture.call(NODE, "launch", 10, 12, key)
-        export = self.exported(capture.write(self.fresh()), "--only", "api_statistic")
+        export = self.exported(capture.write(self.fresh()), "--only", "api_statistic", code=3)
         self.assertEqual(sum(export.numbers("api_statistic", "Count")), RECORDS)
 
     def test_iterations_that_never_end(self):
@@ -159,7 +159,7 @@ class Frameworks(Scaling):
             capture, op_range=(operator("empty_tensor", 1 + i, 3 * RECORDS - i) for i in range(RECORDS)),
             op_mark=[marks * RECORDS], memory_usage=[allocation * RECORDS],
             python_tracer_func=[struct.pack("<4QB", tick, 100, 100, 1, tag) * RECORDS for tag in (0, 1)])
-        export = self.exported(run, "--only", "operator_memory")
+        export = self.exported(run, "--only", "operator_memory", code=3)
         self.assertEqual(next(export.root.rglob("operator_memory.csv")).read_text().count("\n"), RECORDS + 1)
 
     def test_a_window_of_many_ranges_under_long_calls_and_steps(self):
@@ -172,7 +172,7 @@ class Frameworks(Scaling):
         run = self.run_folder(capture, op_range=itertools.chain(
             [operator("outer", 1, 20 * RECORDS) * RECORDS],
             (operator("inner", 9 + 10 * i, 13 + 10 * i) for i in range(RECORDS))))
-        summary = self.summary(run, "--range", "inner")
+        summary = self.summary(run, "--range", "inner", code=3)
         self.assertEqual((summary["kernels"], summary["step_count"]), (1, 0))
 
     def test_lengths_that_each_claim_the_rest_of_the_file(self):
