@@ -19,8 +19,8 @@ static void read_l2(struct decoding *decoding, struct cursor in)
         array_push(&decoding->device->l2_readings, reading);
 }
 
-const struct kind L2_CACHE = {{"l2_cache.data"},
-                              ON_DEVICE,
-                              "rows of l2_cache are missing",
-                              PLAIN_RECORDS(L2_BYTES),
+const struct kind L2_CACHE = {.stems = {"l2_cache.data"},
+                              .sides = ON_DEVICE,
+                              .loss = "rows of l2_cache are missing",
+                              .format = PLAIN_RECORDS(L2_BYTES),
                               .read_record = read_l2};

@@ -69,10 +69,10 @@ static void finish(struct decoding *decoding)
     pair_edges(decoding, &decoding->device->cpu_tasks);
 }
 
-const struct kind SCHEDULER_TRACK = {{"ts_track.data"},
-                                     ON_DEVICE,
-                                     "step marks may be missing",
-                                     MARKED_RECORDS(TRACK_BYTES, is_track),
-                                     read_track,
+const struct kind SCHEDULER_TRACK = {.stems = {"ts_track.data"},
+                                     .sides = ON_DEVICE,
+                                     .loss = "step marks may be missing",
+                                     .format = MARKED_RECORDS(TRACK_BYTES, is_track),
+                                     .read_record = read_track,
                                      .finish = finish,
                                      .state_bytes = sizeof(struct edge_state)};

@@ -141,15 +141,15 @@ static void read_shapes(void *context, const struct tlv_record *record)
 }
 
 const struct framework_file OPERATOR_RANGES = {
-    {"torch.op_range", "mindspore.op_range", "op_range_"},
-    "some operators are missing or incomplete",
-    LAYOUTS,
+    .prefixes = {"torch.op_range", "mindspore.op_range", "op_range_"},
+    .loss = "some operators are missing or incomplete",
+    .layouts = LAYOUTS,
     .read_record = read_range,
-    finish};
+    .finish = finish};
 
 static const struct tlv_layout SHAPE_LAYOUTS[] = {{0, 0}, {SIZE_MAX, NO_FIELD}};
 
-const struct framework_file RECORDED_SHAPES = {{"mindspore.record_shapes"},
-                                               "some shapes are missing",
-                                               SHAPE_LAYOUTS,
+const struct framework_file RECORDED_SHAPES = {.prefixes = {"mindspore.record_shapes"},
+                                               .loss = "some shapes are missing",
+                                               .layouts = SHAPE_LAYOUTS,
                                                .read_record = read_shapes};

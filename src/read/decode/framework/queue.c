@@ -55,9 +55,9 @@ static void finish(struct framework_decoding *decoding)
     sort_ranges(&decoding->framework->dequeues);
 }
 
-const struct framework_file QUEUE_MARKS = {{"torch.op_mark"},
-                                           "some kernels are linked to no operator",
-                                           LAYOUTS,
+const struct framework_file QUEUE_MARKS = {.prefixes = {"torch.op_mark"},
+                                           .loss = "some kernels are linked to no operator",
+                                           .layouts = LAYOUTS,
                                            .read_record = read_mark,
-                                           finish,
-                                           sizeof(struct queue_pairing)};
+                                           .finish = finish,
+                                           .state_bytes = sizeof(struct queue_pairing)};

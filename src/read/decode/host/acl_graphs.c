@@ -56,21 +56,22 @@ static size_t size_of_operator(const uint8_t *head)
     return is_report(head) && credible ? HEAD_BYTES + length : 0;
 }
 
-const struct kind CAPTURED_STREAMS = {{"compact.capture_stream_info"},
-                                      ON_HOST,
-                                      "tasks of ACL graphs may have no model id",
-                                      MARKED_RECORDS(COMPACT_BYTES, is_report),
+const struct kind CAPTURED_STREAMS = {.stems = {"compact.capture_stream_info"},
+                                      .sides = ON_HOST,
+                                      .loss = "tasks of ACL graphs may have no model id",
+                                      .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
                                       .read_record = read_stream_change};
-const struct kind CAPTURED_OPERATORS = {{"variable.capture_op_info"},
-                                        ON_HOST,
-                                        "kernels of ACL graphs are named after their binaries",
-                                        {HEAD_BYTES, .size_of = size_of_operator},
+const struct kind CAPTURED_OPERATORS = {.stems = {"variable.capture_op_info"},
+                                        .sides = ON_HOST,
+                                        .loss =
+                                            "kernels of ACL graphs are named after their binaries",
+                                        .format = {HEAD_BYTES, .size_of = size_of_operator},
                                         .read_record = read_operator};
 /* It shares a list with the other form, so it must not be read at the same time. */
 const struct kind CAPTURED_OPERATORS_PADDED = {
-    {"additional.capture_op_info"},
-    ON_HOST,
-    "kernels of ACL graphs are named after their binaries",
-    MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-    read_operator,
+    .stems = {"additional.capture_op_info"},
+    .sides = ON_HOST,
+    .loss = "kernels of ACL graphs are named after their binaries",
+    .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
+    .read_record = read_operator,
     .turn = TURN_LAST};

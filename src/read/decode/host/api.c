@@ -111,10 +111,11 @@ static void finish(struct decoding *decoding)
     records->ticks_share_instants = decoding->folder->host_counter.ns_per_tick < 1;
 }
 
-const struct kind API_CALLS = {{"api_event.data"},
-                               ON_HOST,
-                               "API calls, and the names of the kernels they launched, are missing",
-                               MARKED_RECORDS(API_BYTES, is_report),
-                               read_call,
-                               .finish = finish,
-                               .state_bytes = sizeof(struct call_decoding)};
+const struct kind API_CALLS = {
+    .stems = {"api_event.data"},
+    .sides = ON_HOST,
+    .loss = "API calls, and the names of the kernels they launched, are missing",
+    .format = MARKED_RECORDS(API_BYTES, is_report),
+    .read_record = read_call,
+    .finish = finish,
+    .state_bytes = sizeof(struct call_decoding)};

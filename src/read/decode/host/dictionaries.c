@@ -34,13 +34,13 @@ static void read_type(struct decoding *decoding, char *line, size_t length)
         skip_damaged(decoding, "a line is not LEVEL_TYPE:text");
 }
 
-const struct kind NAME_DICTIONARY = {{"additional.hash_dic"},
-                                     ON_HOST,
-                                     "operator names are shown as numbers",
+const struct kind NAME_DICTIONARY = {.stems = {"additional.hash_dic"},
+                                     .sides = ON_HOST,
+                                     .loss = "operator names are shown as numbers",
                                      .read_line = read_name,
                                      .turn = TURN_FIRST};
-const struct kind TYPE_DICTIONARY = {{"additional.type_info_dic"},
-                                     ON_HOST,
-                                     "API names and task types are shown as numbers",
+const struct kind TYPE_DICTIONARY = {.stems = {"additional.type_info_dic"},
+                                     .sides = ON_HOST,
+                                     .loss = "API names and task types are shown as numbers",
                                      .read_line = read_type,
                                      .turn = TURN_FIRST};

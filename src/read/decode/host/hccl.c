@@ -47,21 +47,23 @@ static void read_group(struct decoding *decoding, struct cursor in)
         array_push(&decoding->records->aicpu_groups, group);
 }
 
-const struct kind COMMUNICATION_REQUESTS = {{"compact.hccl_op_info"},
-                                            ON_HOST,
-                                            "some collectives have no size and no algorithm",
-                                            MARKED_RECORDS(COMPACT_BYTES, is_report),
-                                            read_collective,
+const struct kind COMMUNICATION_REQUESTS = {.stems = {"compact.hccl_op_info"},
+                                            .sides = ON_HOST,
+                                            .loss =
+                                                "some collectives have no size and no algorithm",
+                                            .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
+                                            .read_record = read_collective,
                                             .state_bytes = sizeof(struct group_cache)};
-const struct kind COMMUNICATION_TASKS = {{"additional.hccl_info"},
-                                         ON_HOST,
-                                         "some communication tasks have no size and no link",
-                                         MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-                                         read_task,
+const struct kind COMMUNICATION_TASKS = {.stems = {"additional.hccl_info"},
+                                         .sides = ON_HOST,
+                                         .loss =
+                                             "some communication tasks have no size and no link",
+                                         .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
+                                         .read_record = read_task,
                                          .state_bytes = sizeof(struct group_cache)};
-const struct kind AICPU_GROUPS = {{"additional.mc2_comm_info"},
-                                  ON_HOST,
-                                  "communication that the AI CPU drives may be missing",
-                                  MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-                                  read_group,
+const struct kind AICPU_GROUPS = {.stems = {"additional.mc2_comm_info"},
+                                  .sides = ON_HOST,
+                                  .loss = "communication that the AI CPU drives may be missing",
+                                  .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
+                                  .read_record = read_group,
                                   .state_bytes = sizeof(struct group_cache)};

@@ -56,10 +56,10 @@ static void finish(struct decoding *decoding)
     }
 }
 
-const struct kind MARKS = {{"additional.msproftx"},
-                           ON_HOST,
-                           "marks are missing",
-                           MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-                           read_mark,
+const struct kind MARKS = {.stems = {"additional.msproftx"},
+                           .sides = ON_HOST,
+                           .loss = "marks are missing",
+                           .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
+                           .read_record = read_mark,
                            .finish = finish,
                            .state_bytes = sizeof(struct mark_decoding)};

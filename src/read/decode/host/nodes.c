@@ -60,23 +60,23 @@ static void read_contexts(struct decoding *decoding, struct cursor in)
              is_range ? 0 : hashed_name(decoding, name), ids, count * sizeof *ids);
 }
 
-const struct kind NODES = {{"compact.node_basic_info"},
-                           ON_HOST,
-                           "some operators have no type and no block count",
-                           MARKED_RECORDS(COMPACT_BYTES, is_report),
+const struct kind NODES = {.stems = {"compact.node_basic_info"},
+                           .sides = ON_HOST,
+                           .loss = "some operators have no type and no block count",
+                           .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
                            .read_record = read_node};
-const struct kind NODE_ATTRIBUTES = {{"compact.node_attr_info"},
-                                     ON_HOST,
-                                     "some operators have no attributes",
-                                     MARKED_RECORDS(COMPACT_BYTES, is_report),
+const struct kind NODE_ATTRIBUTES = {.stems = {"compact.node_attr_info"},
+                                     .sides = ON_HOST,
+                                     .loss = "some operators have no attributes",
+                                     .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
                                      .read_record = read_attributes};
-const struct kind TENSORS = {{"additional.tensor_info"},
-                             ON_HOST,
-                             "some operators have no shapes",
-                             MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
+const struct kind TENSORS = {.stems = {"additional.tensor_info"},
+                             .sides = ON_HOST,
+                             .loss = "some operators have no shapes",
+                             .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
                              .read_record = read_tensors};
-const struct kind CONTEXT_IDS = {{"additional.context_id_info"},
-                                 ON_HOST,
-                                 "some FFTS+ contexts have no name",
-                                 MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
+const struct kind CONTEXT_IDS = {.stems = {"additional.context_id_info"},
+                                 .sides = ON_HOST,
+                                 .loss = "some FFTS+ contexts have no name",
+                                 .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
                                  .read_record = read_contexts};

@@ -63,20 +63,20 @@ static void read_expansion(struct decoding *decoding, struct cursor in)
     decoding->records->wide_stream_ids = read_u8(&in) == 1;
 }
 
-const struct kind TASK_TRACK = {{"compact.task_track"},
-                                ON_HOST,
-                                "some tasks have no name and no launch",
-                                MARKED_RECORDS(COMPACT_BYTES, is_report),
-                                read_track,
+const struct kind TASK_TRACK = {.stems = {"compact.task_track"},
+                                .sides = ON_HOST,
+                                .loss = "some tasks have no name and no launch",
+                                .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
+                                .read_record = read_track,
                                 .finish = sort_tracks};
-const struct kind COPIES = {{"compact.memcpy_info"},
-                            ON_HOST,
-                            "some copies have no size",
-                            MARKED_RECORDS(COMPACT_BYTES, is_report),
+const struct kind COPIES = {.stems = {"compact.memcpy_info"},
+                            .sides = ON_HOST,
+                            .loss = "some copies have no size",
+                            .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
                             .read_record = read_copy};
-const struct kind STREAM_EXPANSION = {{"compact.expand_stream_spec"},
-                                      ON_HOST,
-                                      "the layout of stream ids is taken from the task log",
-                                      MARKED_RECORDS(COMPACT_BYTES, is_report),
-                                      read_expansion,
+const struct kind STREAM_EXPANSION = {.stems = {"compact.expand_stream_spec"},
+                                      .sides = ON_HOST,
+                                      .loss = "the layout of stream ids is taken from the task log",
+                                      .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
+                                      .read_record = read_expansion,
                                       .turn = TURN_FIRST};
