@@ -34,7 +34,7 @@ struct table *describe_capture(const struct profile *profile)
     }
     const struct setup *setup = &profile->setup;
     struct buffer devices = {0};
-    int64_t tasks = 0, kernels = 0, collectives = 0, steps = 0;
+    int64_t tasks = 0, kernels = 0, collectives = 0, steps = 0, framework_steps = 0;
     array_each (device, &profile->devices) {
         put_format(&devices, "%s%u", devices.size ? "," : "", device->setup->id);
         array_each (task, &device->tasks) {
@@ -43,6 +43,8 @@ struct table *describe_capture(const struct profile *profile)
         }
         collectives += device->collectives.count;
         steps += device->steps.count;
+        if (device->step_source == STEPS_OF_FRAMEWORK)
+            framework_steps = MAX(framework_steps, device->numbered_steps.count);
     }
     add_text(table, status_name(&profile->diagnostics));
     add_text(table, setup->chip->product);
@@ -57,7 +59,7 @@ struct table *describe_capture(const struct profile *profile)
     add_integer(table, tasks);
     add_integer(table, kernels);
     add_integer(table, collectives);
-    add_integer(table, profile->framework.steps.count ? profile->framework.steps.count : steps);
+    add_integer(table, framework_steps ? framework_steps : steps);
     add_integer(table, profile->framework.operators.count);
     return table;
 }

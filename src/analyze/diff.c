@@ -3,8 +3,10 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "analyze/first_baselines.h"
 #include "base/buffer.h"
 #include "base/sort.h"
+#include "base/words.h"
 
 enum side { BASE, NEW, SIDES };
 
@@ -30,12 +32,14 @@ struct pairing {
 
 struct method {
     bool by_step, by_shape, of_tuning;
+    bool with_outside_idle; /* one side cannot tell start-up and teardown from the rest */
     struct gates gates;
 };
 
 static double growth(const double time[SIDES])
 {
-    return time[NEW] - time[BASE];
+    const double noise_of_sums = 1e-7;
+    return fabs(time[NEW] - time[BASE]) < noise_of_sums ? 0 : time[NEW] - time[BASE];
 }
 
 static double percent(const double time[SIDES])
@@ -54,6 +58,8 @@ static void add_rank(struct pairing *pairing, const struct method *method, enum 
         pairing->totals[GATED][side] +=
             (method->by_step ? step_duration(step) : rank->kernel_us) * weight;
     }
+    if (method->with_outside_idle && !method->by_step)
+        pairing->totals[SHARE_IDLE][side] += rank->outside_idle_us * weight;
     pairing->totals[KERNELS][side] += rank->kernel_us * weight;
     array_each (op, &rank->operators) {
         text_id shape = method->by_shape ? op->shape : TEXT_NA;
@@ -64,6 +70,18 @@ static void add_rank(struct pairing *pairing, const struct method *method, enum 
         change->count[side] += op->count * weight;
         change->time[side] += op->total_us * weight;
     }
+}
+
+static void allow_for_clock_offset(struct pairing *pairing, const struct rank *base,
+                                   const struct rank *new)
+{
+    if (base->is_first_baseline == new->is_first_baseline)
+        return;
+    enum side today = base->is_first_baseline ? NEW : BASE;
+    double *idle = pairing->totals[SHARE_IDLE];
+    double moved = idle_from_clock_offset(today == NEW ? new : base, idle[today] - idle[!today]);
+    idle[today] -= moved;
+    pairing->totals[GATED][today] -= moved;
 }
 
 /* A new shape of a known operator is judged by all its shapes together. A collective's time is
@@ -127,6 +145,8 @@ static void pair_ranks(struct comparison *comparison, const rank_list *sides[SID
                 .rank = base->at[i].number_is_made_up && base->count == 1 ? NO_RANK : was};
             add_rank(&pairing, &comparison->method, BASE, &base->at[i], 1);
             add_rank(&pairing, &comparison->method, NEW, &new->at[j], 1);
+            if (comparison->method.by_step)
+                allow_for_clock_offset(&pairing, &base->at[i], &new->at[j]);
             take_pairing(comparison, &pairing);
         }
         i += was <= is;
@@ -151,9 +171,11 @@ static struct method choose_method(const rank_list *sides[SIDES], const struct t
                                    name_list *warnings)
 {
     bool stepped[SIDES] = {true, true}, shaped[SIDES] = {false, false};
+    bool with_outside_idle = false;
     for (enum side side = 0; side < SIDES; side++) {
         array_each (rank, sides[side]) {
             stepped[side] &= rank->steps.count > 0;
+            with_outside_idle |= rank->is_first_baseline || rank->source == FROM_FRAMEWORK_FILES;
             array_each (op, &rank->operators)
                 shaped[side] |= op->shape != TEXT_NA;
         }
@@ -176,8 +198,20 @@ static struct method choose_method(const rank_list *sides[SIDES], const struct t
                                stepped[BASE] ? "base" : "new"));
     if (base->window != new->window)
         array_push(warnings, "the sides cover different windows of their captures");
-    return (struct method){stepped[BASE] && stepped[NEW], shaped[BASE] && shaped[NEW],
-                           .of_tuning = base->source == FROM_TUNING};
+    bool by_step = stepped[BASE] && stepped[NEW];
+    enum side first = base->is_first_baseline ? BASE : NEW;
+    if (by_step && base->is_first_baseline != new->is_first_baseline &&
+        !steps_match_first_rule(sides[first], sides[!first])) {
+        by_step = false;
+        array_push(warnings, format_text("an earlier version saved the %s side, with steps that do "
+                                         "not hold the same work, so total kernel time is "
+                                         "compared; save it again to compare steps",
+                                         first == BASE ? "base" : "new"));
+    }
+    return (struct method){.by_step = by_step,
+                           .by_shape = shaped[BASE] && shaped[NEW],
+                           .of_tuning = base->source == FROM_TUNING,
+                           .with_outside_idle = with_outside_idle};
 }
 
 DEFINE_ORDER(larger_effect, struct change, fabs(growth(a->time)) > fabs(growth(b->time)))
@@ -263,8 +297,8 @@ static void write_verdict(struct diff *diff, const struct comparison *comparison
                         ? ""
                         : format_text("; the limit is %+g%%", method->gates.whole)));
     if (failing)
-        array_push(verdict, format_text("%u operator%s grew by more than %g%%.", failing,
-                                        failing > 1 ? "s" : "", method->gates.single_operator));
+        array_push(verdict, format_text("%s grew by more than %g%%.", counted(failing, "operator"),
+                                        method->gates.single_operator));
     if (whole_fails && method->by_step && 2 * growth(totals[SHARE_IDLE]) > growth(totals[GATED]))
         array_push(verdict,
                    "Most of the growth is idle time, so look at the host before the kernels.");

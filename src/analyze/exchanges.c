@@ -56,9 +56,9 @@ static void add_group(struct exchanges *exchanges, const struct profile *profile
     }
 }
 
-struct exchanges measure_exchanges(const struct profile *profile, const struct device *device,
-                                   const step_list *steps)
+struct exchanges measure_exchanges(const struct profile *profile, const struct device *device)
 {
+    const step_list *steps = &device->numbered_steps;
     struct exchanges exchanges = {
         table_create("groups", "group,ranks,collectives,point_to_point"),
         table_create("arrivals", "group,name,duration_us"),
@@ -76,9 +76,9 @@ struct exchanges measure_exchanges(const struct profile *profile, const struct d
             map_element(&group_of_hash, hash, &groups, (struct group){.hash = hash});
         double waited_before = group->traffic.wait;
         add_traffic(&group->traffic, profile, device, collective);
-        uint32_t step = step_at(steps, collective->span.start);
+        uint32_t step = collective->step;
         exchanges.waited += group->traffic.wait - waited_before;
-        if (step != NO_INDEX)
+        if (step < steps->count)
             exchanges.waited_in_step[step] += group->traffic.wait - waited_before;
         if (collective->ranks < INT32_MAX)
             group->ranks = MAX(group->ranks, collective->ranks);

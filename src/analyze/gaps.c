@@ -13,26 +13,19 @@ static struct gap explain(const struct profile *profile, const struct device *de
                           struct interval span, uint32_t *next)
 {
     struct gap gap = {span, GAP_UNKNOWN, NO_INDEX, NO_INDEX, 0};
-    uint32_t latest = NO_INDEX;
     for (; *next < device->tasks.count && device->tasks.at[*next].start <= span.end; ++*next) {
         const struct task *task = &device->tasks.at[*next];
         const struct launch *launch = launch_of(profile, task);
-        if (task->start < span.start || launch->flags & LAUNCH_UNSEEN)
-            continue;
-        if (latest == NO_INDEX || launch->time > profile->launches.at[latest].time)
-            latest = task->launch;
         if (task->start == span.end && gap.next_task == NO_INDEX &&
             (launch->kernel != NO_INDEX || launch->movement != NO_INDEX))
             gap.next_task = *next;
     }
-    if (gap.next_task == NO_INDEX)
+    const struct launch *origin =
+        gap.next_task == NO_INDEX ? NULL : origin_of(profile, &device->tasks.at[gap.next_task]);
+    if (!origin)
         return gap;
-    /* A graph's kernels were launched once, long ago: what counts is the task that replays it. */
-    gap.launch = device->tasks.at[gap.next_task].launch;
-    if (profile->launches.at[gap.launch].model != NO_MODEL)
-        gap.launch = latest;
-    instant launched = profile->launches.at[gap.launch].time;
-    gap.host_delay = MAX(0, MIN(launched, span.end) - span.start);
+    gap.launch = array_index(&profile->launches, origin);
+    gap.host_delay = MAX(0, MIN(origin->time - device->clock_offset, span.end) - span.start);
     gap.cause = gap.host_delay >= span.end - span.start - gap.host_delay ? GAP_LATE_LAUNCH
                                                                          : GAP_DEVICE_WAITING;
     return gap;

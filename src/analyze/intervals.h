@@ -16,3 +16,12 @@ bool set_meets(const interval_list *set, struct interval window);
 uint32_t set_rank(const interval_list *set, instant time);
 /* The interval that holds the time, not counting its end; or NO_INDEX. */
 uint32_t set_place(const interval_list *set, instant time);
+
+/* For the length of a union without its set: the part of a span beyond those before it, which
+ * started no later and have `reached` so far. */
+static inline struct interval not_yet_covered(instant *reached, struct interval span)
+{
+    span.start = MAX(span.start, *reached);
+    *reached = span.end = MAX(span.start, span.end);
+    return span;
+}

@@ -11,4 +11,22 @@ struct overlap {
     interval_list sets[ACTIVITIES];
 };
 
+static inline bool is_computing(const struct profile *profile, const struct task *task)
+{
+    const struct kernel *kernel = kernel_of(profile, launch_of(profile, task));
+    return kernel && !(kernel->flags & KERNEL_COMMUNICATES);
+}
+
+/* As the vendor's files have it: FREE reaches from the device's first task of any kind to its last,
+ * and so holds start-up and teardown. */
 struct overlap measure_overlap(const struct profile *profile, const struct device *device);
+
+/* As answers have it: FREE lies between the first kernel or collective and the last, and not where
+ * work ran that a window leaves out. */
+struct work_span {
+    struct overlap overlap;
+    struct interval span; /* NO_SPAN if there was no work */
+    int64_t free_outside; /* nanoseconds that only the vendor's FREE holds */
+};
+
+struct work_span measure_work(const struct profile *profile, const struct device *device);

@@ -1,6 +1,6 @@
 #include "analyze/rankings.h"
 
-#include "analyze/statistics.h"
+#include "analyze/kernel_types.h"
 #include "base/sort.h"
 
 #define FIGURES "count,total_us,share_percent,mean_us,median_us,p95_us,max_us"
@@ -8,10 +8,11 @@
 struct entry {
     uint64_t key;
     uint32_t first_item; /* for the texts that are not in the key */
+    const char *core;
     uint32_t count, filled;
     double total, longest;
     double *durations;
-    double *busy; /* by metric column, or NULL */
+    double *busy; /* nanoseconds by pipe, or NULL */
 };
 
 /* Durations are added twice: once to count them, and after make_room to keep them. */
@@ -125,13 +126,44 @@ static const text_id *name_shapes(const struct profile *profile, struct interner
     return ids;
 }
 
+/* The time of each pipe, and after those the ratio of each. */
 static struct metric_plan only_pipes(const struct metric_plan *all)
 {
     struct metric_plan pipes = {{0}, all->separate_cores, all->coarse_core_time};
-    array_each (column, &all->columns)
-        if (column->metric->unit == UNIT_NANOSECONDS && column->metric != &TOTAL_TIME)
-            array_push(&pipes.columns, *column);
+    index_array ratios = {0};
+    array_each (column, &all->columns) {
+        const char *name = column->metric->name;
+        if (!ends_with(name, "_time"))
+            continue;
+        int ratio =
+            find_metric(all, column->core,
+                        format_text("%.*s_ratio", (int)(strlen(name) - strlen("_time")), name));
+        if (ratio < 0)
+            continue;
+        array_push(&pipes.columns, *column);
+        array_push(&ratios, (uint32_t)ratio);
+    }
+    array_each (ratio, &ratios)
+        array_push(&pipes.columns, all->columns.at[*ratio]);
     return pipes;
+}
+
+/* A pipe's time needs the block count. Without it, the task's duration stands for the core's. */
+static bool measure_pipes(const struct profile *profile, const struct metric_plan *pipes,
+                          const struct device *device, const struct task *task,
+                          double busy[MOST_METRICS])
+{
+    uint32_t count = pipes->columns.count / 2;
+    bool has_times = false;
+    if (!count || !task_metrics(profile, pipes, device, task, busy))
+        return false;
+    for (uint32_t i = 0; i < count; i++)
+        has_times |= busy[i] > 0;
+    for (uint32_t i = 0; i < count; i++) {
+        double time = has_times ? busy[i] : busy[count + i] * (double)task->duration / PS_PER_NS;
+        busy[i] = time > 0 ? time : 0;
+    }
+    return true;
 }
 
 /* The pipe that was busy longest, as in aic_mac. */
@@ -139,7 +171,7 @@ static void add_pipe(struct table *table, const struct metric_plan *plan, const 
 {
     const struct metric_column *busiest = NULL;
     double longest = 0;
-    for (uint32_t i = 0; busy && i < plan->columns.count; i++) {
+    for (uint32_t i = 0; busy && i < plan->columns.count / 2; i++) {
         if (busy[i] > longest) {
             busiest = &plan->columns.at[i];
             longest = busy[i];
@@ -155,34 +187,69 @@ static void add_pipe(struct table *table, const struct metric_plan *plan, const 
 
 enum grouping { BY_NAME, BY_TYPE, BY_SHAPE, GROUPINGS };
 
-static uint64_t key_of(const struct kernel *kernel, const text_id *shapes, enum grouping grouping)
+/* The rows in which a kernel counts when it runs on one kind of core. */
+struct rows {
+    uint32_t of[GROUPINGS];
+};
+
+struct kernel_rankings {
+    const struct profile *profile;
+    struct ranking by[GROUPINGS];
+    struct metric_plan pipes;
+    struct interner shapes, words, keys;
+    const text_id *shape_of;
+    ARRAY(struct rows) rows;
+    struct map rows_of_kernel;
+};
+
+static const char *type_name(const struct profile *profile, const struct kernel *kernel)
 {
-    return grouping == BY_TYPE
-               ? kernel->op_type
-               : pair_key(kernel->name, grouping == BY_SHAPE ? shapes[kernel->inputs] : 0);
+    const char *type = kernel_type(profile, kernel);
+    return type ? type : profile_text(profile, TEXT_NA);
 }
 
-static void add_kernels(struct ranking rankings[GROUPINGS], const struct profile *profile,
-                        const struct device *device, const text_id *shapes,
-                        const struct metric_plan *pipes)
+static struct rows find_rows(struct kernel_rankings *all, const struct task *task)
 {
-    uint32_t columns = pipes ? pipes->columns.count : 0;
-    double values[MOST_METRICS];
+    uint32_t index = launch_of(all->profile, task)->kernel;
+    const char *core_name = kernel_core(all->profile, task);
+    uint32_t core = core_name ? intern(&all->words, core_name, strlen(core_name)) : NO_INDEX;
+    const struct kernel *kernel = interned(&all->profile->kernels, index);
+    const char *type = type_name(all->profile, kernel);
+    const uint32_t keys[GROUPINGS][3] = {
+        [BY_NAME] = {core, kernel->name},
+        [BY_TYPE] = {core, intern(&all->words, type, strlen(type))},
+        [BY_SHAPE] = {core, kernel->name, all->shape_of[kernel->inputs]}};
+    struct rows rows;
+    for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++) {
+        struct entry *entry = entry_for(
+            &all->by[grouping], intern(&all->keys, keys[grouping], sizeof keys[grouping]), index);
+        entry->core = core_name;
+        rows.of[grouping] = array_index(&all->by[grouping].entries, entry);
+    }
+    return rows;
+}
+
+static void add_kernels(struct kernel_rankings *all, const struct device *device, bool with_pipes)
+{
+    const struct profile *profile = all->profile;
+    uint32_t pipes = all->pipes.columns.count / 2;
+    double busy[MOST_METRICS];
     array_each (task, &device->tasks) {
-        const struct kernel *kernel = operator_of(profile, task);
-        if (!kernel)
+        if (!operator_of(profile, task))
             continue;
-        bool counted = columns && task_metrics(profile, pipes, device, task, values);
+        uint64_t key = pair_key(launch_of(profile, task)->kernel, task_class(profile, task));
+        const struct rows *rows =
+            map_element(&all->rows_of_kernel, key, &all->rows, find_rows(all, task));
+        bool has_pipes = with_pipes && measure_pipes(profile, &all->pipes, device, task, busy);
         for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++) {
-            struct entry *entry = entry_for(&rankings[grouping], key_of(kernel, shapes, grouping),
-                                            launch_of(profile, task)->kernel);
+            struct entry *entry = &all->by[grouping].entries.at[rows->of[grouping]];
             /* As op_summary prints it, so that sums of that file agree. */
-            add_duration_to(&rankings[grouping], entry,
+            add_duration_to(&all->by[grouping], entry,
                             (double)to_nanoseconds(task->duration) / NS_PER_US);
-            if (counted && !entry->busy)
-                entry->busy = memory_zeroed(columns, sizeof *entry->busy);
-            for (uint32_t i = 0; counted && i < columns; i++)
-                entry->busy[i] += values[i];
+            if (has_pipes && !entry->busy)
+                entry->busy = memory_zeroed(pipes, sizeof *entry->busy);
+            for (uint32_t i = 0; has_pipes && i < pipes; i++)
+                entry->busy[i] += busy[i];
         }
     }
 }
@@ -195,44 +262,46 @@ static void add_shape(struct table *table, const struct interner *shapes, text_i
         add_text(table, interned(shapes, shape));
 }
 
-static void fill_operators(struct table *table, const struct profile *profile,
-                           const struct metric_plan *pipes, const struct interner *shapes,
-                           struct ranking *ranking, enum grouping grouping)
+static void fill_operators(struct table *table, struct kernel_rankings *all, enum grouping grouping)
 {
+    const struct profile *profile = all->profile;
+    struct ranking *ranking = &all->by[grouping];
     array_sort(&ranking->entries, larger_total);
     array_each (entry, &ranking->entries) {
         const struct kernel *kernel = interned(&profile->kernels, entry->first_item);
-        add_text(table,
-                 profile_text(profile, grouping == BY_TYPE ? kernel->op_type : kernel->name));
+        add_text(table, grouping == BY_TYPE ? type_name(profile, kernel)
+                                            : profile_text(profile, kernel->name));
         if (grouping == BY_SHAPE)
-            add_shape(table, shapes, (uint32_t)entry->key);
+            add_shape(table, &all->shapes, all->shape_of[kernel->inputs]);
         add_figures(table, ranking, entry);
-        add_pipe(table, pipes, entry->busy);
+        add_pipe(table, &all->pipes, entry->busy);
+        add_if_given(table, entry->core);
+        if (grouping == BY_TYPE)
+            add_if_given(table, kernel->op_type != TEXT_NA     ? "record"
+                                : kernel_type(profile, kernel) ? "name"
+                                                               : NULL);
     }
     ranking_release(ranking);
 }
 
 struct operator_rankings rank_operators(const struct profile *profile, const struct device *device)
 {
-    struct ranking rankings[GROUPINGS] = {0};
     struct operator_rankings result = {
-        table_create("top_ops", "name," FIGURES ",pipe"),
-        table_create("top_types", "name," FIGURES ",pipe"),
-        .by_shape = table_create("top_shapes", "name,shape," FIGURES ",pipe")};
-
-    struct metric_plan pipes = only_pipes(&profile->metrics);
-    struct interner shapes = {0};
-    const text_id *shape_of = name_shapes(profile, &shapes);
-    add_kernels(rankings, profile, device, shape_of, &pipes);
+        table_create("top_ops", "name," FIGURES ",pipe,core"),
+        table_create("top_types", "name," FIGURES ",pipe,core,type_from"),
+        .by_shape = table_create("top_shapes", "name,shape," FIGURES ",pipe,core")};
+    struct kernel_rankings all = {.profile = profile, .pipes = only_pipes(&profile->metrics)};
+    all.shape_of = name_shapes(profile, &all.shapes);
+    add_kernels(&all, device, true);
     for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++)
-        make_room(&rankings[grouping]);
-    add_kernels(rankings, profile, device, shape_of, NULL);
-    result.total_us = rankings[BY_NAME].total;
-    array_each (entry, &rankings[BY_NAME].entries)
+        make_room(&all.by[grouping]);
+    add_kernels(&all, device, false);
+    result.total_us = all.by[BY_NAME].total;
+    array_each (entry, &all.by[BY_NAME].entries)
         result.kernels += entry->count;
-    fill_operators(result.by_name, profile, &pipes, &shapes, &rankings[BY_NAME], BY_NAME);
-    fill_operators(result.by_type, profile, &pipes, &shapes, &rankings[BY_TYPE], BY_TYPE);
-    fill_operators(result.by_shape, profile, &pipes, &shapes, &rankings[BY_SHAPE], BY_SHAPE);
+    fill_operators(result.by_name, &all, BY_NAME);
+    fill_operators(result.by_type, &all, BY_TYPE);
+    fill_operators(result.by_shape, &all, BY_SHAPE);
     return result;
 }
 
@@ -267,22 +336,5 @@ struct table *rank_collectives(const struct profile *profile, const struct devic
         add_figures(table, &ranking, entry);
     }
     ranking_release(&ranking);
-    return table;
-}
-
-/* Calls nest, so there is no whole for them to have shares of. */
-struct table *rank_calls(const struct profile *profile)
-{
-    struct statistics all = call_statistics(profile);
-    struct table *table = table_create("top_apis", "name,level,count,total_us,mean_us,max_us");
-    array_each (row, &all.rows) {
-        add_text(table, profile_text(profile, row->name));
-        add_text(table, term_or_number(API_LEVELS, row->class));
-        add_integer(table, row->count);
-        add_real(table, row->total, 3);
-        add_real(table, row->total / (double)row->count, 3);
-        add_real(table, row->most, 3);
-    }
-    sort_rows(table, "total_us");
     return table;
 }

@@ -11,4 +11,3 @@ struct operator_rankings {
 
 struct operator_rankings rank_operators(const struct profile *profile, const struct device *device);
 struct table *rank_collectives(const struct profile *profile, const struct device *device);
-struct table *rank_calls(const struct profile *profile);

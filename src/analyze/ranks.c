@@ -29,9 +29,9 @@ static void number_the_rest(struct job *job, diagnostic_list *diagnostics)
     }
     if (unranked && job->ranks.count > 1)
         diagnose(diagnostics, SEVERITY_NOTE, "",
-                 format_text("%u of %u inputs state no rank, and are numbered %s", unranked,
-                             job->ranks.count,
-                             by_device ? "by their device" : "in the order of their paths"));
+                 format_text("%u of %u inputs %s numbered %s", unranked, job->ranks.count,
+                             unranked == 1 ? "states no rank, and is" : "state no rank, and are",
+                             by_device ? "by device" : "in the order of the paths"));
 }
 
 struct entry {

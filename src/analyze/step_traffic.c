@@ -12,8 +12,9 @@ static bool begins(const char *text, const char *prefix)
 }
 
 collective_groups group_collectives(const struct profile *profile, const struct device *device,
-                                    const step_list *steps)
+                                    bool by_step)
 {
+    const step_list *steps = by_step ? &device->numbered_steps : &(step_list){0};
     collective_groups groups = {0};
     for (uint32_t i = 0; i < MAX(steps->count, 1); i++) {
         const char *step = steps->count ? format_text("step%" PRIu64, steps->at[i].number) : "step";
@@ -21,7 +22,7 @@ collective_groups group_collectives(const struct profile *profile, const struct 
         array_push(&groups, (struct collective_group){step, .type = "collective"});
     }
     array_each (collective, &device->collectives) {
-        uint32_t step = steps->count > 1 ? step_at(steps, collective->span.start) : 0;
+        uint32_t step = steps->count ? collective->step : 0;
         if (step != NO_INDEX)
             array_push(
                 &groups.at[2 * step + !is_point_to_point(profile_text(profile, collective->name))]

@@ -12,7 +12,7 @@ struct collective_group {
 /* Two for each step, p2p first. Collectives outside the steps are in none. */
 typedef ARRAY(struct collective_group) collective_groups;
 collective_groups group_collectives(const struct profile *profile, const struct device *device,
-                                    const step_list *steps);
+                                    bool by_step);
 
 /* The fastest, the median, the slowest or the total of one kind of collective on one link. */
 struct ranked_link {

@@ -1,130 +1,128 @@
 #include "analyze/steps.h"
 
-#include "base/sort.h"
-
-uint32_t main_model(const struct device *device)
+static bool is_receive(const struct profile *profile, const struct collective *collective)
 {
-    struct map counts = {0};
-    uint32_t best = NO_MODEL, most = 0;
-    array_each (step, &device->steps) {
-        uint32_t count = map_get_or_put(&counts, step->model, 0) + 1;
-        map_put(&counts, step->model, count);
-        if (count > most || step->model == NO_MODEL) {
-            best = step->model;
-            most = step->model == NO_MODEL ? UINT32_MAX : count;
-        }
-    }
-    map_release(&counts);
-    return best;
+    return starts_with(profile_text(profile, collective->name), "hcom_receive");
 }
 
-step_list model_steps(const struct device *device, uint32_t model)
+static void add_own_work(struct step_work *works, const struct profile *profile,
+                         const struct device *device, const struct overlap *overlap)
 {
-    step_list steps = {0};
-    array_each (step, &device->steps) {
-        if (step->model != model)
+    uint32_t count = device->numbered_steps.count;
+    instant(*reached)[ACTIVITIES] = memory_zeroed(count, sizeof *reached);
+    array_each (task, &device->tasks) {
+        if (task->step >= count || !is_computing(profile, task))
             continue;
-        struct interval span = step->span;
-        if (steps.count)
-            span.start = MAX(span.start, array_last(&steps)->span.end);
-        array_push(&steps, (struct numbered_step){step->index, span, NO_SPAN});
-    }
-    return steps;
-}
-
-step_list framework_steps(const struct framework *framework)
-{
-    step_list steps = {0};
-    array_each (step, &framework->steps)
-        array_push(&steps, (struct numbered_step){step->number, step->device, step->host});
-    return steps;
-}
-
-step_list whole_steps(const struct profile *profile, const struct device *device)
-{
-    if (!profile->framework.steps.count)
-        return model_steps(device, main_model(device));
-    step_list steps = framework_steps(&profile->framework);
-    array_each (step, &steps)
-        step->span.start = MIN(
-            step->span.start, profile->framework.steps.at[array_index(&steps, step)].waiting_since);
-    return steps;
-}
-
-step_list output_steps(const struct profile *profile)
-{
-    /* In graph mode, MindSpore's steps are known only to the device. */
-    if (!profile->framework.steps.count && profile->framework.kind == FRAMEWORK_MINDSPORE &&
-        profile->devices.count)
-        return whole_steps(profile, &profile->devices.at[0]);
-    return framework_steps(&profile->framework);
-}
-
-DEFINE_ORDER(ends_before, struct numbered_step, a->span.end < b->span.end)
-
-uint32_t step_at(const step_list *steps, instant time)
-{
-    const struct numbered_step key = {.span.end = time};
-    size_t rank = sort_rank((const char *)steps->at, steps->count, sizeof key, &key, ends_before);
-    return rank < steps->count && steps->at[rank].span.start <= time ? (uint32_t)rank : NO_INDEX;
-}
-
-/* NULL if the interval starts in no step. */
-static struct step_time *count_in(struct step_time *rows, const step_list *steps,
-                                  struct interval span)
-{
-    uint32_t step = steps->count ? step_at(steps, span.start) : 0;
-    if (step == NO_INDEX)
-        return NULL;
-    widen(&rows[step].span, span);
-    return &rows[step];
-}
-
-static void fill_rows(struct step_time *rows, const struct profile *profile,
-                      const struct device *device, const struct overlap *overlap,
-                      const step_list *steps)
-{
-    for (enum activity activity = 0; activity < ACTIVITIES; activity++) {
-        array_each (span, &overlap->sets[activity]) {
-            struct step_time *row = count_in(rows, steps, *span);
-            if (!row)
-                continue;
-            row->activities[activity] += span_length(*span);
-            if (activity != FREE)
-                row->first_work = MIN(row->first_work, span->start);
-        }
+        struct step_work *work = &works[task->step];
+        work->first_start = MIN(work->first_start, task->start);
+        work->activities[COMPUTING] += span_length(not_yet_covered(
+            &reached[task->step][COMPUTING], (struct interval){task->start, task_end(task)}));
     }
     array_each (collective, &device->collectives) {
-        if (!starts_with(profile_text(profile, collective->name), "hcom_receive"))
+        if (collective->step >= count)
             continue;
-        struct step_time *row = count_in(rows, steps, collective->span);
-        if (row)
-            row->bubble = add_saturating(row->bubble, span_length(collective->span));
+        struct step_work *work = &works[collective->step];
+        struct interval span =
+            not_yet_covered(&reached[collective->step][COMMUNICATING], collective->span);
+        work->first_start = MIN(work->first_start, collective->span.start);
+        work->activities[COMMUNICATING] += span_length(span);
+        work->activities[EXPOSED_COMMUNICATION] +=
+            set_length_within(&overlap->sets[EXPOSED_COMMUNICATION], span);
+    }
+    memory_release(reached);
+}
+
+static void add_work_within(struct step_work *work, const struct overlap *overlap,
+                            struct interval span)
+{
+    for (enum activity activity = 0; activity < FREE; activity++) {
+        const interval_list *set = &overlap->sets[activity];
+        work->activities[activity] = set_length_within(set, span);
+        if (set_meets(set, span))
+            work->first_start = MIN(work->first_start, set->at[set_rank(set, span.start)].start);
     }
 }
 
-step_time_list measure_steps(const struct profile *profile, const struct overlap *overlaps,
-                             const step_list *steps)
+struct step_work *measure_step_work(const struct profile *profile, const struct device *device,
+                                    const struct overlap *overlap)
+{
+    const step_list *steps = &device->numbered_steps;
+    struct step_work *works = memory_zeroed(steps->count, sizeof *works);
+    for (uint32_t i = 0; i < steps->count; i++) {
+        works[i].first_start = INT64_MAX;
+        if (device->step_source == STEPS_TIMED)
+            add_work_within(&works[i], overlap, steps->at[i].span);
+    }
+    if (steps->count && device->step_source != STEPS_TIMED)
+        add_own_work(works, profile, device, overlap);
+    array_each (collective, &device->collectives)
+        if (collective->step < steps->count && is_receive(profile, collective))
+            works[collective->step].bubble =
+                add_saturating(works[collective->step].bubble, span_length(collective->span));
+    return works;
+}
+
+bool outputs_have_steps(const struct profile *profile)
+{
+    /* In graph mode, MindSpore's steps are known only to the device. */
+    array_each (device, &profile->devices)
+        if (device->numbered_steps.count && (device->step_source == STEPS_OF_FRAMEWORK ||
+                                             profile->framework.kind == FRAMEWORK_MINDSPORE))
+            return true;
+    return false;
+}
+
+static void add_row(step_time_list *times, struct step_time row, instant began)
+{
+    bool has_work = row.work.first_start != INT64_MAX;
+    if (has_work && began != INT64_MAX)
+        row.preparing = row.work.first_start - began;
+    if (has_work || row.work.activities[FREE])
+        array_push(times, row);
+}
+
+/* The frameworks go by the recorded times, and leave out the wait for a step's first work. */
+static void add_step_rows(step_time_list *times, const struct profile *profile,
+                          const struct device *device, const struct overlap *overlap)
+{
+    struct step_work *works = measure_step_work(profile, device, overlap);
+    const interval_list *idle = &overlap->sets[FREE];
+    bool of_framework = device->step_source == STEPS_OF_FRAMEWORK;
+    uint32_t next = 0;
+    array_each (step, &device->numbered_steps) {
+        struct step_work work = works[array_index(&device->numbered_steps, step)];
+        struct interval span =
+            of_framework ? (struct interval){step->work.start, MAX(step->work.end, step->host.end)}
+                         : step->span;
+        for (; next < idle->count && idle->at[next].start < span.end; next++)
+            if (idle->at[next].start >= span.start)
+                work.activities[FREE] += span_length(idle->at[next]);
+        add_row(times, (struct step_time){.step = step, .device = device->setup->id, .work = work},
+                of_framework ? step->host.start : INT64_MAX);
+    }
+    memory_release(works);
+}
+
+static void add_whole_row(step_time_list *times, const struct profile *profile,
+                          const struct device *device, const struct overlap *overlap)
 {
     const range_list *operators = &profile->framework.operators;
-    uint32_t count = MAX(steps->count, 1);
-    struct step_time *rows = memory_resize(NULL, count, sizeof *rows);
+    struct step_work work = {.first_start = INT64_MAX};
+    add_work_within(&work, overlap, ALL_TIME);
+    work.activities[FREE] = set_length_within(&overlap->sets[FREE], ALL_TIME);
+    array_each (collective, &device->collectives)
+        if (is_receive(profile, collective))
+            work.bubble = add_saturating(work.bubble, span_length(collective->span));
+    add_row(times, (struct step_time){.device = device->setup->id, .work = work},
+            operators->count ? operators->at[0].span.start : INT64_MAX);
+}
+
+step_time_list measure_steps(const struct profile *profile, const struct overlap *overlaps)
+{
     step_time_list times = {0};
-    array_each (device, &profile->devices) {
-        for (uint32_t i = 0; i < count; i++)
-            rows[i] = (struct step_time){steps->count ? &steps->at[i] : NULL, device->setup->id,
-                                         .span = NO_SPAN, .first_work = INT64_MAX};
-        fill_rows(rows, profile, device, &overlaps[array_index(&profile->devices, device)], steps);
-        for (struct step_time *row = rows; row < rows + count; row++) {
-            instant began = row->step          ? row->step->host.start
-                            : operators->count ? operators->at[0].span.start
-                                               : INT64_MAX;
-            if (began != INT64_MAX && row->first_work != INT64_MAX)
-                row->preparing = row->first_work - began;
-            if (row->span.start <= row->span.end)
-                array_push(&times, *row);
-        }
-    }
-    memory_release(rows);
+    bool by_step = outputs_have_steps(profile);
+    array_each (device, &profile->devices)
+        (by_step ? add_step_rows : add_whole_row)(
+            &times, profile, device, &overlaps[array_index(&profile->devices, device)]);
     return times;
 }

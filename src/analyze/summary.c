@@ -2,42 +2,85 @@
 
 #include <math.h>
 
+#include "analyze/calls.h"
 #include "analyze/description.h"
 #include "analyze/exchanges.h"
 #include "analyze/gaps.h"
 #include "analyze/rankings.h"
+#include "analyze/steps.h"
 #include "base/parallel.h"
 
 #define SHARE_COLUMNS "duration_us,computing_us,communication_us,free_us,overlapped_us,waiting_us"
 
-/* The communication is that which computing does not hide. `waited` is nanoseconds. */
-static void add_shares(struct table *table, const struct overlap *overlap, struct interval span,
-                       int64_t length, double waited)
+/* The communication is that which computing does not hide. All are nanoseconds. */
+static void add_shares(struct table *table, const int64_t times[ACTIVITIES], double waited)
 {
-    int64_t computing = set_length_within(&overlap->sets[COMPUTING], span);
-    int64_t exposed = set_length_within(&overlap->sets[EXPOSED_COMMUNICATION], span);
-    length = MAX(length, computing + exposed + set_length_within(&overlap->sets[FREE], span));
-    add_duration(table, length);
-    add_duration(table, computing);
-    add_duration(table, exposed);
-    add_duration(table, length - computing - exposed);
-    add_duration(table, set_length_within(&overlap->sets[COMMUNICATING], span) - exposed);
+    add_duration(table, times[COMPUTING] + times[EXPOSED_COMMUNICATION] + times[FREE]);
+    add_duration(table, times[COMPUTING]);
+    add_duration(table, times[EXPOSED_COMMUNICATION]);
+    add_duration(table, times[FREE]);
+    add_duration(table, times[COMMUNICATING] - times[EXPOSED_COMMUNICATION]);
     add_real(table, waited / NS_PER_US, 3);
 }
 
-static struct table *list_steps(const struct window *window, const step_list *steps,
-                                const struct overlap *overlap, const double *waited)
+static int64_t length_in_window(const struct window *window, struct interval span)
 {
-    struct table *table = table_create("steps", "step," SHARE_COLUMNS ",start_us");
-    for (uint32_t i = 0; i < steps->count; i++) {
-        add_integer(table, (int64_t)steps->at[i].number);
-        struct interval span = steps->at[i].span;
-        add_shares(table, overlap, span,
-                   window->text ? set_length_within(&window->device, span) : span_length(span),
-                   waited[i]);
-        add_instant(table, steps->at[i].span.start);
+    return span.start >= span.end ? 0
+           : window->text         ? set_length_within(&window->device, span)
+                                  : span_length(span);
+}
+
+/* A step also holds the idle time before the device's first work, and after its last. */
+static int64_t idle_in(const struct profile *profile, const struct device *device,
+                       const struct work_span *work, struct interval span)
+{
+    struct interval edges[] = {{span.start, MIN(span.end, work->span.start)},
+                               {MAX(span.start, MAX(work->span.start, work->span.end)), span.end}};
+    int64_t idle = set_length_within(&work->overlap.sets[FREE], span);
+    for (size_t i = 0; i < COUNT_OF(edges); i++) {
+        int64_t length = length_in_window(&profile->window, edges[i]);
+        if (length && profile->window.by_step)
+            length -= set_length_within(&device->cut_computing, edges[i]) +
+                      set_length_within(&device->cut_communication, edges[i]);
+        idle += MAX(length, 0);
     }
+    return idle;
+}
+
+static struct table *list_steps(const struct profile *profile, const struct device *device,
+                                const struct work_span *work, const double *waited)
+{
+    struct table *table = table_create("steps", "step," SHARE_COLUMNS ",start_us,kernels");
+    const step_list *steps = &device->numbered_steps;
+    struct step_work *works = measure_step_work(profile, device, &work->overlap);
+    uint32_t *kernels = memory_zeroed(steps->count, sizeof *kernels);
+    for (uint32_t i = 0; steps->count && i < device->tasks.count; i++)
+        if (device->tasks.at[i].step < steps->count && operator_of(profile, &device->tasks.at[i]))
+            kernels[device->tasks.at[i].step]++;
+    for (uint32_t i = 0; i < steps->count; i++) {
+        works[i].activities[FREE] = idle_in(profile, device, work, steps->at[i].span);
+        add_integer(table, (int64_t)steps->at[i].number);
+        add_shares(table, works[i].activities, waited[i]);
+        add_instant(table, steps->at[i].span.start);
+        add_integer(table, kernels[i]);
+    }
+    memory_release(works);
+    memory_release(kernels);
     return table;
+}
+
+static void add_outside(struct table *table, const struct profile *profile,
+                        const struct work_span *work)
+{
+    struct interval whole = profile->setup.span;
+    struct interval edges[] = {{whole.start, work->span.start}, {work->span.end, whole.end}};
+    for (size_t i = 0; i < COUNT_OF(edges); i++) {
+        if (work->span.start > work->span.end)
+            add_none(table);
+        else
+            add_duration(table, length_in_window(&profile->window, edges[i]));
+    }
+    add_duration(table, work->free_outside);
 }
 
 static struct table *list_gaps(const struct profile *profile, const struct device *device,
@@ -80,13 +123,12 @@ static void add_identity(struct table *table, const struct profile *profile,
 struct parts {
     const struct profile *profile;
     const struct device *device;
-    step_list steps;
     size_t most_gaps;
-    struct overlap overlap;
+    struct work_span work;
     struct operator_rankings operators;
     struct exchanges exchanges;
     struct table *gaps, *calls, *collectives;
-    int64_t host_late;
+    int64_t host_late, unexplained;
 };
 
 enum part { PART_OPERATORS, PART_GAPS, PART_CALLS, PART_COMMUNICATION, PARTS };
@@ -99,16 +141,18 @@ static void work_out(void *context, size_t part)
     if (part == PART_OPERATORS) {
         parts->operators = rank_operators(profile, device);
     } else if (part == PART_GAPS) {
-        parts->overlap = measure_overlap(profile, device);
-        gap_list gaps = find_gaps(profile, device, &parts->overlap);
+        parts->work = measure_work(profile, device);
+        gap_list gaps = find_gaps(profile, device, &parts->work.overlap);
         parts->gaps = list_gaps(profile, device, &gaps, parts->most_gaps);
-        array_each (gap, &gaps)
+        array_each (gap, &gaps) {
             parts->host_late += gap->host_delay;
+            parts->unexplained += gap->cause == GAP_UNKNOWN ? span_length(gap->span) : 0;
+        }
         array_release(&gaps);
     } else if (part == PART_CALLS) {
         parts->calls = rank_calls(profile);
     } else {
-        parts->exchanges = measure_exchanges(profile, device, &parts->steps);
+        parts->exchanges = measure_exchanges(profile, device);
         parts->collectives = rank_collectives(profile, device);
     }
 }
@@ -117,18 +161,21 @@ static struct summary summarize_device(const struct profile *profile, const stru
                                        const char *path, size_t most_gaps)
 {
     const struct device *device = given ? given : &(struct device){0};
-    step_list steps = whole_steps(profile, device);
-    struct parts parts = {profile, device, steps, .most_gaps = most_gaps};
+    step_list steps = device->numbered_steps;
+    struct parts parts = {profile, device, .most_gaps = most_gaps};
     parallel_for(PARTS, work_out, &parts);
     struct operator_rankings operators = parts.operators;
     struct exchanges exchanges = parts.exchanges;
     struct table *overview = table_create(
-        "captures", "rank,kernels,kernel_us,collectives,step_count,step_us," SHARE_COLUMNS
-                    ",host_late_us,path,status,host,device,chip,level,stage,world_size,window");
-    struct table *step_table =
-        list_steps(&profile->window, &steps, &parts.overlap, exchanges.waited_in_step);
+        "captures",
+        "rank,kernels,kernel_us,collectives,step_count,step_us," SHARE_COLUMNS
+        ",host_late_us,path,status,host,device,chip,level,stage,world_size,window,"
+        "startup_us,teardown_us,outside_free_us,clock_offset_us,step_source,unexplained_us");
+    struct table *step_table = list_steps(profile, device, &parts.work, exchanges.waited_in_step);
     double in_steps = 0;
-
+    int64_t times[ACTIVITIES];
+    for (enum activity activity = 0; activity < ACTIVITIES; activity++)
+        times[activity] = set_length_within(&parts.work.overlap.sets[activity], ALL_TIME);
     for (uint32_t i = 0; i < steps.count; i++)
         in_steps += cell_number(cell_named(step_table, i, "duration_us"));
 
@@ -138,9 +185,13 @@ static struct summary summarize_device(const struct profile *profile, const stru
     add_integer(overview, device->collectives.count);
     add_integer(overview, steps.count);
     add_real(overview, steps.count ? in_steps / steps.count : NAN, 3);
-    add_shares(overview, &parts.overlap, ALL_TIME, 0, exchanges.waited);
+    add_shares(overview, times, exchanges.waited);
     add_duration(overview, parts.host_late);
     add_identity(overview, profile, given, path);
+    add_outside(overview, profile, &parts.work);
+    add_duration(overview, device->clock_offset);
+    add_if_given(overview, step_source_name(device->step_source));
+    add_duration(overview, parts.unexplained);
     return (struct summary){{overview, step_table, operators.by_name, operators.by_type,
                              operators.by_shape, parts.calls, parts.collectives, parts.gaps,
                              exchanges.groups, exchanges.arrivals, exchanges.links,

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "analyze/steps.h"
+#include "analyze/intervals.h"
 #include "base/sort.h"
 
 DEFINE_ORDER(starts_before, struct interval, a->start < b->start)
@@ -18,12 +18,12 @@ static interval_list as_set(interval_list spans)
     return set;
 }
 
-/* When the program asked for the task; NO_INSTANT for one that a graph replays. */
-static instant asked_at(const struct profile *profile, const struct task *task)
+/* When the operator began that asked for the task, or else its launch; or NO_INSTANT. */
+static instant operator_start(const struct profile *profile, const struct task *task)
 {
-    const struct launch *launch = launch_of(profile, task);
+    const struct launch *launch = origin_of(profile, task);
     const struct framework *framework = &profile->framework;
-    if (launch->flags & LAUNCH_UNSEEN || launch->model != NO_MODEL)
+    if (!launch)
         return NO_INSTANT;
     uint32_t owner = operator_of_call(framework, launch->call);
     return owner == NO_INDEX ? launch->time : framework->operators.at[owner].span.start;
@@ -38,7 +38,7 @@ static interval_list other_side(const struct profile *profile, const interval_li
         array_push(&hulls, NO_SPAN);
     array_each (device, &profile->devices) {
         array_each (task, &device->tasks) {
-            instant asked = asked_at(profile, task);
+            instant asked = operator_start(profile, task);
             uint32_t place =
                 asked == NO_INSTANT ? NO_INDEX : set_place(set, from_host ? asked : task->start);
             if (place < hulls.count)
@@ -58,7 +58,7 @@ static const char *find_steps(const struct profile *profile, const struct window
     struct interval host = NO_SPAN, on_devices = NO_SPAN;
     array_each (device, &profile->devices) {
         step_list steps =
-            request->of_model ? model_steps(device, request->model) : whole_steps(profile, device);
+            request->of_model ? model_steps(device, request->model) : device->numbered_steps;
         array_each (step, &steps) {
             least = MIN(least, step->number);
             most = MAX(most, step->number);
@@ -75,6 +75,9 @@ static const char *find_steps(const struct profile *profile, const struct window
         return format_text("no such step: the capture has steps %" PRIu64 " to %" PRIu64, least,
                            most);
     array_push(&window->device, on_devices);
+    window->by_step = !request->of_model;
+    window->first_step = request->first_step;
+    window->last_step = request->last_step;
     if (host.start > host.end) {
         interval_list launches = other_side(profile, &window->device, false);
         array_each (span, &launches)
@@ -142,6 +145,9 @@ void apply_window(struct profile *profile, const struct window_request *request)
                  format_text("%s: %s", request->text, problem));
         return;
     }
-    profile->window = (struct window){request->text, as_set(window.host), as_set(window.device)};
+    window.text = request->text;
+    window.host = as_set(window.host);
+    window.device = as_set(window.device);
+    profile->window = window;
     cut_to_window(profile);
 }

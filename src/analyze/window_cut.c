@@ -1,5 +1,5 @@
 /* Removes or hides what lies outside a profile's window. */
-#include "analyze/intervals.h"
+#include "analyze/overlap.h"
 #include "analyze/window.h"
 
 #define KEEP_IF(item, array, ...)                                                                  \
@@ -29,25 +29,54 @@ static bool mostly_holds(const interval_list *set, const int64_t *sums, struct i
     return inside > span_length(span) - inside;
 }
 
-/* Steps may overlap, so walking the set for each could be quadratic. */
-static void cut_steps(struct device *device, const interval_list *set)
+static bool wants_step(const struct window *window, const struct numbered_step *step)
 {
+    return step && step->number >= window->first_step && step->number <= window->last_step;
+}
+
+/* Steps may overlap, so walking the set for each could be quadratic. */
+static void cut_steps(struct device *device, const struct window *window)
+{
+    const interval_list *set = &window->device;
     int64_t *sums = memory_zeroed(set->count + 1, sizeof *sums);
+    bool *keeps = memory_zeroed(device->numbered_steps.count, sizeof *keeps);
     for (uint32_t i = 0; i < set->count; i++)
         sums[i + 1] = sums[i] + span_length(set->at[i]);
     KEEP_IF(step, &device->steps, mostly_holds(set, sums, step->span));
+    array_each (step, &device->numbered_steps)
+        keeps[array_index(&device->numbered_steps, step)] =
+            window->by_step ? wants_step(window, step) : mostly_holds(set, sums, step->span);
+    if (device->step_source == STEPS_OF_FRAMEWORK) { /* whatever is kept keeps its Step Id */
+        array_each (task, &device->tasks)
+            if (step_of_task(device, task))
+                keeps[task->step] = true;
+    }
+    keep_steps(device, keeps);
+    memory_release(keeps);
     memory_release(sums);
 }
 
+static bool keeps_collective(struct device *device, const struct window *window,
+                             const struct collective *collective)
+{
+    if (window->by_step ? wants_step(window, step_of_collective(device, collective))
+                        : holds(&window->device, collective->span.start))
+        return true;
+    extend_set(&device->cut_communication, collective->span);
+    return false;
+}
+
 /* A collective is kept whole or not at all. Returns which tasks are kept. */
-static bool *cut_collectives(struct device *device, const interval_list *set)
+static bool *cut_collectives(struct device *device, const struct window *window)
 {
     bool *keeps = memory_zeroed(device->tasks.count, sizeof *keeps);
-    for (uint32_t i = 0; i < device->tasks.count; i++)
-        keeps[i] = holds(set, device->tasks.at[i].start);
+    array_each (task, &device->tasks)
+        keeps[array_index(&device->tasks, task)] =
+            window->by_step ? wants_step(window, step_of_task(device, task))
+                            : holds(&window->device, task->start);
     array_each (transfer, &device->transfers)
         keeps[transfer->task] = false;
-    KEEP_IF(collective, &device->collectives, holds(set, collective->span.start));
+    KEEP_IF(collective, &device->collectives, keeps_collective(device, window, collective));
     __typeof__(device->transfers) kept = {0};
     array_each (collective, &device->collectives) {
         uint32_t first = collective->first_transfer;
@@ -63,9 +92,15 @@ static bool *cut_collectives(struct device *device, const interval_list *set)
     return keeps;
 }
 
-static void cut_tasks(struct device *device, const interval_list *set)
+static void cut_tasks(const struct profile *profile, struct device *device)
 {
-    bool *keeps = cut_collectives(device, set);
+    bool *keeps = cut_collectives(device, &profile->window);
+    array_each (task, &device->tasks)
+        if (!keeps[array_index(&device->tasks, task)] && is_computing(profile, task))
+            extend_set(&device->cut_computing, (struct interval){task->start, task_end(task)});
+    interval_list all_communication = device->cut_communication;
+    device->cut_communication = set_difference(&all_communication, &device->cut_computing);
+    array_release(&all_communication);
     uint32_t *place = memory_resize(NULL, device->tasks.count, sizeof *place);
     for (uint32_t i = 0, next = 0; i < device->tasks.count; next += keeps[i++])
         place[i] = next;
@@ -85,16 +120,17 @@ static void cut_frequencies(level_list *levels, struct interval hull)
         levels->at[0].time = MAX(levels->at[0].time, hull.start);
 }
 
-static void cut_device(struct device *device, const interval_list *set)
+static void cut_device(const struct profile *profile, struct device *device)
 {
+    const interval_list *set = &profile->window.device;
     struct map ran = {0};
-    cut_tasks(device, set);
+    cut_tasks(profile, device);
     for (uint32_t i = 0; device->l2_results.count && i < device->tasks.count; i++)
         map_put(&ran, pair_key(device->tasks.at[i].id.stream, device->tasks.at[i].id.task), 0);
     KEEP_IF(result, &device->l2_results,
             map_get(&ran, pair_key(result->id.stream, result->id.task)) != NO_INDEX);
     KEEP_IF(phase, &device->turn_phases, holds(set, phase->start));
-    cut_steps(device, set);
+    cut_steps(device, &profile->window);
     KEEP_IF(passage, &device->marks, holds(set, passage->span.start));
     cut_frequencies(&device->frequencies,
                     set->count ? (struct interval){set->at[0].start, array_last(set)->end}
@@ -186,14 +222,13 @@ static void cut_framework(struct profile *profile, const bool *launched)
         event->hidden = !holds(&window->host, event->time);
     KEEP_IF(block, &framework->blocks,
             !framework->memory.at[block->events[MEMORY_ALLOCATE]].hidden);
-    KEEP_IF(step, &framework->steps, set_meets(&window->device, step->device));
 }
 
 void cut_to_window(struct profile *profile)
 {
     const struct window *window = &profile->window;
     array_each (device, &profile->devices)
-        cut_device(device, &window->device);
+        cut_device(profile, device);
     bool *launched = cut_launches(profile);
     array_each (call, &profile->calls)
         if (!launched[array_index(&profile->calls, call)] && !holds(&window->host, call->start) &&

@@ -18,7 +18,7 @@ const char *counted(double count, const char *noun)
     return format_text("%.0f %s%s", count, noun, hisses ? "es" : "s");
 }
 
-const char *percent_of(double part, double whole)
+const char *share_text(double part, double whole)
 {
     double percent = whole > 0 ? 100 * part / whole : 0;
     if (percent > 0 && percent < 0.05)

@@ -6,4 +6,4 @@ const char *counted(double count, const char *noun);
 
 /* A share of a whole, as "40.1%". One that is neither nothing nor all never reads as if it were:
  * it is "under 0.1%" or "over 99.9%". */
-const char *percent_of(double part, double whole);
+const char *share_text(double part, double whole);

@@ -124,7 +124,7 @@ static uint32_t export_run(struct exporter exporter, struct profile *profile, co
     batch.exporter.options = &options;
     batch.exporter.folder = RUN_OUTPUT_FOLDER;
     batch.exporter.stamp = NULL;
-    batch.exporter.steps = output_steps(profile);
+    batch.exporter.by_step = outputs_have_steps(profile);
     for (size_t i = 0; i < COUNT_OF(RUN_OUTPUTS); i++) {
         bool needs_level1 = RUN_OUTPUTS[i] == &OP_STATISTIC || RUN_OUTPUTS[i] == &API_STATISTIC;
         if (is_wanted(&options, RUN_OUTPUTS[i]->kind) &&

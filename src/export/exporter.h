@@ -18,7 +18,7 @@ struct exporter {
     const struct overlap *overlaps;       /* by device */
     uint64_t counter_turns;               /* a bit for the turn of each layer that is present */
     const char *folder;
-    step_list steps; /* for a framework's outputs */
+    bool by_step; /* for a framework's outputs */
 };
 
 struct exporter make_exporter(const struct profile *profile, const struct export_options *options);

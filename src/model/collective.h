@@ -47,7 +47,8 @@ struct collective {
     uint32_t call, model, ranks;
     uint32_t first_transfer, transfer_count; /* by plane, then by start */
     bool point_to_point;
-    bool fused; /* the communication half of an MC2 operator */
+    bool fused;    /* the communication half of an MC2 operator */
+    uint32_t step; /* see step_of_collective */
 };
 
 /* Both go by a name such as hcom_allReduce__612_4_1, whose type is hcom_allReduce_. */

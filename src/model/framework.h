@@ -55,8 +55,6 @@ struct memory_block {
 struct framework_step {
     uint64_t number;
     struct interval host;
-    struct interval device; /* starts no earlier than the step before ends; without its end */
-    instant waiting_since;  /* when it had begun on the host and the device was free for it */
 };
 
 struct framework {
@@ -72,8 +70,9 @@ struct framework {
     index_array shape_labels; /* MindSpore's recorded shapes, which have no times */
     memory_event_list memory; /* by time */
     ARRAY(struct memory_block) blocks;
-    ARRAY(struct framework_step) steps;
-    uint32_t *operator_of_call; /* for each call that launches, or NO_INDEX; may be NULL */
+    ARRAY(struct framework_step) steps; /* in order; no two overlap */
+    uint32_t *operator_of_call;         /* for each call that launches, or NO_INDEX; may be NULL */
+    instant *queued_at; /* for each call, when the task queue got it, or NO_INSTANT; may be NULL */
 };
 
 static inline const struct label *label_of(const struct framework *framework,

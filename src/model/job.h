@@ -61,8 +61,12 @@ struct rank {
     text_id host, chip, window; /* TEXT_NA if unknown */
     int level;                  /* 0, 1 for any above, or -1 if unknown */
     bool number_is_made_up, is_partial;
-    bool sends; /* from point to point, as pipelines do */
-    double kernel_us;
+    bool sends;             /* from point to point, as pipelines do */
+    bool is_first_baseline; /* see analyze/first_baselines.h */
+    bool has_framework_steps, has_marked_steps;
+    text_id capture; /* the path that its summary states */
+    double kernel_us, clock_offset_us;
+    double outside_idle_us; /* before and after its work; 0 where `whole` holds that too */
     struct rank_step whole;
     ARRAY(struct rank_step) steps;
     ARRAY(struct rank_operator) operators;

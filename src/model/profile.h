@@ -26,6 +26,11 @@ struct device {
     ARRAY(struct device_mark) marks; /* by start */
     level_list frequencies;          /* MHz, from the start of the span to its end */
     ARRAY(struct l2_result) l2_results;
+    step_list numbered_steps;
+    enum step_source step_source;
+    int64_t
+        clock_offset; /* estimated nanoseconds to add to its times, to compare with the host's */
+    interval_list cut_computing, cut_communication; /* left out by the window; disjoint */
 };
 
 struct link_counts {
@@ -36,6 +41,8 @@ struct link_counts {
 struct window {
     const char *text; /* as the user asked for it; NULL for the whole capture */
     interval_list host, device;
+    bool by_step; /* it holds the work of these steps, whenever that ran */
+    uint64_t first_step, last_step;
 };
 
 struct profile {
@@ -69,6 +76,51 @@ static inline const struct launch *launch_of(const struct profile *profile, cons
 {
     return &profile->launches.at[task->launch];
 }
+
+/* The launch that set off this run: the task's own, or its graph's replay. NULL if not known. */
+static inline const struct launch *origin_of(const struct profile *profile, const struct task *task)
+{
+    uint32_t launch = task->is_replayed ? task->replay : task->launch;
+    return launch == NO_INDEX || profile->launches.at[launch].flags & LAUNCH_UNSEEN
+               ? NULL
+               : &profile->launches.at[launch];
+}
+
+/* When the program asked for a launch, which a framework's task queue may make much later. */
+static inline instant asked_at(const struct profile *profile, const struct launch *launch)
+{
+    const instant *queued_at = profile->framework.queued_at;
+    return launch->call == NO_INDEX ? launch->time
+           : queued_at && queued_at[launch->call] != NO_INSTANT
+               ? queued_at[launch->call]
+               : profile->calls.at[launch->call].start;
+}
+
+/* The step in which the work was launched, or NULL. */
+static inline const struct numbered_step *step_of_task(const struct device *device,
+                                                       const struct task *task)
+{
+    return task->step < device->numbered_steps.count ? &device->numbered_steps.at[task->step]
+                                                     : NULL;
+}
+
+static inline const struct numbered_step *step_of_collective(const struct device *device,
+                                                             const struct collective *collective)
+{
+    const step_list *steps = &device->numbered_steps;
+    return collective->step < steps->count ? &steps->at[collective->step] : NULL;
+}
+
+/* To give a device steps: set `step_source`, list them in `numbered_steps` with NO_SPAN for what is
+ * not known, put a place in that list or NO_INDEX in the `step` of each task and collective, and
+ * call this. It widens each step to its work, and starts it no earlier than the last one ends. */
+void settle_steps(const struct profile *profile, struct device *device);
+/* Work of the other steps is left in none. */
+void keep_steps(struct device *device, const bool *keeps);
+
+/* The model with the most iterations; NO_MODEL, which eager steps have, wins over all. */
+uint32_t main_model(const struct device *device);
+step_list model_steps(const struct device *device, uint32_t model);
 
 /* NULL if the launch is not a kernel's. */
 static inline const struct kernel *kernel_of(const struct profile *profile,

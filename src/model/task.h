@@ -76,6 +76,9 @@ struct task {
     text_id device_type;
     uint16_t batch;
     uint8_t entry_type; /* of the queue entry, or of the context */
+    bool is_replayed;   /* by a graph */
+    uint32_t replay;    /* then, the launch that started the graph, or NO_INDEX; see origin_of */
+    uint32_t step;      /* see step_of_task */
 };
 
 typedef ARRAY(struct task) task_list;

@@ -6,6 +6,7 @@
 #include "read/import/placement.h"
 #include "read/link/framework.h"
 #include "read/link/link.h"
+#include "read/link/origins.h"
 
 static bool holds_records(const struct profile *profile)
 {
@@ -36,6 +37,7 @@ bool load_profile(struct profile *profile, const struct found_capture *found)
     }
     profile->contents = HAS_START_TIMES;
     survey_contents(profile);
+    link_origins(profile);
     profile->setup.placement = NO_PLACEMENT;
     if (found->run_relative)
         read_placement(found->run, &profile->setup.rank, &profile->setup.placement);

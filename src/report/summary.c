@@ -1,5 +1,8 @@
 #include "report/summary.h"
 
+#include <math.h>
+
+#include "base/words.h"
 #include "io/table_text.h"
 
 static double figure(const struct summary *summary, const char *column)
@@ -7,42 +10,116 @@ static double figure(const struct summary *summary, const char *column)
     return cell_number(cell_named(summary->tables[SUMMARY_OVERVIEW], 0, column));
 }
 
+/* Of those that have the figure. */
 static double total(const summary_list *summaries, const char *column)
 {
     double sum = 0;
     array_each (summary, summaries)
-        sum += figure(summary, column);
+        sum += isnan(figure(summary, column)) ? 0 : figure(summary, column);
     return sum;
 }
 
-static void write_verdict(name_list *verdict, const summary_list *summaries)
+static const char *time_text(double us)
 {
-    const double us_per_ms = 1000;
-    double count = summaries->count, whole = total(summaries, "duration_us"),
-           idle = total(summaries, "free_us");
-    double computing = total(summaries, "computing_us"),
-           exposed = total(summaries, "communication_us");
-    if (computing + exposed <= 0) {
-        array_push(verdict, "No kernel and no collective ran.");
-        return;
-    }
+    enum { US_PER_MS = 1000 };
+    return us < US_PER_MS ? format_text("%.3f us", us) : format_text("%.3f ms", us / US_PER_MS);
+}
+
+static void tell_shares(name_list *verdict, const summary_list *working)
+{
+    double count = working->count, whole = total(working, "duration_us");
+    double collectives = total(working, "collectives"), kernels = total(working, "kernels");
     array_push(
         verdict,
-        format_text("%s%.0f kernels in %.3f ms: %.1f%% computing, %.1f%% exposed communication, "
-                    "%.1f%% idle.",
+        format_text("%s%s%s in %s: %s computing, %s%s idle.",
                     count > 1 ? format_text("On each of %.0f devices, on average, ", count) : "",
-                    total(summaries, "kernels") / count, whole / count / us_per_ms,
-                    100 * computing / whole, 100 * exposed / whole, 100 * idle / whole));
-    if (total(summaries, "step_us") > 0)
-        array_push(verdict, format_text("A step takes %.3f ms, over %.0f steps.",
-                                        total(summaries, "step_us") / count / us_per_ms,
-                                        total(summaries, "step_count") / count));
-    if (idle > whole / 10)
+                    counted(kernels / count, "kernel"),
+                    collectives
+                        ? format_text(" and %s", counted(ceil(collectives / count), "collective"))
+                        : "",
+                    time_text(whole / count), share_text(total(working, "computing_us"), whole),
+                    collectives ? format_text("%s exposed communication, ",
+                                              share_text(total(working, "communication_us"), whole))
+                                : "",
+                    share_text(total(working, "free_us"), whole)));
+    double before = total(working, "startup_us"), after = total(working, "teardown_us");
+    if (before + after > whole / 100)
+        array_push(verdict, format_text("Not counted: %s of start-up and %s of teardown.",
+                                        time_text(before / count), time_text(after / count)));
+    if (total(working, "kernel_us") > 1.1 * total(working, "computing_us") && !collectives)
+        array_push(verdict,
+                   format_text("Kernels run at once, so their times add up to %.1f times the "
+                               "computing time.",
+                               total(working, "kernel_us") / total(working, "computing_us")));
+}
+
+static void tell_steps(name_list *verdict, const summary_list *working)
+{
+    double devices = 0;
+    array_each (summary, working)
+        devices += figure(summary, "step_count") > 0;
+    if (devices > 0)
+        array_push(verdict, format_text("A step takes %s, over %s.",
+                                        time_text(total(working, "step_us") / devices),
+                                        counted(total(working, "step_count") / devices, "step")));
+}
+
+/* One pause, as for compiling after a first call, says nothing about the rest of the run. */
+static void tell_longest_gap(name_list *verdict, const struct summary *summary)
+{
+    const struct table *gaps = summary->tables[SUMMARY_GAPS];
+    if (!table_rows(gaps) || figure(summary, "kernels") + figure(summary, "collectives") <= 2)
+        return;
+    double gap = cell_number(cell_named(gaps, 0, "duration_us")), idle = figure(summary, "free_us");
+    if (gap > idle / 2)
+        array_push(verdict,
+                   format_text("One gap of %s is %s of the idle time; without it, the device is %s "
+                               "idle. --time %.0f- starts after it.",
+                               time_text(gap), share_text(gap, idle),
+                               share_text(idle - gap, figure(summary, "duration_us") - gap),
+                               floor(cell_number(cell_named(gaps, 0, "offset_us")) + gap)));
+}
+
+static void tell_idleness(name_list *verdict, const summary_list *working)
+{
+    double idle = total(working, "free_us"), late = total(working, "host_late_us");
+    if (idle <= total(working, "duration_us") / 10)
+        return;
+    if (working->count == 1)
+        tell_longest_gap(verdict, working->at);
+    double unexplained = total(working, "unexplained_us");
+    if (unexplained > idle / 2)
+        array_push(verdict, "Most of the idle time has no known cause: no launch was recorded.");
+    else if (late < idle / 10)
+        array_push(verdict, format_text("The host is not the cause: for %s of the idle time, the "
+                                        "next work had been launched.",
+                                        share_text(idle - late - unexplained, idle)));
+    else
         array_push(
             verdict,
-            format_text("For %.0f%% of the idle time, the host had not yet launched the next work.",
-                        100 * total(summaries, "host_late_us") / idle));
-    if (count > 1)
+            format_text("For %s of the idle time, the host had not yet launched the next work%s.",
+                        share_text(late, idle),
+                        late + unexplained < idle / 2 ? "; for most, it had" : ""));
+}
+
+/* A device that ran nothing is left out of the averages. */
+static void write_verdict(name_list *verdict, const summary_list *summaries)
+{
+    summary_list working = {0};
+    array_each (summary, summaries)
+        if (figure(summary, "kernels") + figure(summary, "collectives") > 0)
+            array_push(&working, *summary);
+    if (!working.count) {
+        array_push(verdict, "No kernel and no collective is recorded as having run to its end.");
+        return;
+    }
+    tell_shares(verdict, &working);
+    tell_steps(verdict, &working);
+    tell_idleness(verdict, &working);
+    if (working.count < summaries->count)
+        array_push(verdict, format_text("Left out: %s on which nothing ran.",
+                                        counted(summaries->count - working.count, "device")));
+    if (working.count > 1 && total(&working, "collectives") > 0)
         array_push(verdict, "To compare the ranks, use msprof-parse cluster.");
 }
 
@@ -82,7 +159,7 @@ struct answer *summary_answer(const summary_list *summaries, enum summary_table 
         [SUMMARY_BY_NAME] = {"Operators by name", "total_us", 0},
         [SUMMARY_BY_TYPE] = {"Operators by type", "total_us", 0},
         [SUMMARY_BY_SHAPE] = {"Operators by name and shape", "total_us", 0},
-        [SUMMARY_APIS] = {"API calls", "total_us", 0},
+        [SUMMARY_APIS] = {"API calls, by time outside start-up and teardown", "working_us", 0},
         [SUMMARY_COLLECTIVES] = {"Collectives", "total_us", 0},
         [SUMMARY_GAPS] = {"Longest device gaps", "duration_us", 5},
     };
@@ -99,7 +176,7 @@ struct answer *summary_answer(const summary_list *summaries, enum summary_table 
         table->columns_shown =
             LOOKS[which].columns_shown ? LOOKS[which].columns_shown + 2U * ranked : 0;
         table->is_excerpt = which == SUMMARY_GAPS;
-        if (LOOKS[which].order && summaries->count > 1)
+        if (LOOKS[which].order && (summaries->count > 1 || which == SUMMARY_APIS))
             sort_rows(table, LOOKS[which].order);
         if (which == SUMMARY_STEPS && summaries->count == 1)
             table->chart = (struct chart){CHART_BARS, 2U * ranked, 2U * ranked + 2, 3};

@@ -5,6 +5,7 @@
 #include "analyze/cluster/members.h"
 #include "analyze/ranks.h"
 #include "base/buffer.h"
+#include "base/words.h"
 
 static const char *const CAUSE_NAMES[CAUSES] = {"slow compute", "late host", "slow link",
                                                 "arrives last"};
@@ -72,11 +73,10 @@ static const char *explain(const struct cluster *cluster, const struct member *m
                    excess(cluster, member, SHARE_IDLE) / 1000,
                    percent_of(excess(cluster, member, SHARE_IDLE), stage->step_us));
     if (member->causes[CAUSE_LINK])
-        put_format(&text, " It is at one end of %u slow link%s.", member->slow_links,
-                   member->slow_links > 1 ? "s" : "");
+        put_format(&text, " It is at one end of %s.", counted(member->slow_links, "slow link"));
     if (member->arrived_last)
-        put_format(&text, " It came last to %" PRIu64 " of %" PRIu64 " collectives compared.",
-                   member->arrived_last, member->collectives);
+        put_format(&text, " It came last to %" PRIu64 " of %s compared.", member->arrived_last,
+                   counted((double)member->collectives, "collective"));
     return buffer_text(&text);
 }
 
@@ -157,9 +157,9 @@ static void write_verdict(struct cluster_result *result, const struct cluster *c
         array_push(verdict,
                    format_text("Fast at computing: %s.", list_numbers(&result->fast_ranks)));
     if (cluster->stages_from)
-        array_push(verdict,
-                   format_text("Ranks are compared within %u pipeline stages, taken from %s.",
-                               cluster->stages.count, cluster->stages_from));
+        array_push(verdict, format_text("Ranks are compared within %s, taken from %s.",
+                                        counted(cluster->stages.count, "pipeline stage"),
+                                        cluster->stages_from));
     if (result->missing_ranks.count)
         array_push(verdict, format_text("Missing from the input: rank%s %s.",
                                         result->missing_ranks.count > 1 ? "s" : "",

@@ -169,14 +169,15 @@ static void put_collective(struct buffer *out, const struct operator_sheet *shee
 static uint32_t render(const void *context, struct buffer *out, size_t first, size_t end)
 {
     const struct operator_sheet *sheet = context;
-    const step_list *steps = &sheet->exporter->steps;
     for (size_t i = first; i < end; i++) {
         const struct operator_run *run = &sheet->runs.at[i];
         const struct device *device = &sheet->exporter->profile->devices.at[run->device];
-        if (steps->count) {
-            uint32_t step = step_at(steps, run->start);
-            if (step != NO_INDEX)
-                put_unsigned(out, steps->at[step].number);
+        if (sheet->exporter->by_step) {
+            const struct numbered_step *step =
+                run->is_collective ? step_of_collective(device, &device->collectives.at[run->index])
+                                   : step_of_task(device, &device->tasks.at[run->index]);
+            if (step)
+                put_unsigned(out, step->number);
             put_char(out, ',');
         }
         cell_unsigned(out, device->setup->id);
@@ -200,7 +201,7 @@ static void add_rows(const struct exporter *exporter, document_list *documents, 
     array_each (run, &sheet->runs)
         sheet->has_kernels |= !run->is_collective;
     sheet->has_contexts = exporter->profile->setup.chip->task_log != LOG_HWTS && !is_brief;
-    put_format(&header, "%sDevice_id,%s", exporter->steps.count ? "Step Id," : "", first_headings);
+    put_format(&header, "%sDevice_id,%s", exporter->by_step ? "Step Id," : "", first_headings);
     if (sheet->has_kernels)
         put_format(&header,
                    ",%s%s%s,Input Shapes,Input Data Types,"

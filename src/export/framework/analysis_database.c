@@ -30,7 +30,7 @@ static void fill(struct database *db, const void *context)
     const struct device *device = communicating_device(profile);
     if (!device || profile->framework.level0)
         return;
-    collective_groups groups = group_collectives(profile, device, &contents->exporter->steps);
+    collective_groups groups = group_collectives(profile, device, contents->exporter->by_step);
     write_traffic_times(db, profile, device, &groups);
     write_ranked_links(db, profile, device, &groups);
 }

@@ -75,7 +75,7 @@ static void add_parts(const struct exporter *exporter, document_list *documents,
     const struct device *device = communicating_device(exporter->profile);
     if (!device || exporter->profile->framework.level0)
         return;
-    collective_groups groups = group_collectives(exporter->profile, device, &exporter->steps);
+    collective_groups groups = group_collectives(exporter->profile, device, exporter->by_step);
     struct part *parts = memory_zeroed(groups.count, sizeof *parts);
     struct document *document = add_document(exporter, documents, kind, "json");
     document->head = "{";

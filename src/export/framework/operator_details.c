@@ -4,9 +4,10 @@
 
 enum { ANY_CORE, CUBE_CORE, CORE_FILTERS };
 
-/* In microseconds. */
 struct operator_time {
-    double children_on_host, own[CORE_FILTERS], total[CORE_FILTERS];
+    double own[CORE_FILTERS], total[CORE_FILTERS]; /* microseconds on the device */
+    int64_t in_children;                           /* nanoseconds on the host */
+    instant children_end;
 };
 
 struct details {
@@ -45,8 +46,12 @@ static struct operator_time *measure_operators(const struct profile *profile)
             if (range->link != NO_INDEX)
                 times[range->link].total[filter] += times[i].total[filter];
         }
-        if (range->link != NO_INDEX)
-            times[range->link].children_on_host += (double)span_length(range->span) / NS_PER_US;
+    }
+    array_each (range, operators) { /* children on two threads may overlap */
+        if (range->link == NO_INDEX)
+            continue;
+        struct operator_time *parent = &times[range->link];
+        parent->in_children += span_length(not_yet_covered(&parent->children_end, range->span));
     }
     return times;
 }
@@ -66,7 +71,7 @@ static uint32_t render_operators(const void *context, struct buffer *out, size_t
         cell_text(out, details->exporter, label->name);
         cell_text(out, details->exporter, label->shapes);
         cell_text(out, details->exporter, label->stack);
-        cell_real(out, on_host - time->children_on_host);
+        cell_real(out, (double)(span_length(range->span) - time->in_children) / NS_PER_US);
         cell_real(out, on_host);
         for (size_t filter = 0; filter < CORE_FILTERS; filter++) {
             cell_real(out, time->own[filter]);

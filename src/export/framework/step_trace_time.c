@@ -11,19 +11,21 @@ struct table *step_time_table(const struct exporter *exporter)
         STEP_TRACE_TIME.kind, "Device_id,Step,Computing,Communication(Not "
                               "Overlapped),Overlapped,Communication,Free,Stage,"
                               "Bubble,Communication(Not Overlapped and Exclude Receive),Preparing");
-    step_time_list times = measure_steps(exporter->profile, exporter->overlaps, &exporter->steps);
+    step_time_list times = measure_steps(exporter->profile, exporter->overlaps);
     array_each (time, &times) {
-        int64_t exposed = time->activities[EXPOSED_COMMUNICATION];
+        const struct step_work *work = &time->work;
+        int64_t exposed = work->activities[EXPOSED_COMMUNICATION];
         add_integer(table, time->device);
         add_text(table, time->step ? format_text("%" PRIu64, time->step->number) : "");
-        add_duration(table, time->activities[COMPUTING]);
+        add_duration(table, work->activities[COMPUTING]);
         add_duration(table, exposed);
-        add_duration(table, time->activities[COMMUNICATING] - exposed);
-        add_duration(table, time->activities[COMMUNICATING]);
-        add_duration(table, time->activities[FREE]);
-        add_duration(table, span_length(time->span) - time->bubble);
-        add_duration(table, time->bubble);
-        add_duration(table, MAX(exposed - time->bubble, 0));
+        add_duration(table, work->activities[COMMUNICATING] - exposed);
+        add_duration(table, work->activities[COMMUNICATING]);
+        add_duration(table, work->activities[FREE]);
+        add_duration(table,
+                     work->activities[COMPUTING] + exposed + work->activities[FREE] - work->bubble);
+        add_duration(table, work->bubble);
+        add_duration(table, MAX(exposed - work->bubble, 0));
         add_duration(table, time->preparing);
     }
     return table;

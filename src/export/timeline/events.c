@@ -25,6 +25,14 @@ static inline void put_track(struct buffer *out, struct track_id track)
     put_signed(out, track.tid);
 }
 
+/* Perfetto gets every process on the host's clock. */
+static instant on_host_clock(const struct events *events, struct flow_point point)
+{
+    uint32_t device = map_get(events->survey->device_of_pid, point.track.pid);
+    return point.time +
+           (device == NO_INDEX ? 0 : events->exporter->profile->devices.at[device].clock_offset);
+}
+
 /* Ends the name. The vendor's time is text, because a double cannot hold it. */
 static inline void put_place(struct events *events, struct track_id track, struct interval span)
 {
@@ -35,7 +43,8 @@ static inline void put_place(struct events *events, struct track_id track, struc
     } else if (survey && survey->for_perfetto) {
         put_track(out, perfetto_track(survey, track, span));
         put_text(out, ",\"ts\":");
-        put_thousandths(out, span.start - survey->base);
+        put_thousandths(out, on_host_clock(events, (struct flow_point){track, span.start}) -
+                                 survey->base);
     } else {
         put_track(out, track);
         put_text(out, ",\"ts\":\"");
@@ -107,6 +116,23 @@ void put_flow(struct events *events, enum flow_kind kind, uint64_t id, struct fl
         write_flow(events, FLOW_STYLES[kind], id, point, is_end);
 }
 
+static bool runs_backward(const struct events *events, const struct surveyed_flow *start,
+                          const struct surveyed_flow *end)
+{
+    return on_host_clock(events, start->point) > on_host_clock(events, end->point);
+}
+
+uint32_t count_backward_flows(const struct timeline *timeline)
+{
+    const struct events events = {.exporter = timeline->exporter, .survey = timeline->survey};
+    uint32_t count = 0;
+    array_each (end, &timeline->survey->ends) {
+        const struct surveyed_flow *start = flow_start(timeline->survey, end->kind, end->id);
+        count += start && runs_backward(&events, start, end);
+    }
+    return count;
+}
+
 /* In Perfetto a flow has one end, and cannot run backwards. */
 void put_perfetto_flow(struct events *events, const void *unused, size_t index)
 {
@@ -114,7 +140,7 @@ void put_perfetto_flow(struct events *events, const void *unused, size_t index)
     const struct surveyed_flow *start = flow_start(events->survey, end->kind, end->id);
     struct flow_style style = FLOW_STYLES[end->kind];
     (void)unused;
-    if (!start || start->point.time > end->point.time)
+    if (!start || runs_backward(events, start, end))
         return;
     style =
         (struct flow_style){style.is_vendors ? style.category : style.name, style.category, false};

@@ -124,5 +124,7 @@ static inline void put_flow_end(struct events *events, struct track_id track, in
     put_flow(events, FLOW_LAUNCH, id, (struct flow_point){track, time}, true);
 }
 
+/* Those that Perfetto cannot draw, even with the clocks set right. */
+uint32_t count_backward_flows(const struct timeline *timeline);
 /* Both ends for each of the survey's. */
 put_item_events put_perfetto_flow;

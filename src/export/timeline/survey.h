@@ -40,6 +40,7 @@ struct surveyed_slice {
 struct survey {
     bool for_perfetto, collecting;
     instant base;
+    const struct map *device_of_pid; /* of processes whose clock is offset */
     ARRAY(struct surveyed_flow) starts, ends;
     struct map start_of_id[FLOW_KINDS], ended_ids[FLOW_KINDS];
     ARRAY(struct lane) lanes;

@@ -18,7 +18,8 @@ static void run_survey(struct timeline *timeline, bool for_perfetto)
     enum { ITEMS_AT_ONCE = 500 };
     struct buffer discarded = {0};
     timeline->survey = memory_zeroed(1, sizeof *timeline->survey);
-    *timeline->survey = (struct survey){for_perfetto, true, .base = INT64_MAX};
+    *timeline->survey = (struct survey){for_perfetto, true, .base = INT64_MAX,
+                                        .device_of_pid = &timeline->device_of_pid};
     array_each (section, &timeline->sections) {
         for (size_t first = 0; first < section->count; first += ITEMS_AT_ONCE) {
             discarded.size = 0;
@@ -65,7 +66,15 @@ void add_perfetto_timeline(struct timeline *timeline, document_list *documents, 
     add_events(timeline, timeline->survey->ends.count, put_perfetto_flow, "", 0);
     put_text(&opening, "{\"displayTimeUnit\":\"ns\",\"metadata\":{\"base_time_us\":\"");
     put_thousandths(&opening, timeline->survey->base);
-    put_text(&opening, "\"},\"traceEvents\":[");
+    put_text(&opening, "\",\"clock_offsets_us\":{");
+    array_each (device, &timeline->exporter->profile->devices) {
+        put_format(&opening,
+                   "%s\"NPU %u\":", device > timeline->exporter->profile->devices.at ? "," : "",
+                   device->setup->id);
+        put_thousandths(&opening, device->clock_offset);
+    }
+    put_format(&opening, "},\"flows_left_out\":%u},\"traceEvents\":[",
+               count_backward_flows(timeline));
     struct document *document = add_file(timeline, documents, name, buffer_text(&opening));
     if (!document)
         return;
@@ -91,6 +100,10 @@ uint32_t declare_process(struct timeline *timeline, const char *name, unsigned s
     enum { HOST_NUMBER = 31 };
     uint32_t process = device ? device->pid : timeline->exporter->profile->setup.pid;
     uint32_t pid = process << 10 | sort_index << 5 | (device ? device->id : HOST_NUMBER);
+    array_each (owner, &timeline->exporter->profile->devices)
+        if (owner->setup == device && owner->clock_offset)
+            map_put(&timeline->device_of_pid, pid,
+                    array_index(&timeline->exporter->profile->devices, owner));
     if (!is_hidden_layer(timeline->exporter, name))
         declare_pid(timeline, pid, name, sort_index,
                     device ? format_text("NPU %u", device->id) : "CPU");

@@ -26,7 +26,7 @@ struct declaration {
 struct timeline {
     const struct exporter *exporter;
     ARRAY(struct declaration) declarations; /* repeated in every slice of the file */
-    struct map declared;
+    struct map declared, device_of_pid;
     ARRAY(struct section) sections;
     uint64_t reserved_flows;
     struct track_id **collective_tracks; /* by device and collective, once their layer is added */

@@ -1,7 +1,9 @@
 /* The JSON of `summary`, of every version so far. */
 #include <math.h>
 
+#include "base/number.h"
 #include "io/json.h"
+#include "model/step.h"
 #include "model/summary.h"
 #include "read/import/import.h"
 
@@ -39,17 +41,21 @@ static struct rank_step read_step(struct reading *reading, const cJSON *object)
     return step;
 }
 
+/* One kernel's rows for several kinds of core become one, as they were in the first summaries. */
 static void read_operators(struct reading *reading, const cJSON *rows, struct rank *rank,
                            bool are_collectives)
 {
+    struct map by_name = {0};
     json_each (row, rows) {
         struct rank_operator op = {text_at(reading->job->texts, row, "name"),
                                    text_at(reading->job->texts, row, "shape"),
                                    .is_collective = are_collectives};
-        op.count = amount_at(reading, row, "count");
-        op.total_us = amount_at(reading, row, "total_us");
-        array_push(&rank->operators, op);
+        struct rank_operator *sum =
+            map_element(&by_name, pair_key(op.name, op.shape), &rank->operators, op);
+        sum->count += amount_at(reading, row, "count");
+        sum->total_us = round_to(sum->total_us + amount_at(reading, row, "total_us"), 3);
     }
+    map_release(&by_name);
 }
 
 static void read_exchanges(struct reading *reading, const cJSON *capture, struct rank *rank)
@@ -73,6 +79,19 @@ static void read_exchanges(struct reading *reading, const cJSON *capture, struct
                        amount_at(reading, row, "size_mb"), amount_at(reading, row, "time_ms")});
 }
 
+static void read_span(struct reading *reading, const cJSON *capture, struct rank *rank)
+{
+    const char *steps = json_string_at(capture, "step_source");
+    rank->is_first_baseline = !json_child(capture, "outside_free_us");
+    if (rank->is_first_baseline)
+        return;
+    rank->capture = text_at(reading->job->texts, capture, "path");
+    rank->outside_idle_us = amount_at(reading, capture, "outside_free_us");
+    rank->clock_offset_us = amount_at(reading, capture, "clock_offset_us");
+    rank->has_framework_steps = steps && same_text(steps, step_source_name(STEPS_OF_FRAMEWORK));
+    rank->has_marked_steps = steps && same_text(steps, step_source_name(STEPS_MARKED));
+}
+
 static struct rank read_rank(struct reading *reading, const cJSON *capture)
 {
     struct texts *texts = reading->job->texts;
@@ -89,11 +108,12 @@ static struct rank read_rank(struct reading *reading, const cJSON *capture)
     rank.level = (int)MIN(json_count_at(capture, "level"), 1);
     rank.is_partial = status && same_text(status, "partial");
     rank.whole = read_step(reading, capture);
+    read_span(reading, capture, &rank);
     json_each (step, json_child(capture, "steps"))
         array_push(&rank.steps, read_step(reading, step));
     read_operators(reading, shapes ? shapes : json_child(capture, "top_ops"), &rank, false);
     array_each (op, &rank.operators)
-        rank.kernel_us += op->total_us;
+        rank.kernel_us = round_to(rank.kernel_us + op->total_us, 3);
     read_operators(reading, json_child(capture, "top_collectives"), &rank, true);
     read_exchanges(reading, capture, &rank);
     return rank;

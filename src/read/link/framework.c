@@ -1,20 +1,52 @@
 #include "read/link/framework.h"
 
-#include "base/sort.h"
 #include "read/link/sweep.h"
 
-/* As in torch_npu, the tree ignores threads: the backward thread's operators are children of the
- * call that waits for them. */
-static void find_parents(range_list *operators)
+struct thread_ranges {
+    index_array open; /* outermost first */
+    bool runs_backward;
+};
+
+/* Closes the ranges that do not hold this one, and gives the innermost that does. */
+static uint32_t innermost_holder(index_array *open, const range_list *operators,
+                                 const struct range *range)
 {
-    uint32_t open = NO_INDEX;
+    while (open->count && operators->at[*array_last(open)].span.end < range->span.end)
+        open->count--;
+    return open->count ? *array_last(open) : NO_INDEX;
+}
+
+/* A parent is on the same thread and holds its child whole. Only the backward pass, which torch
+ * runs on a thread of its own, is a child of another thread's range: of the one that waits for it.
+ */
+static void find_parents(struct profile *profile)
+{
+    range_list *operators = &profile->framework.operators;
+    ARRAY(struct thread_ranges) threads = {0};
+    struct map place_of_thread = {0};
+    index_array waiting = {0};
     array_each (range, operators) {
-        while (open != NO_INDEX && operators->at[open].span.end <= range->span.start &&
-               operators->at[open].span.end < range->span.end)
-            open = operators->at[open].link;
-        range->link = open;
-        open = array_index(operators, range);
+        const char *name = profile_text(profile, label_of(&profile->framework, range)->name);
+        struct thread_ranges *thread =
+            map_element(&place_of_thread, range->thread, &threads, (struct thread_ranges){0});
+        range->link = innermost_holder(&thread->open, operators, range);
+        if (range->link == NO_INDEX) {
+            thread->runs_backward |= range->forward_thread || starts_with(name, "autograd::engine");
+            if (thread->runs_backward)
+                range->link = innermost_holder(&waiting, operators, range);
+        }
+        array_push(&thread->open, array_index(operators, range));
+        if (!thread->runs_backward &&
+            !strstr(name, "::")) { /* a library's operator waits for none */
+            innermost_holder(&waiting, operators, range);
+            array_push(&waiting, array_index(operators, range));
+        }
     }
+    array_each (thread, &threads)
+        array_release(&thread->open);
+    array_release(&threads);
+    array_release(&waiting);
+    map_release(&place_of_thread);
 }
 
 static struct map link_queue(struct framework *framework)
@@ -34,30 +66,25 @@ static struct map link_queue(struct framework *framework)
     return enqueue_of_number;
 }
 
-/* What one call put on the devices, and when the program asked for it. */
-struct issue {
-    instant time;
-    struct interval ran;
-};
+enum call_use { LAUNCHES_NOTHING, LAUNCHES_TASK, STARTS_FLOW };
 
-typedef ARRAY(struct issue) issue_list;
-
-/* By call; the start is after the end for one that started no flow. */
-static struct interval *find_device_spans(const struct profile *profile)
+/* By call. */
+static uint8_t *find_call_uses(const struct profile *profile)
 {
-    struct interval *spans = memory_resize(NULL, profile->calls.count, sizeof *spans);
-    for (uint32_t i = 0; i < profile->calls.count; i++)
-        spans[i] = NO_SPAN;
+    uint8_t *uses = memory_zeroed(profile->calls.count, sizeof *uses);
+    array_each (launch, &profile->launches)
+        if (launch->call != NO_INDEX)
+            uses[launch->call] = LAUNCHES_TASK;
     array_each (device, &profile->devices) {
         launched_list launched = list_launched(profile, device);
         array_each (work, &launched)
-            widen(&spans[work->call], work->span);
+            uses[work->call] = STARTS_FLOW;
         array_release(&launched);
     }
-    return spans;
+    return uses;
 }
 
-static issue_list link_calls(struct profile *profile, const struct map *enqueue_of_number)
+static void link_calls(struct profile *profile, const struct map *enqueue_of_number)
 {
     struct framework *framework = &profile->framework;
     bool *launches = memory_zeroed(framework->labels.count, sizeof *launches);
@@ -66,15 +93,16 @@ static issue_list link_calls(struct profile *profile, const struct map *enqueue_
     struct sweep dequeues = {.ranges = &framework->dequeues};
     struct sweep operators = {.ranges = &framework->operators};
     struct sweep launchers = {&framework->operators, .counts = launches};
-    struct interval *spans = find_device_spans(profile);
-    issue_list issues = {0};
+    uint8_t *uses = find_call_uses(profile);
     uint64_t unlinked = 0;
     framework->operator_of_call = memory_resize(NULL, profile->calls.count, sizeof(uint32_t));
+    framework->queued_at = memory_resize(NULL, profile->calls.count, sizeof(instant));
     array_each (call, &profile->calls) {
         uint32_t index = array_index(&profile->calls, call);
         uint32_t *owner = &framework->operator_of_call[index], enqueue = NO_INDEX;
         *owner = NO_INDEX;
-        if (spans[index].start > spans[index].end)
+        framework->queued_at[index] = NO_INSTANT;
+        if (uses[index] == LAUNCHES_NOTHING)
             continue;
         uint32_t dequeue = range_at(&dequeues, call->thread, call->start);
         if (dequeue != NO_INDEX) {
@@ -89,61 +117,36 @@ static issue_list link_calls(struct profile *profile, const struct map *enqueue_
             if (*owner != NO_INDEX)
                 enqueue = map_get(enqueue_of_number, framework->operators.at[*owner].number);
         }
-        unlinked += *owner == NO_INDEX;
-        array_push(&issues,
-                   (struct issue){enqueue == NO_INDEX ? call->start
-                                                      : framework->enqueues.at[enqueue].span.start,
-                                  spans[index]});
+        unlinked += *owner == NO_INDEX && uses[index] == STARTS_FLOW;
+        if (enqueue != NO_INDEX)
+            framework->queued_at[index] = framework->enqueues.at[enqueue].span.start;
     }
     diagnose_count(&profile->diagnostics, SEVERITY_NOTE, framework->source, unlinked,
                    "a launch lies in no operator of its thread, so no flow leads to its kernel");
     sweep_release(&dequeues);
     sweep_release(&operators);
     sweep_release(&launchers);
-    memory_release(spans);
-    return issues;
+    memory_release(uses);
 }
 
-DEFINE_ORDER(issued_before, struct issue, a->time < b->time)
-
-/* On the device, a step runs from its first launch's work to its last's, or to its end on the host
- * if that is later. One that launched nothing has no row. */
-static void find_steps(struct framework *framework, issue_list *issues)
+static void find_steps(struct framework *framework)
 {
-    uint32_t next = 0;
-    instant host_end = NO_INSTANT, device_end = NO_INSTANT;
-    array_sort(issues, issued_before);
     array_each (range, &framework->operators) {
         const struct label *label = label_of(framework, range);
-        if (!label->is_step || range->span.start < host_end)
-            continue;
-        host_end = range->span.end;
-        while (next < issues->count && issues->at[next].time < range->span.start)
-            next++;
-        uint32_t first = next;
-        while (next < issues->count && issues->at[next].time <= host_end)
-            next++;
-        if (first == next)
-            continue;
-        instant start = MAX(device_end, issues->at[first].ran.start);
-        instant waiting_since = MAX(device_end, range->span.start);
-        device_end = MAX(MAX(start, host_end), issues->at[next - 1].ran.end);
-        array_push(
-            &framework->steps,
-            (struct framework_step){label->step, range->span, {start, device_end}, waiting_since});
+        if (label->is_step && (!framework->steps.count ||
+                               range->span.start >= array_last(&framework->steps)->host.end))
+            array_push(&framework->steps, (struct framework_step){label->step, range->span});
     }
 }
 
 void link_framework(struct profile *profile)
 {
     struct framework *framework = &profile->framework;
-    find_parents(&framework->operators);
+    find_parents(profile);
     struct map enqueue_of_number = link_queue(framework);
-    if (framework->operators.count) {
-        issue_list issues = link_calls(profile, &enqueue_of_number);
-        find_steps(framework, &issues);
-        array_release(&issues);
-    }
+    if (framework->operators.count)
+        link_calls(profile, &enqueue_of_number);
+    find_steps(framework);
     map_release(&enqueue_of_number);
     link_memory(profile);
 }

@@ -155,6 +155,8 @@ void make_steps(struct device *device, struct device_records *records)
                 array_add(&device->steps, new_step(records->marks.at[start].time, mark->model));
             step->span.end = mark->time;
             step->index = mark->index;
+            step->opener = records->marks.at[start].id;
+            step->closer = mark->id;
         } else if (mark->tag == MODEL_START) {
             array_push(&run.iterations,
                        (struct iteration){.step = new_step(mark->time, mark->model)});

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/sort.h"
+#include "base/words.h"
 
 static const struct rule {
     const char *name, *unit, *sentence, *advice;
@@ -123,11 +124,9 @@ static const char *describe(struct machine *machine, const struct finding *findi
 static const char *headline(const struct machine *machine, uint32_t problems, uint32_t threads)
 {
     double seconds = (double)machine_duration(machine) / NS_PER_SECOND;
-    const char *extent =
-        format_text("%u thread%s in %.3f s of trace", threads, threads == 1 ? "" : "s", seconds);
+    const char *extent = format_text("%s in %.3f s of trace", counted(threads, "thread"), seconds);
     if (problems)
-        return format_text("%u problem thread%s among %s.", problems, problems == 1 ? "" : "s",
-                           extent);
+        return format_text("%s among %s.", counted(problems, "problem thread"), extent);
     return format_text("No problem thread among %s%s.", extent,
                        seconds < 1 ? ", which is too short to rule one out" : "");
 }

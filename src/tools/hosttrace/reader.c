@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/words.h"
 #include "tools/hosttrace/lines.h"
 #include "tools/hosttrace/replay.h"
 #include "tools/hosttrace/scan.h"
@@ -246,11 +247,6 @@ static const char *why_unusable(const struct trace_reader *reader)
     return "holds no ftrace events; expected the text of tracefs, trace-cmd report or atrace";
 }
 
-static const char *counted(uint64_t count, const char *noun)
-{
-    return format_text("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 static void report_damage(const struct trace_reader *reader, const char *file,
                           diagnostic_list *list)
 {
@@ -262,24 +258,24 @@ static void report_damage(const struct trace_reader *reader, const char *file,
     if (reading->damaged.count)
         diagnose(list, SEVERITY_WARNING, file,
                  format_text("%s not understood and left out; the first is line %" PRIu64 ": %s",
-                             counted(reading->damaged.count, "event line"), reading->damaged.first,
-                             reader->hint));
+                             counted((double)reading->damaged.count, "event line"),
+                             reading->damaged.first, reader->hint));
     if (reading->too_long)
         diagnose(list, SEVERITY_WARNING, file,
                  format_text("%s of more than %d bytes left out",
-                             counted(reading->too_long, "line"), LONGEST_LINE));
+                             counted((double)reading->too_long, "line"), LONGEST_LINE));
     if (reading->losses)
-        diagnose(
-            list, SEVERITY_WARNING, file,
-            format_text("the kernel lost %s in %s, whose time is charged to nobody: record "
-                        "with a larger buffer",
-                        reading->lost_events ? counted(reading->lost_events, "event") : "events",
-                        counted(reading->losses, "place")));
+        diagnose(list, SEVERITY_WARNING, file,
+                 format_text("the kernel lost %s in %s, whose time is charged to nobody: record "
+                             "with a larger buffer",
+                             reading->lost_events ? counted((double)reading->lost_events, "event")
+                                                  : "events",
+                             counted((double)reading->losses, "place")));
     if (reading->out_of_order.count)
         diagnose(list, SEVERITY_WARNING, file,
                  format_text("%s out of time order, the first at line %" PRIu64
                              "; each is taken to happen with the line before it",
-                             counted(reading->out_of_order.count, "event"),
+                             counted((double)reading->out_of_order.count, "event"),
                              reading->out_of_order.first));
 }
 
@@ -290,11 +286,12 @@ static void report_notes(const struct trace_reader *reader, const char *file, di
     if (reading->foreign.count)
         diagnose(list, SEVERITY_NOTE, file,
                  format_text("%s not understood and skipped; the first is line %" PRIu64,
-                             counted(reading->foreign.count, "line"), reading->foreign.first));
+                             counted((double)reading->foreign.count, "line"),
+                             reading->foreign.first));
     if (reading->overwritten_events)
         diagnose(list, SEVERITY_NOTE, file,
                  format_text("%s lost before the trace starts, as the ring buffer wrapped",
-                             counted(reading->overwritten_events, "older event")));
+                             counted((double)reading->overwritten_events, "older event")));
     if (!machine->events[EVENT_SWITCH]) {
         diagnose(list, SEVERITY_NOTE, file,
                  "has no sched_switch events, so only the interrupt figures are complete");

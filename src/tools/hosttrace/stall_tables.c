@@ -1,6 +1,7 @@
 #include "tools/hosttrace/stall_tables.h"
 
 #include "base/sort.h"
+#include "base/words.h"
 
 /* The stalls that are shown, longest first, and their blames. */
 struct shown {
@@ -210,12 +211,11 @@ static void check_alignment(const struct machine *machine, const struct shown *s
                              "job ran in a container, give its id on the host with --pid-map %u=ID",
                              absent_pid, absent_pid));
     if (contradicted)
-        diagnose(
-            diagnostics, SEVERITY_WARNING, file,
-            format_text("shows the launching thread off the CPU at the moment of its launch, "
-                        "in %u of %u gaps, so the clocks disagree: record with the trace clock "
-                        "mono_raw, or give --clock-offset",
-                        contradicted, shown->stalls.count));
+        diagnose(diagnostics, SEVERITY_WARNING, file,
+                 format_text("shows the launching thread off the CPU at the moment of its launch, "
+                             "in %u of %s, so the clocks disagree: record with the trace clock "
+                             "mono_raw, or give --clock-offset",
+                             contradicted, counted(shown->stalls.count, "gap")));
     if (machine->stalls->left_out)
         diagnose(diagnostics, SEVERITY_NOTE, "",
                  format_text("only the %d longest gaps of each device, and %d launching threads, "

@@ -13,12 +13,13 @@ static int64_t on_trace_clock(instant time, const struct profile *profile,
 static struct stall stall_of(const struct profile *profile, const struct device *device,
                              const struct gap *gap, const struct alignment *alignment)
 {
-    struct stall stall = {.span = {on_trace_clock(gap->span.start, profile, alignment),
-                                   on_trace_clock(gap->span.end, profile, alignment)},
-                          .wall_start = gap->span.start,
-                          .launched = NO_INSTANT,
-                          .cause = gap->cause,
-                          .device = device->setup->id};
+    struct stall stall = {
+        .span = {on_trace_clock(gap->span.start + device->clock_offset, profile, alignment),
+                 on_trace_clock(gap->span.end + device->clock_offset, profile, alignment)},
+        .wall_start = gap->span.start,
+        .launched = NO_INSTANT,
+        .cause = gap->cause,
+        .device = device->setup->id};
     if (gap->next_task != NO_INDEX)
         stall.next_task = format_text(
             "%s", profile_text(profile, task_name(profile, &device->tasks.at[gap->next_task])));
@@ -42,7 +43,7 @@ void add_stalls(struct stalls *stalls, const struct profile *profile,
             (struct interval){MIN(span.start, stalls->span.start), MAX(span.end, stalls->span.end)};
     stalls->span = span;
     array_each (device, &profile->devices) {
-        struct overlap overlap = measure_overlap(profile, device);
+        struct overlap overlap = measure_work(profile, device).overlap;
         gap_list gaps = find_gaps(profile, device, &overlap);
         uint32_t kept = MIN(gaps.count, MOST_STALLS);
         stalls->left_out += gaps.count - kept;

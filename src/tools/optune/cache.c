@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/sort.h"
+#include "base/words.h"
 #include "tools/optune/views.h"
 
 enum { MOST_RANGES = 3, LONGEST_ADDRESS = 32 };
@@ -104,8 +105,8 @@ static void judge_counters(struct tuned_operator *op)
         requests += (double)cells[HITS].integer + (double)cells[MISSES].integer;
     }
     if (requests > 0)
-        array_push(&op->verdict, format_text("L2 hits %.1f%% of %.0f requests.",
-                                             100 * hits / requests, requests));
+        array_push(&op->verdict, format_text("L2 hits %.1f%% of %s.", 100 * hits / requests,
+                                             counted(requests, "request")));
 }
 
 static void fill_tables(const struct cache *cache)
@@ -142,9 +143,8 @@ void read_cache(struct tuned_operator *op)
     fill_tables(&cache);
     const struct cache_line *worst = cache.used.at;
     if (!worst)
-        array_push(
-            &op->verdict,
-            format_text("None of the %.0f cache lines has a recorded hit or miss.", cache.lines));
+        array_push(&op->verdict, format_text("No hit or miss is recorded for the %s.",
+                                             counted(cache.lines, "cache line")));
     else
         array_push(&op->verdict,
                    format_text("The cache lines hit %.1f%% of the time%s.",

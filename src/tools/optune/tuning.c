@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/words.h"
 #include "tools/optune/views.h"
 
 static const char *headline(const struct tuned_operator *op)
@@ -17,7 +18,7 @@ static const char *headline(const struct tuned_operator *op)
     if (op->type)
         put_format(&out, ", type %s", op->type);
     if (!isnan(op->block_dim))
-        put_format(&out, ", %.0f block%s", op->block_dim, op->block_dim == 1 ? "" : "s");
+        put_format(&out, ", %s", counted(op->block_dim, "block"));
     if (op->frequency < op->rated_frequency)
         put_format(&out, ", at %.0f of its rated %.0f MHz", op->frequency, op->rated_frequency);
     put_char(&out, '.');

@@ -1,0 +1,41 @@
+/* The collector reads the two clocks one after the other, so they can disagree. No task starts
+ * before its launch: the most by which one seems to is the least by which they do. */
+#include "base/sort.h"
+#include "read/link/origins.h"
+
+/* A lead within the clocks' precision proves nothing. One beyond the usual needs others like it:
+ * a task that was joined to a wrong launch must not move all. */
+enum { LEAST_LEAD_NS = 1000, NOTED_LEAD_NS = 5000, USUAL_LEAD_NS = 200000, TASKS_PER_STRAY = 100 };
+
+DEFINE_ORDER(larger, int64_t, *a > *b)
+
+void estimate_clock_offset(struct profile *profile, struct device *device)
+{
+    ARRAY(int64_t) leads = {0};
+    uint32_t launched = 0;
+    array_each (task, &device->tasks) {
+        const struct launch *launch = origin_of(profile, task);
+        if (!launch || launch->call == NO_INDEX)
+            continue;
+        /* The launch's own time is stamped afterwards, by some microseconds. */
+        int64_t lead = profile->calls.at[launch->call].start - task->start;
+        launched++;
+        if (lead > 0)
+            array_push(&leads, lead);
+    }
+    array_sort(&leads, larger);
+    uint32_t strays = launched > 1 ? 1 + leads.count / TASKS_PER_STRAY : 0;
+    int64_t vouched = strays < leads.count ? leads.at[strays] : 0;
+    array_each (lead, &leads)
+        if (*lead >= LEAST_LEAD_NS && *lead - vouched <= USUAL_LEAD_NS)
+            device->clock_offset = MAX(device->clock_offset, *lead);
+    if (device->clock_offset >= NOTED_LEAD_NS)
+        diagnose_count(
+            &profile->diagnostics, SEVERITY_NOTE, format_text("device_%u", device->setup->id),
+            leads.count,
+            format_text("a task starts before its launch, so the device's clock is an "
+                        "estimated %.1f us behind the host's; answers and the Perfetto "
+                        "timeline allow for that, and other files keep the recorded times",
+                        (double)device->clock_offset / NS_PER_US));
+    array_release(&leads);
+}

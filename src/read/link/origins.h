@@ -1,0 +1,12 @@
+/* Where each task came from: the launch that set it off, how that lies in time against the
+ * device's clock, and the step in which it was made. */
+#pragma once
+
+#include "model/profile.h"
+
+/* After the framework is linked, if there is one. It runs the three below on each device. */
+void link_origins(struct profile *profile);
+
+void link_replays(const struct profile *profile, struct device *device);
+void estimate_clock_offset(struct profile *profile, struct device *device);
+void assign_steps(const struct profile *profile, struct device *device);

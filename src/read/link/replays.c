@@ -1,0 +1,110 @@
+/* A graph's tasks were launched once, when it was built. Each run of them is set off by a
+ * MODEL_EXECUTE task on another stream, which does not say which graph it starts. */
+#include "read/link/origins.h"
+
+struct replay {
+    uint32_t launch;
+    instant end; /* of the wait that follows it on its stream; INT64_MAX if there is none */
+    uint16_t stream;
+    bool is_taken, is_followed;
+};
+
+struct matching {
+    ARRAY(struct replay) replays; /* those that have started so far */
+    uint32_t oldest_free;
+    struct map last_of_stream, current_of_graph;
+    uint32_t *replay_of_launch; /* the last one in which it ran */
+};
+
+static bool is_free(const struct matching *matching, uint32_t index, instant time)
+{
+    const struct replay *replay = &matching->replays.at[index];
+    return !replay->is_taken && replay->end >= time &&
+           map_get(&matching->last_of_stream, replay->stream) == index;
+}
+
+/* A graph is mostly started from the same stream as before. */
+static uint32_t take_replay(struct matching *matching, uint32_t before, instant time)
+{
+    uint32_t found = before == NO_INDEX
+                         ? NO_INDEX
+                         : map_get(&matching->last_of_stream, matching->replays.at[before].stream);
+    if (found == NO_INDEX || !is_free(matching, found, time)) {
+        while (matching->oldest_free < matching->replays.count &&
+               !is_free(matching, matching->oldest_free, time))
+            matching->oldest_free++;
+        found = matching->oldest_free;
+    }
+    if (found == matching->replays.count)
+        return found - 1;
+    matching->replays.at[found].is_taken = true;
+    return found;
+}
+
+/* A graph stays in one replay until that ends or, where no end was logged, until a task repeats. */
+static uint32_t replay_of(struct matching *matching, const struct task *task,
+                          const struct launch *launch)
+{
+    bool has_model = launch->model != NO_MODEL;
+    uint64_t graph = pair_key(has_model, has_model ? launch->model : task->id.stream);
+    uint32_t current = map_get(&matching->current_of_graph, graph);
+    instant end = current == NO_INDEX ? NO_INSTANT : matching->replays.at[current].end;
+    if (end == INT64_MAX ? matching->replay_of_launch[task->launch] == current
+                         : task->start > end) {
+        current = take_replay(matching, current, task->start);
+        map_put(&matching->current_of_graph, graph, current);
+    }
+    return matching->replay_of_launch[task->launch] = current;
+}
+
+static void note_follower(struct matching *matching, const struct profile *profile,
+                          const struct task *task)
+{
+    uint32_t last = map_get(&matching->last_of_stream, task->id.stream);
+    if (last == NO_INDEX || matching->replays.at[last].is_followed)
+        return;
+    const char *type = profile_text(profile, task_type(launch_of(profile, task), task));
+    matching->replays.at[last].is_followed = true;
+    if (same_text(type, "NOTIFY_WAIT") || same_text(type, "MODEL_WAIT_COMPLETE"))
+        matching->replays.at[last].end = task_end(task);
+}
+
+void link_replays(const struct profile *profile, struct device *device)
+{
+    text_id execute =
+        find_interned(&profile->texts.table, "MODEL_EXECUTE", strlen("MODEL_EXECUTE"));
+    uint8_t *runs = memory_zeroed(profile->launches.count, 1);
+    struct matching matching = {0};
+    array_each (task, &device->tasks)
+        runs[task->launch] = runs[task->launch] ? 2 : 1;
+    array_each (task, &device->tasks) {
+        const struct launch *launch = launch_of(profile, task);
+        bool repeats = runs[task->launch] > 1;
+        note_follower(&matching, profile, task);
+        if (launch->type == execute && !repeats) {
+            map_put(&matching.last_of_stream, task->id.stream, matching.replays.count);
+            array_push(&matching.replays, (struct replay){.launch = task->launch,
+                                                          .end = INT64_MAX,
+                                                          .stream = task->id.stream});
+        } else if (launch->flags & LAUNCH_UNSEEN || (launch->model == NO_MODEL && !repeats)) {
+            continue;
+        } else if (!matching.replays.count) {
+            task->is_replayed =
+                launch->model != NO_MODEL && (repeats || launch->time < profile->setup.span.start);
+            task->replay = NO_INDEX;
+        } else if (launch->time <
+                   profile->launches.at[array_last(&matching.replays)->launch].time) {
+            if (!matching.replay_of_launch)
+                matching.replay_of_launch =
+                    memset(memory_resize(NULL, profile->launches.count, sizeof(uint32_t)), 0xFF,
+                           profile->launches.count * sizeof(uint32_t));
+            task->is_replayed = true;
+            task->replay = matching.replays.at[replay_of(&matching, task, launch)].launch;
+        }
+    }
+    memory_release(runs);
+    memory_release(matching.replay_of_launch);
+    map_release(&matching.last_of_stream);
+    map_release(&matching.current_of_graph);
+    array_release(&matching.replays);
+}
