@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/texts.h"
-#include "io/files.h"
+#include "io/source.h"
 
 enum file_type { TYPE_OTHER, TYPE_WORKBOOK, TYPE_PAGE, TYPE_ANSWER, TYPE_UNREADABLE };
 
@@ -16,7 +16,8 @@ static enum file_type type_by_contents(const char *path)
     close_descriptor(&descriptor);
     if (!was_read)
         return TYPE_UNREADABLE;
-    const char *text = head + strspn(head, "\xEF\xBB\xBF \t\r\n");
+    const char *text = without_byte_order_mark((struct bytes){head, sizeof head}).at;
+    text += strspn(text, " \t\r\n");
     if (starts_with(head, "PK\3\4")) /* any other archive starts so too */
         return ends_with(path, ".xlsx") || memmem(head, sizeof head, "xl/work", strlen("xl/work"))
                    ? TYPE_WORKBOOK

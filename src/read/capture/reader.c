@@ -9,19 +9,6 @@
 
 enum { BLOCK_BYTES = 128 << 10, LARGEST_DONE_FILE = 4096 };
 
-/* Cuts bytes into records or lines. */
-struct framer {
-    /* Returns how many bytes it is done with. `last`: none follow without a break. */
-    size_t (*consume)(struct framer *framer, char *bytes, size_t size, bool last);
-    struct reader *reader;
-    struct buffer pending;
-    uint64_t pending_position;
-    uint64_t written_position; /* where the next byte was in the undamaged file */
-    size_t unit;               /* the record size, or 1 */
-    size_t to_skip;            /* the rest of a record whose head was lost */
-    bool after_break;
-};
-
 static const char *slice_file(const struct folder *folder, const struct slice *slice)
 {
     return format_text("%s/data/%s", folder->name, slice->name);
@@ -56,25 +43,29 @@ static void report_slice(struct reader *reader, const struct slice *slice, const
 
 DEFINE_ORDER(position_before, uint64_t, *a < *b)
 
-static void skip_records(struct reader *reader, enum severity severity, const char *cause,
-                         uint64_t count)
+void reader_report(struct reader *reader, enum severity severity, const char *cause, uint64_t count)
 {
-    reader->skipped += count;
     if (recurs(reader, cause, count))
+        return;
+    struct diagnostic *said =
+        array_add(reader->diagnostics, (struct diagnostic){.severity = severity,
+                                                           .file = reader->file,
+                                                           .offset = (int64_t)reader->position,
+                                                           .count = count});
+    said->cause = severity == SEVERITY_NOTE ? cause : format_text("%s; %s", cause, reader->loss);
+    if (!reader->stream)
         return;
     size_t slice = sort_rank((const char *)reader->slice_starts.at, reader->slice_starts.count,
                              sizeof(uint64_t), &reader->position, position_before) -
                    1;
-    array_push(reader->diagnostics,
-               (struct diagnostic){
-                   severity, slice_file(reader->folder, &reader->stream->slices.at[slice]),
-                   (int64_t)(reader->position - reader->slice_starts.at[slice]), count,
-                   severity == SEVERITY_NOTE ? cause : format_text("%s; %s", cause, reader->loss)});
+    said->file = slice_file(reader->folder, &reader->stream->slices.at[slice]);
+    said->offset -= (int64_t)reader->slice_starts.at[slice];
 }
 
 void reader_skip(struct reader *reader, enum severity severity, const char *cause)
 {
-    skip_records(reader, severity, cause, 1);
+    reader->skipped++;
+    reader_report(reader, severity, cause, 1);
 }
 
 static void drain(struct framer *framer, bool last)
@@ -129,6 +120,7 @@ static int read_file(struct framer *framer, const char *path, uint64_t *got)
         return errno;
     struct cleanup closing;
     cleanup_push(&closing, close_descriptor, &descriptor);
+    framer->reader->bytes = size;
     while (*got < size && !framer->reader->stop) {
         size_t wanted = MIN(size - *got, BLOCK_BYTES);
         ssize_t block = read_at(descriptor, buffer_room(&framer->pending, wanted), wanted, *got);
@@ -187,7 +179,7 @@ static void report_gap(struct framer *framer, const struct slice *next, uint64_t
     break_stream(framer, 0);
 }
 
-static void read_stream(struct framer *framer)
+static void read_slices(struct framer *framer)
 {
     struct reader *reader = framer->reader;
     uint64_t expected = 0;
@@ -201,6 +193,17 @@ static void read_stream(struct framer *framer)
         array_push(&reader->slice_starts, framer->pending_position + framer->pending.size);
         read_slice(framer, slice);
     }
+}
+
+void read_stream(struct framer *framer)
+{
+    struct reader *reader = framer->reader;
+    uint64_t got = 0;
+    if (reader->stream)
+        read_slices(framer);
+    else if ((reader->error = read_file(framer, reader->path, &got)))
+        diagnose(reader->diagnostics, SEVERITY_WARNING, reader->file,
+                 format_text("%s; %s", file_problem(reader->error), reader->loss));
     drain(framer, true);
     reader->position = framer->pending_position;
     if (framer->pending.size && !reader->stop)
@@ -241,9 +244,10 @@ static void end_junk(struct record_framer *framer)
     size_t size = framer->format.size;
     /* After a break, the remains of one record are part of the damage already reported. */
     if (framer->junk_bytes && !(framer->base.after_break && framer->junk_bytes < size)) {
+        uint64_t count = framer->format.size_of ? 1 : (framer->junk_bytes + size - 1) / size;
         reader->position = framer->junk_start;
-        skip_records(reader, SEVERITY_WARNING, "junk in place of a record",
-                     framer->format.size_of ? 1 : (framer->junk_bytes + size - 1) / size);
+        reader->skipped += count;
+        reader_report(reader, SEVERITY_WARNING, "junk in place of a record", count);
     }
     framer->junk_bytes = 0;
     framer->base.after_break = false;
@@ -342,8 +346,10 @@ static size_t consume_sized_records(struct framer *base, char *bytes, size_t siz
 void read_records(struct reader *reader, struct record_format format,
                   void (*take)(void *context, struct cursor record), void *context)
 {
-    struct record_framer framer = {
-        {consume_records, reader, .unit = format.size}, format, take, context, 0, 0};
+    struct record_framer framer = {.base = {consume_records, reader, .unit = format.size},
+                                   .format = format,
+                                   .take = take,
+                                   .context = context};
     if (format.size_of)
         framer.base = (struct framer){consume_sized_records, reader, .unit = 1};
     read_stream(&framer.base);

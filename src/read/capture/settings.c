@@ -1,13 +1,12 @@
 #include "read/capture/settings.h"
 
-#include <errno.h>
 #include <math.h>
 
 #include "base/diagnostics.h"
-#include "base/intern.h"
 #include "base/number.h"
 #include "base/texts.h"
 #include "io/json.h"
+#include "io/lines.h"
 
 enum { LONGEST_KEY = 256, LONGEST_VALUE = 4096, MOST_SETTINGS = 100000 };
 
@@ -79,11 +78,13 @@ const char *read_log_settings(const char *path, settings *into)
 {
     struct buffer contents = {0};
     const char *problem = read_text_file(path, LARGEST_METADATA, &contents);
-    char *rest = problem ? NULL : contents.at;
-    for (char *line; (line = strsep(&rest, "\n"));) {
-        const char *key = strsep(&line, ":");
-        if (line)
-            add_setting(into, key, line);
+    struct line_cutter in = lines_of(problem ? "" : contents.at);
+    for (struct bytes line; cut_line(&in, true, &line);) {
+        char *value = format_text("%.*s", (int)line.size, line.at), *key = strsep(&value, ":");
+        if (value)
+            add_setting(into, key, value);
+        else
+            memory_release(key);
     }
     return check_count(into, problem);
 }

@@ -13,7 +13,8 @@ struct framework_decoding {
     const struct run *run;
     struct framework *framework;
     struct texts *texts;
-    struct tlv_reader reader;
+    const struct framework_file *file;
+    struct reader reader;
     const struct clock *clock; /* NULL until the first time has shown which of the run's it is */
     struct interval span;      /* of the times so far */
     struct map python_names;   /* a key's text */

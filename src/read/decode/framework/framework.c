@@ -64,7 +64,7 @@ uint32_t find_label(struct framework_decoding *decoding, const struct tlv_record
         array_push(&decoding->described, described);
     }
     if (decoding->described.at[id].is_mended)
-        tlv_flaw(&decoding->reader, "a text is not valid UTF-8");
+        reader_report(&decoding->reader, SEVERITY_WARNING, "a text is not valid UTF-8", 1);
     return decoding->described.at[id].label;
 }
 
@@ -93,27 +93,39 @@ static void check_same_run(struct profile *profile, const struct framework_file 
                  "probably from another run");
 }
 
+static void take_bare(void *context, struct cursor record)
+{
+    struct framework_decoding *decoding = context;
+    decoding->file->read_record(decoding, &(struct tlv_record){.fixed = record});
+}
+
 /* `file` is NULL for one that is not decoded. */
 static void decode_file(struct framework_decoding *decoding, struct profile *profile,
                         const struct framework_file *file, const char *name)
 {
     const char *within = path_join(FRAMEWORK_FOLDER, name);
-    struct tlv_reader *reader = &decoding->reader;
-    *reader = (struct tlv_reader){path_join(decoding->run->path, within),
-                                  path_join(decoding->run->prefix, within),
-                                  .diagnostics = &profile->diagnostics};
+    struct reader *reader = &decoding->reader;
+    *reader = (struct reader){.path = path_join(decoding->run->path, within),
+                              .file = path_join(decoding->run->prefix, within),
+                              .diagnostics = &profile->diagnostics};
     if (file) {
         struct interval earlier_files = decoding->span;
         decoding->span = NO_SPAN;
         reader->loss = file->loss;
-        reader->is_vital = file == &OPERATOR_RANGES;
+        decoding->file = file;
         decoding->descriptions = (struct interner){0};
         decoding->described.count = 0;
         decoding->state = memory_zeroed(1, file->state_bytes);
         if (file->layouts)
             read_tlv(reader, file->layouts, file->read_record, decoding);
         else
-            read_unframed(reader, file->bare_bytes, file->read_record, decoding);
+            read_records(reader, (struct record_format){.size = file->bare_bytes}, take_bare,
+                         decoding);
+        if (!reader->bytes &&
+            !reader->error) /* the frameworks create a file with its first record */
+            diagnose(reader->diagnostics,
+                     file == &OPERATOR_RANGES ? SEVERITY_WARNING : SEVERITY_NOTE, reader->file,
+                     "empty");
         if (file->finish)
             file->finish(decoding);
         check_same_run(profile, file, reader->file, decoding->span);
