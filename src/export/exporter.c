@@ -28,16 +28,15 @@ struct exporter make_exporter(const struct profile *profile, const struct export
     uint64_t turns = 0;
     array_each (curve, &profile->samples.curves)
         turns |= UINT64_C(1) << (*curve)->layer->turn;
-    return (struct exporter){
-        profile,
-        options,
-        dialect_of(&profile->setup),
-        format_date(profile->setup.span.start, "%Y%m%d%H%M%S"),
-        escape_texts(&profile->texts, options->tables_as_json ? put_csv_quoted : put_csv_cell),
-        escape_texts(&profile->texts, put_json_content),
-        overlaps,
-        turns & ~UINT64_C(1),
-        .folder = OUTPUT_FOLDER};
+    return (struct exporter){profile,
+                             options,
+                             dialect_of(&profile->setup),
+                             format_date(profile->setup.span.start, "%Y%m%d%H%M%S"),
+                             escape_texts(&profile->texts, put_csv_cell),
+                             escape_texts(&profile->texts, put_json_content),
+                             overlaps,
+                             turns & ~UINT64_C(1),
+                             .folder = OUTPUT_FOLDER};
 }
 
 struct document *add_document(const struct exporter *exporter, document_list *documents,

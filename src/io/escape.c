@@ -77,13 +77,6 @@ static bool is_number(const char *text)
     return whole + fraction > 0 && !*text;
 }
 
-void put_csv_quoted(struct buffer *out, const char *text)
-{
-    put_char(out, '"');
-    put_each(out, text, strlen(text), escape_for_csv);
-    put_char(out, '"');
-}
-
 void put_csv_cell(struct buffer *out, const char *text)
 {
     bool quoted = strpbrk(text, ",\"\r\n") != NULL;

@@ -8,8 +8,6 @@ void put_json_content(struct buffer *out, const char *text);
 void put_json_string(struct buffer *out, const char *text);
 /* Quoted where needed; a leading ' keeps a spreadsheet from running it as a formula. */
 void put_csv_cell(struct buffer *out, const char *text);
-/* Always quoted, and otherwise unchanged: for CSV that only we read. */
-void put_csv_quoted(struct buffer *out, const char *text);
 
 /* Control characters and stray bytes are shown as \xNN. */
 void put_for_terminal(struct buffer *out, const char *text);

@@ -4,15 +4,12 @@
 #include "base/number.h"
 #include "export/csv/csv.h"
 
-static uint32_t render_numbers(const void *context, struct buffer *out, size_t first, size_t end)
+static void write_number(const void *context, struct row_writer *row, size_t item)
 {
-    if (context && first >= *(const size_t *)context)
+    if (context && item >= *(const size_t *)context)
         scope_abandon(OUTCOME_NO_MEMORY);
-    for (size_t i = first; i < end; i++) {
-        put_unsigned(out, i);
-        put_char(out, '\n');
-    }
-    return (uint32_t)(end - first);
+    cell_unsigned(row, item);
+    end_row(row);
 }
 
 static void write_numbers(struct export_options options, size_t rows, const size_t *failing_row)
@@ -21,7 +18,7 @@ static void write_numbers(struct export_options options, size_t rows, const size
     document_list documents = {0};
     diagnostic_list diagnostics = {0};
     add_csv(&(struct exporter){.options = &options, .folder = OUTPUT_FOLDER, .stamp = "1"},
-            &documents, "n", "head\n", (struct section){rows, render_numbers, failing_row});
+            &documents, "n", "head\n", (struct row_source){rows, write_number, failing_row});
     assert_true(staging_open(&staging, scratch_path(""), OUTPUT_FOLDER));
     write_documents(&staging, &documents, NULL, NULL);
     assert_true(staging_commit(&staging));

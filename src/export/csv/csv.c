@@ -4,50 +4,31 @@
 
 enum { SPREADSHEET_ROWS = 1000000 };
 
-/* --summary-format=json: rows are formatted as CSV, and each becomes an object. */
-struct as_json {
-    struct section rows;
-    name_list keys; /* each with its quotes and its colon */
+struct large_output {
+    struct row_source source;
+    struct row_writer blank;
 };
 
-/* Moves past the cell and the comma after it. Under this format, every text is quoted. */
-static void convert_cell(struct buffer *out, const char **at, struct buffer *scratch)
+static uint32_t render_rows(const void *context, struct buffer *out, size_t first, size_t end)
 {
-    bool is_text = **at == '"';
-    scratch->size = 0;
-    if (is_text) {
-        for (++*at; **at != '"' || *++*at == '"'; ++*at)
-            put_char(scratch, **at);
-    } else {
-        size_t length = strcspn(*at, ",\t\n");
-        put_bytes(scratch, *at, length);
-        *at += length;
-        is_text = **at == '\t' || !length || strspn(buffer_text(scratch), "-.0123456789") < length;
-        *at += **at == '\t';
+    const struct large_output *output = context;
+    struct row_writer row = output->blank;
+    row.out = out;
+    for (size_t item = first; item < end; item++) {
+        if (row.keys && item) /* the outputs that can be JSON have one row for each item */
+            put_char(out, ',');
+        output->source.write(output->source.context, &row, item);
     }
-    if (is_text)
-        put_json_string(out, buffer_text(scratch));
-    else
-        put_bytes(out, scratch->at, scratch->size);
-    ++*at;
+    return row.rows;
 }
 
-static uint32_t render_as_json(const void *context, struct buffer *out, size_t first, size_t end)
+struct bytes escape_cell(const struct exporter *exporter, const char *text)
 {
-    const struct as_json *json = context;
-    struct buffer csv = {0}, scratch = {0};
-    uint32_t rows = json->rows.render(json->rows.context, &csv, first, end);
-    for (const char *at = buffer_text(&csv); *at; first++) {
-        put_text(out, first ? ",\n{" : "\n{");
-        array_each (key, &json->keys) {
-            put_text(out, *key);
-            convert_cell(out, &at, &scratch);
-            put_char(out, key == array_last(&json->keys) ? '}' : ',');
-        }
-    }
-    buffer_release(&csv);
-    buffer_release(&scratch);
-    return rows;
+    struct buffer out = {0};
+    (exporter->options->tables_as_json ? put_json_content : put_csv_cell)(&out, text);
+    struct bytes cell = {format_text("%s", buffer_text(&out)), out.size};
+    buffer_release(&out);
+    return cell;
 }
 
 static void add_json(const struct exporter *exporter, document_list *documents, const char *name,
@@ -60,18 +41,16 @@ static void add_json(const struct exporter *exporter, document_list *documents, 
     array_push(&document->sections, rows);
 }
 
-static struct section rows_as_json(const char *header, struct section rows)
+static const struct bytes *keys_of(const struct exporter *exporter, const char *header)
 {
-    struct as_json *json = memory_zeroed(1, sizeof *json);
-    struct buffer scratch = {0};
-    json->rows = rows;
-    while (*header) {
-        struct buffer key = {0};
-        convert_cell(&key, &header, &scratch);
-        put_char(&key, ':');
-        array_push(&json->keys, buffer_text(&key));
+    name_list headings = split_list(header, ",\n");
+    struct bytes *keys = memory_zeroed(headings.count, sizeof *keys);
+    for (uint32_t i = 0; i < headings.count; i++) {
+        keys[i].at =
+            format_text("%s\"%s\":", i ? "," : "\n{", escape_cell(exporter, headings.at[i]).at);
+        keys[i].size = strlen(keys[i].at);
     }
-    return (struct section){rows.count, render_as_json, json};
+    return keys;
 }
 
 static void add_text_rows(const struct exporter *exporter, document_list *documents,
@@ -85,10 +64,16 @@ static void add_text_rows(const struct exporter *exporter, document_list *docume
 }
 
 void add_csv(const struct exporter *exporter, document_list *documents, const char *name,
-             const char *header, struct section rows)
+             const char *header, struct row_source source)
 {
-    if (rows.count && exporter->options->tables_as_json)
-        add_json(exporter, documents, name, rows_as_json(header, rows));
+    bool is_json = exporter->options->tables_as_json;
+    struct large_output *output = memory_zeroed(1, sizeof *output);
+    struct section rows = {source.items, render_rows, output};
+    *output = (struct large_output){source,
+                                    {.texts = is_json ? exporter->as_json : exporter->as_csv,
+                                     .keys = is_json ? keys_of(exporter, header) : NULL}};
+    if (rows.count && is_json)
+        add_json(exporter, documents, name, rows);
     else if (rows.count)
         add_text_rows(exporter, documents, name, header, rows);
 }

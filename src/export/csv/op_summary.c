@@ -32,19 +32,12 @@ static int find_ratio(const struct metric_plan *plan, const char *pipe)
 
 static const struct bytes *escape_tensors(const struct exporter *exporter)
 {
-    const char **parts[TENSOR_PARTS];
-    for (enum tensor_part part = 0; part < TENSOR_PARTS; part++)
-        parts[part] = spell_tensors(exporter->profile, part);
-    struct bytes *cells = memory_zeroed(tensor_list_count(exporter->profile), sizeof *cells);
-    struct buffer text = {0};
-    for (tensors_id id = 0; id < tensor_list_count(exporter->profile); id++) {
-        text.size = 0;
-        for (enum tensor_part part = 0; part < TENSOR_PARTS; part++) {
-            (exporter->options->tables_as_json ? put_csv_quoted : put_csv_cell)(&text,
-                                                                                parts[part][id]);
-            put_char(&text, ',');
-        }
-        cells[id] = (struct bytes){format_text("%s", buffer_text(&text)), text.size};
+    uint32_t count = tensor_list_count(exporter->profile);
+    struct bytes *cells = memory_zeroed(count, TENSOR_PARTS * sizeof *cells);
+    for (enum tensor_part part = 0; part < TENSOR_PARTS; part++) {
+        const char **spelled = spell_tensors(exporter->profile, part);
+        for (size_t id = 0; id < count; id++)
+            cells[id * TENSOR_PARTS + part] = escape_cell(exporter, spelled[id]);
     }
     return cells;
 }
@@ -77,37 +70,41 @@ static void plan_metric_cells(struct operator_sheet *sheet, struct buffer *heade
     }
 }
 
-static void put_metrics(struct buffer *out, const struct operator_sheet *sheet,
+static void put_metrics(struct row_writer *row, const struct operator_sheet *sheet,
                         const struct device *device, const struct task *task)
 {
     const struct metric_plan *plan = &sheet->exporter->profile->metrics;
     double values[MOST_METRICS];
     if (sheet->is_brief || !task_metrics(sheet->exporter->profile, plan, device, task, values)) {
-        cells_absent(out, sheet->metric_cells);
+        cells_absent(row, sheet->metric_cells);
         return;
     }
     array_each (column, &plan->columns) {
         double value = values[column->place];
         if (!(sheet->shown_metrics >> column->place & 1))
             continue;
-        if (column->metric->formula == FORMULA_CYCLES) {
-            put_fixed(out, value, 0);
-            put_char(out, ',');
-        } else {
-            cell_real(out, column->metric->unit == UNIT_NANOSECONDS ? value / NS_PER_US : value);
-        }
+        if (column->metric->formula == FORMULA_CYCLES)
+            put_fixed(begin_cell(row), value, 0);
+        else
+            cell_real(row, column->metric->unit == UNIT_NANOSECONDS ? value / NS_PER_US : value);
     }
     if (has_memory_bound(sheet))
-        cell_real(out, memory_bound(values[sheet->load_ratio], values[sheet->cube_ratio],
+        cell_real(row, memory_bound(values[sheet->load_ratio], values[sheet->cube_ratio],
                                     values[sheet->vector_ratio]));
     if (sheet->cube_cycles >= 0) {
         double possible = device->setup->nominal_mhz * device->setup->cores[CORE_CUBE] *
                           to_microseconds(task->duration);
-        cell_real(out, possible > 0 ? 100 * values[sheet->cube_cycles] / possible : 0);
+        cell_real(row, possible > 0 ? 100 * values[sheet->cube_cycles] / possible : 0);
     }
 }
 
-static void put_kernel(struct buffer *out, const struct operator_sheet *sheet,
+static void cells_of_tensors(struct row_writer *row, const struct operator_sheet *sheet, size_t id)
+{
+    for (enum tensor_part part = 0; part < TENSOR_PARTS; part++)
+        cell_escaped(row, sheet->tensor_cells[id * TENSOR_PARTS + part]);
+}
+
+static void put_kernel(struct row_writer *row, const struct operator_sheet *sheet,
                        const struct device *device, const struct operator_run *run)
 {
     const struct exporter *exporter = sheet->exporter;
@@ -115,76 +112,73 @@ static void put_kernel(struct buffer *out, const struct operator_sheet *sheet,
     const struct launch *launch = launch_of(exporter->profile, task);
     const struct kernel *kernel = kernel_of(exporter->profile, launch);
     if (!sheet->is_brief) {
-        cell_unsigned(out, launch->model);
-        cell_unsigned(out, task->id.task);
-        cell_unsigned(out, task->id.stream);
+        cell_unsigned(row, launch->model);
+        cell_unsigned(row, task->id.task);
+        cell_unsigned(row, task->id.stream);
     }
-    cell_text(out, exporter, kernel->name);
-    cell_text(out, exporter, kernel->op_type);
+    cell_text(row, kernel->name);
+    cell_text(row, kernel->op_type);
     if (!sheet->is_brief)
-        cell_text(out, exporter, kernel->state);
-    cell_text(out, exporter, kernel->task_type);
-    cell_instant(out, task->start);
-    cell_duration(out, to_nanoseconds(task->duration));
-    cell_duration(out, run->wait);
-    cell_unsigned(out, kernel->blocks);
+        cell_text(row, kernel->state);
+    cell_text(row, kernel->task_type);
+    cell_instant(row, task->start);
+    cell_duration(row, to_nanoseconds(task->duration));
+    cell_duration(row, run->wait);
+    cell_unsigned(row, kernel->blocks);
     if (sheet->has_contexts)
-        cell_unsigned(out, kernel->mix_blocks);
+        cell_unsigned(row, kernel->mix_blocks);
     if (!sheet->is_brief)
-        cell_text(out, exporter, kernel->hf32);
-    const struct bytes *tensors = sheet->tensor_cells;
-    put_bytes(out, tensors[kernel->inputs].at, tensors[kernel->inputs].size);
-    put_bytes(out, tensors[kernel->outputs].at, tensors[kernel->outputs].size);
+        cell_text(row, kernel->hf32);
+    cells_of_tensors(row, sheet, kernel->inputs);
+    cells_of_tensors(row, sheet, kernel->outputs);
     if (task->id.context == NO_CONTEXT || !sheet->has_contexts)
-        cells_absent(out, sheet->has_contexts);
+        cells_absent(row, sheet->has_contexts);
     else
-        cell_unsigned(out, task->id.context);
-    put_metrics(out, sheet, device, task);
+        cell_unsigned(row, task->id.context);
+    put_metrics(row, sheet, device, task);
 }
 
-static void put_collective(struct buffer *out, const struct operator_sheet *sheet,
+static void put_collective(struct row_writer *row, const struct operator_sheet *sheet,
                            const struct device *device, const struct operator_run *run)
 {
     enum { TENSOR_CELLS = 2 * TENSOR_PARTS };
     const struct collective *collective = &device->collectives.at[run->index];
     if (!sheet->is_brief) {
-        cell_unsigned(out, collective->model);
-        cells_absent(out, 2);
+        cell_unsigned(row, collective->model);
+        cells_absent(row, 2);
     }
-    cell_text(out, sheet->exporter, collective->name);
-    cell_text(out, sheet->exporter, collective->op_type);
-    cells_absent(out, !sheet->is_brief);
-    put_text(out, "COMMUNICATION,");
-    cell_instant(out, run->start);
-    cell_duration(out, collective->span.end - run->start);
-    cell_duration(out, run->wait);
+    cell_text(row, collective->name);
+    cell_text(row, collective->op_type);
+    cells_absent(row, !sheet->is_brief);
+    cell_word(row, "COMMUNICATION");
+    cell_instant(row, run->start);
+    cell_duration(row, collective->span.end - run->start);
+    cell_duration(row, run->wait);
     if (sheet->has_kernels) {
-        put_text(out, "0,");
-        cells_absent(out, (sheet->is_brief ? TENSOR_CELLS : TENSOR_CELLS + 1U) +
+        cell_unsigned(row, 0);
+        cells_absent(row, (sheet->is_brief ? TENSOR_CELLS : TENSOR_CELLS + 1U) +
                               sheet->has_contexts + sheet->metric_cells);
     }
-    cells_absent(out, sheet->has_contexts);
+    cells_absent(row, sheet->has_contexts);
 }
 
-static uint32_t render(const void *context, struct buffer *out, size_t first, size_t end)
+static void write_row(const void *context, struct row_writer *row, size_t item)
 {
     const struct operator_sheet *sheet = context;
-    for (size_t i = first; i < end; i++) {
-        const struct operator_run *run = &sheet->runs.at[i];
-        const struct device *device = &sheet->exporter->profile->devices.at[run->device];
-        if (sheet->exporter->by_step) {
-            const struct numbered_step *step =
-                run->is_collective ? step_of_collective(device, &device->collectives.at[run->index])
-                                   : step_of_task(device, &device->tasks.at[run->index]);
-            if (step)
-                put_unsigned(out, step->number);
-            put_char(out, ',');
-        }
-        cell_unsigned(out, device->setup->id);
-        (run->is_collective ? put_collective : put_kernel)(out, sheet, device, run);
-        end_row(out);
+    const struct operator_run *run = &sheet->runs.at[item];
+    const struct device *device = &sheet->exporter->profile->devices.at[run->device];
+    if (sheet->exporter->by_step) {
+        const struct numbered_step *step =
+            run->is_collective ? step_of_collective(device, &device->collectives.at[run->index])
+                               : step_of_task(device, &device->tasks.at[run->index]);
+        if (step)
+            cell_unsigned(row, step->number);
+        else
+            cell_word(row, "");
     }
-    return (uint32_t)(end - first);
+    cell_unsigned(row, device->setup->id);
+    (run->is_collective ? put_collective : put_kernel)(row, sheet, device, run);
+    end_row(row);
 }
 
 /* The headings up to the wait time come from the caller. */
@@ -214,7 +208,7 @@ static void add_rows(const struct exporter *exporter, document_list *documents, 
         plan_metric_cells(sheet, &header);
     put_char(&header, '\n');
     add_csv(exporter, documents, kind, buffer_text(&header),
-            (struct section){sheet->runs.count, render, sheet});
+            (struct row_source){sheet->runs.count, write_row, sheet});
 }
 
 static void plan(const struct exporter *exporter, document_list *documents)

@@ -10,25 +10,21 @@ struct listing {
     ARRAY(struct task_place) places;
 };
 
-static uint32_t render(const void *context, struct buffer *out, size_t first, size_t end)
+static void write_row(const void *context, struct row_writer *row, size_t item)
 {
     const struct listing *listing = context;
-    const struct exporter *exporter = listing->exporter;
-    const struct profile *profile = exporter->profile;
-    for (size_t i = first; i < end; i++) {
-        const struct device *device = &profile->devices.at[listing->places.at[i].device];
-        const struct task *task = &device->tasks.at[listing->places.at[i].task];
-        cell_unsigned(out, device->setup->id);
-        cell_text(out, exporter, launch_of(profile, task)->binary);
-        cell_text(out, exporter, task_class(profile, task));
-        cell_unsigned(out, task->id.stream);
-        cell_unsigned(out, task->id.task);
-        cell_duration(out, to_nanoseconds(task->duration));
-        cell_instant(out, task->start);
-        cell_instant(out, task_end(task));
-        end_row(out);
-    }
-    return (uint32_t)(end - first);
+    const struct profile *profile = listing->exporter->profile;
+    const struct device *device = &profile->devices.at[listing->places.at[item].device];
+    const struct task *task = &device->tasks.at[listing->places.at[item].task];
+    cell_unsigned(row, device->setup->id);
+    cell_text(row, launch_of(profile, task)->binary);
+    cell_text(row, task_class(profile, task));
+    cell_unsigned(row, task->id.stream);
+    cell_unsigned(row, task->id.task);
+    cell_duration(row, to_nanoseconds(task->duration));
+    cell_instant(row, task->start);
+    cell_instant(row, task_end(task));
+    end_row(row);
 }
 
 static void plan(const struct exporter *exporter, document_list *documents)
@@ -45,7 +41,7 @@ static void plan(const struct exporter *exporter, document_list *documents)
     add_csv(exporter, documents, TASK_TIME.kind,
             "Device_id,kernel_name,kernel_type,stream_id,task_id,task_time(us),task_start(us),task_"
             "stop(us)\n",
-            (struct section){listing->places.count, render, listing});
+            (struct row_source){listing->places.count, write_row, listing});
 }
 
 const struct text_output TASK_TIME = {"task_time", plan, "no device logged a task"};

@@ -19,84 +19,77 @@ static const struct memory_event NO_EVENT = {.allocated = NOT_RECORDED,
                                              .active = NOT_RECORDED,
                                              .stream = NOT_RECORDED};
 
-static int64_t bytes_in(const struct table *table, size_t row, const char *column)
+static int64_t bytes_in(const struct table *table, size_t line, const char *column)
 {
     const double largest = 0x1p61; /* keeps junk within an integer */
-    return column ? (int64_t)fmin(cell_named(table, row, column)->real * BYTES_PER_KB, largest)
+    return column ? (int64_t)fmin(cell_named(table, line, column)->real * BYTES_PER_KB, largest)
                   : NOT_RECORDED;
 }
 
 /* From a row of one of the capture's CSVs, given the columns of its time and its two totals. */
-static struct memory_event event_from(const struct table *table, size_t row, const char *time,
+static struct memory_event event_from(const struct table *table, size_t line, const char *time,
                                       const char *allocated, const char *reserved)
 {
     struct memory_event event = NO_EVENT;
-    event.time = cell_named(table, row, time)->integer;
-    event.allocated = bytes_in(table, row, allocated);
-    event.reserved = bytes_in(table, row, reserved);
-    event.device = (uint32_t)cell_named(table, row, "Device_id")->integer;
+    event.time = cell_named(table, line, time)->integer;
+    event.allocated = bytes_in(table, line, allocated);
+    event.reserved = bytes_in(table, line, reserved);
+    event.device = (uint32_t)cell_named(table, line, "Device_id")->integer;
     event.pool = allocated ? POOL_GRAPH_ENGINE : POOL_APPLICATION;
     return event;
 }
 
-static void cell_megabytes(struct buffer *out, int64_t own, int64_t other)
+static void cell_megabytes(struct row_writer *row, int64_t own, int64_t other)
 {
+    struct buffer *out = begin_cell(row);
     if (own != NOT_RECORDED || other != NOT_RECORDED)
         put_real(out, ((double)MAX(own, 0) + (double)MAX(other, 0)) / BYTES_PER_KB / BYTES_PER_KB,
                  MOST_DECIMALS);
-    put_char(out, ',');
 }
 
 /* `other` is added to it. */
-static void cells_totals(struct buffer *out, const struct memory_event *event,
+static void cells_totals(struct row_writer *row, const struct memory_event *event,
                          const struct memory_event *other)
 {
-    cell_megabytes(out, event->allocated, other->allocated);
-    cell_megabytes(out, event->reserved, other->reserved);
-    cell_megabytes(out, event->active, other->active);
+    cell_megabytes(row, event->allocated, other->allocated);
+    cell_megabytes(row, event->reserved, other->reserved);
+    cell_megabytes(row, event->active, other->active);
 }
 
-static void end_with_place(struct buffer *out, int64_t stream, uint32_t device)
+static void end_with_place(struct row_writer *row, int64_t stream, uint32_t device)
 {
+    struct buffer *out = begin_cell(row);
     if (stream != NOT_RECORDED)
         put_signed(out, stream);
-    put_text(out, ",NPU:");
+    cell_word(row, "NPU:");
     put_unsigned(out, device);
-    put_char(out, '\n');
+    end_row(row);
 }
 
-static void put_record(struct buffer *out, const struct memory_event *event,
+static void put_record(struct row_writer *row, const struct memory_event *event,
                        const struct memory_event *other)
 {
-    put_char(out, ',');
-    cell_instant(out, event->time);
-    cells_totals(out, event, other);
-    end_with_place(out, event->stream != NOT_RECORDED ? event->stream : other->stream,
+    cell_instant(row, event->time);
+    cells_totals(row, event, other);
+    end_with_place(row, event->stream != NOT_RECORDED ? event->stream : other->stream,
                    event->device);
 }
 
-static uint32_t render_records(const void *context, struct buffer *out, size_t first, size_t end)
+static void write_record(const void *context, struct row_writer *row, size_t item)
 {
     const struct memory_rows *memory = context;
     bool is_torch = memory->exporter->profile->framework.kind == FRAMEWORK_TORCH;
     const char *const pools[] = {is_torch ? "PTA" : "MindSpore", "WORKSPACE", "GE", "APP"};
-    uint32_t rows = 0;
-    for (size_t i = first; i < end; i++) {
-        const struct memory_event *event = &memory->events.at[i];
-        if (event->hidden)
-            continue;
-        put_text(out, pools[event->pool]);
-        put_record(out, event, &NO_EVENT);
-        rows++;
-        if (event->pool != POOL_FRAMEWORK && event->pool != POOL_GRAPH_ENGINE)
-            continue;
-        uint32_t other = memory->other_pools[i];
-        put_text(out, pools[POOL_FRAMEWORK]);
-        put_text(out, "+GE");
-        put_record(out, event, other == NO_INDEX ? &NO_EVENT : &memory->events.at[other]);
-        rows++;
-    }
-    return rows;
+    const struct memory_event *event = &memory->events.at[item];
+    if (event->hidden)
+        return;
+    cell_word(row, pools[event->pool]);
+    put_record(row, event, &NO_EVENT);
+    if (event->pool != POOL_FRAMEWORK && event->pool != POOL_GRAPH_ENGINE)
+        return;
+    uint32_t other = memory->other_pools[item];
+    cell_word(row, is_torch ? "PTA+GE" : "MindSpore+GE");
+    put_record(row, event, other == NO_INDEX ? &NO_EVENT : &memory->events.at[other]);
 }
 
 DEFINE_ORDER(event_before, struct memory_event, a->time < b->time)
@@ -135,46 +128,47 @@ static void plan_records(const struct exporter *exporter, document_list *documen
     add_csv(exporter, documents, MEMORY_RECORD.kind,
             "Component,Timestamp(us),Total Allocated(MB),Total Reserved(MB),Total Active(MB),"
             "Stream Ptr,Device Type\n",
-            (struct section){memory->events.count, render_records, memory});
+            (struct row_source){memory->events.count, write_record, memory});
 }
 
 /* The cells from the size on. A release that did not happen is NULL. */
-static void put_life(struct buffer *out, const struct memory_event *const events[MEMORY_ACTIONS])
+static void put_life(struct row_writer *row,
+                     const struct memory_event *const events[MEMORY_ACTIONS])
 {
     const struct memory_event *allocation = events[MEMORY_ALLOCATE];
     const struct memory_event *release =
         events[MEMORY_FREE] ? events[MEMORY_FREE] : events[MEMORY_BLOCK_FREE];
-    cell_real(out, (double)allocation->size / BYTES_PER_KB);
-    cell_instant(out, allocation->time);
+    cell_real(row, (double)allocation->size / BYTES_PER_KB);
+    cell_instant(row, allocation->time);
     /* The times, then the durations, to which torch_npu gives the tab too. */
     for (int is_duration = 0; is_duration < 2; is_duration++) {
         for (size_t action = MEMORY_FREE; action < MEMORY_ACTIONS; action++) {
             if (events[action])
-                put_csv_instant(out, events[action]->time - is_duration * allocation->time);
-            put_char(out, ',');
+                cell_instant(row, events[action]->time - is_duration * allocation->time);
+            else
+                cell_word(row, "");
         }
     }
-    cells_totals(out, allocation, &NO_EVENT);
-    cells_totals(out, release ? release : &NO_EVENT, &NO_EVENT);
-    end_with_place(out, allocation->stream, allocation->device);
+    cells_totals(row, allocation, &NO_EVENT);
+    cells_totals(row, release ? release : &NO_EVENT, &NO_EVENT);
+    end_with_place(row, allocation->stream, allocation->device);
 }
 
-static void put_engine_block(struct buffer *out, const struct table *table, size_t row)
+static void put_engine_block(struct row_writer *row, const struct table *table, size_t line)
 {
-    int64_t life = cell_named(table, row, "Duration(us)")->integer;
+    int64_t life = cell_named(table, line, "Duration(us)")->integer;
     struct memory_event allocation =
-        event_from(table, row, "Allocation Time(us)", "Allocation Total Allocated(KB)",
+        event_from(table, line, "Allocation Time(us)", "Allocation Total Allocated(KB)",
                    "Allocation Total Reserved(KB)");
     struct memory_event release =
-        event_from(table, row, "Allocation Time(us)", "Release Total Allocated(KB)",
+        event_from(table, line, "Allocation Time(us)", "Release Total Allocated(KB)",
                    "Release Total Reserved(KB)");
-    allocation.size = bytes_in(table, row, "Size(KB)");
+    allocation.size = bytes_in(table, line, "Size(KB)");
     release.time += life;
-    char *name = format_text("cann::%s", cell_named(table, row, "Name")->text);
-    put_csv_cell(out, name);
+    char *name = format_text("cann::%s", cell_named(table, line, "Name")->text);
+    put_csv_cell(begin_cell(row), name);
     memory_release(name);
-    put_char(out, ',');
-    put_life(out, (const struct memory_event *[]){&allocation, life ? &release : NULL, NULL});
+    put_life(row, (const struct memory_event *[]){&allocation, life ? &release : NULL, NULL});
 }
 
 struct blocks {
@@ -182,24 +176,21 @@ struct blocks {
     const struct table *of_engine; /* or NULL */
 };
 
-static uint32_t render_blocks(const void *context, struct buffer *out, size_t first, size_t end)
+static void write_block(const void *context, struct row_writer *row, size_t item)
 {
     const struct blocks *blocks = context;
     const struct framework *framework = &blocks->exporter->profile->framework;
-    for (size_t i = first; i < end; i++) {
-        if (i >= framework->blocks.count) {
-            put_engine_block(out, blocks->of_engine, i - framework->blocks.count);
-            continue;
-        }
-        const uint32_t *indices = framework->blocks.at[i].events;
-        const struct memory_event *events[MEMORY_ACTIONS] = {&framework->memory.at[indices[0]]};
-        for (size_t action = MEMORY_FREE; action < MEMORY_ACTIONS; action++)
-            events[action] =
-                indices[action] == NO_INDEX ? NULL : &framework->memory.at[indices[action]];
-        cell_text(out, blocks->exporter, events[MEMORY_ALLOCATE]->owner);
-        put_life(out, events);
+    if (item >= framework->blocks.count) {
+        put_engine_block(row, blocks->of_engine, item - framework->blocks.count);
+        return;
     }
-    return (uint32_t)(end - first);
+    const uint32_t *indices = framework->blocks.at[item].events;
+    const struct memory_event *events[MEMORY_ACTIONS] = {&framework->memory.at[indices[0]]};
+    for (size_t action = MEMORY_FREE; action < MEMORY_ACTIONS; action++)
+        events[action] =
+            indices[action] == NO_INDEX ? NULL : &framework->memory.at[indices[action]];
+    cell_text(row, events[MEMORY_ALLOCATE]->owner);
+    put_life(row, events);
 }
 
 static void plan_blocks(const struct exporter *exporter, document_list *documents)
@@ -213,7 +204,7 @@ static void plan_blocks(const struct exporter *exporter, document_list *document
             "Duration(us),Active Duration(us),Allocation Total Allocated(MB),"
             "Allocation Total Reserved(MB),Allocation Total Active(MB),Release Total Allocated(MB),"
             "Release Total Reserved(MB),Release Total Active(MB),Stream Ptr,Device Type\n",
-            (struct section){count, render_blocks, blocks});
+            (struct row_source){count, write_block, blocks});
 }
 
 static void plan_modules(const struct exporter *exporter, document_list *documents)

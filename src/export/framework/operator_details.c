@@ -56,44 +56,36 @@ static struct operator_time *measure_operators(const struct profile *profile)
     return times;
 }
 
-static uint32_t render_operators(const void *context, struct buffer *out, size_t first, size_t end)
+static void write_operator(const void *context, struct row_writer *row, size_t item)
 {
     const struct details *details = context;
     const struct framework *framework = &details->exporter->profile->framework;
-    uint32_t rows = 0;
-    for (size_t i = first; i < end; i++) {
-        const struct range *range = &framework->operators.at[i];
-        const struct label *label = label_of(framework, range);
-        const struct operator_time *time = &details->times[i];
-        double on_host = (double)span_length(range->span) / NS_PER_US;
-        if (label->is_step || label->is_python || range->hidden)
-            continue;
-        cell_text(out, details->exporter, label->name);
-        cell_text(out, details->exporter, label->shapes);
-        cell_text(out, details->exporter, label->stack);
-        cell_real(out, (double)(span_length(range->span) - time->in_children) / NS_PER_US);
-        cell_real(out, on_host);
-        for (size_t filter = 0; filter < CORE_FILTERS; filter++) {
-            cell_real(out, time->own[filter]);
-            cell_real(out, time->total[filter]);
-        }
-        end_row(out);
-        rows++;
+    const struct range *range = &framework->operators.at[item];
+    const struct label *label = label_of(framework, range);
+    const struct operator_time *time = &details->times[item];
+    double on_host = (double)span_length(range->span) / NS_PER_US;
+    if (label->is_step || label->is_python || range->hidden)
+        return;
+    cell_text(row, label->name);
+    cell_text(row, label->shapes);
+    cell_text(row, label->stack);
+    cell_real(row, (double)(span_length(range->span) - time->in_children) / NS_PER_US);
+    cell_real(row, on_host);
+    for (size_t filter = 0; filter < CORE_FILTERS; filter++) {
+        cell_real(row, time->own[filter]);
+        cell_real(row, time->total[filter]);
     }
-    return rows;
+    end_row(row);
 }
 
-static uint32_t render_shapes(const void *context, struct buffer *out, size_t first, size_t end)
+static void write_shape(const void *context, struct row_writer *row, size_t item)
 {
     const struct exporter *exporter = context;
     const struct framework *framework = &exporter->profile->framework;
-    for (size_t i = first; i < end; i++) {
-        const struct label *label = &framework->labels.at[framework->shape_labels.at[i]];
-        cell_text(out, exporter, label->name);
-        cell_text(out, exporter, label->shapes);
-        end_row(out);
-    }
-    return (uint32_t)(end - first);
+    const struct label *label = &framework->labels.at[framework->shape_labels.at[item]];
+    cell_text(row, label->name);
+    cell_text(row, label->shapes);
+    end_row(row);
 }
 
 static void plan(const struct exporter *exporter, document_list *documents)
@@ -101,7 +93,7 @@ static void plan(const struct exporter *exporter, document_list *documents)
     const struct framework *framework = &exporter->profile->framework;
     if (framework->shape_labels.count) { /* MindSpore's own file has these two columns only */
         add_csv(exporter, documents, OPERATOR_DETAILS.kind, "Name,Input Shapes\n",
-                (struct section){framework->shape_labels.count, render_shapes, exporter});
+                (struct row_source){framework->shape_labels.count, write_shape, exporter});
         return;
     }
     struct details *details = memory_zeroed(1, sizeof *details);
@@ -110,7 +102,7 @@ static void plan(const struct exporter *exporter, document_list *documents)
             "Name,Input Shapes,Call Stack,Host Self Duration(us),Host Total Duration(us),"
             "Device Self Duration(us),Device Total Duration(us),"
             "Device Self Duration With AICore(us),Device Total Duration With AICore(us)\n",
-            (struct section){framework->operators.count, render_operators, details});
+            (struct row_source){framework->operators.count, write_operator, details});
 }
 
 const struct text_output OPERATOR_DETAILS = {"operator_details", plan,
