@@ -233,7 +233,7 @@ static void add_kernels(struct kernel_rankings *all, const struct device *device
 {
     const struct profile *profile = all->profile;
     uint32_t pipes = all->pipes.columns.count / 2;
-    double busy[MOST_METRICS];
+    double busy[MOST_METRICS] = {0};
     array_each (task, &device->tasks) {
         if (!operator_of(profile, task))
             continue;

@@ -29,24 +29,25 @@ static void tell_shares(name_list *verdict, const summary_list *working)
 {
     double count = working->count, whole = total(working, "duration_us");
     double collectives = total(working, "collectives"), kernels = total(working, "kernels");
-    array_push(
-        verdict,
-        format_text("%s%s%s in %s: %s computing, %s%s idle.",
-                    count > 1 ? format_text("On each of %.0f devices, on average, ", count) : "",
-                    counted(kernels / count, "kernel"),
-                    collectives
-                        ? format_text(" and %s", counted(ceil(collectives / count), "collective"))
-                        : "",
-                    time_text(whole / count), share_text(total(working, "computing_us"), whole),
-                    collectives ? format_text("%s exposed communication, ",
+    bool communicates = collectives > 0;
+    array_push(verdict,
+               format_text(
+                   "%s%s%s in %s: %s computing, %s%s idle.",
+                   count > 1 ? format_text("On each of %.0f devices, on average, ", count) : "",
+                   counted(kernels / count, "kernel"),
+                   collectives
+                       ? format_text(" and %s", counted(ceil(collectives / count), "collective"))
+                       : "",
+                   time_text(whole / count), share_text(total(working, "computing_us"), whole),
+                   communicates ? format_text("%s exposed communication, ",
                                               share_text(total(working, "communication_us"), whole))
                                 : "",
-                    share_text(total(working, "free_us"), whole)));
+                   share_text(total(working, "free_us"), whole)));
     double before = total(working, "startup_us"), after = total(working, "teardown_us");
     if (before + after > whole / 100)
         array_push(verdict, format_text("Not counted: %s of start-up and %s of teardown.",
                                         time_text(before / count), time_text(after / count)));
-    if (total(working, "kernel_us") > 1.1 * total(working, "computing_us") && !collectives)
+    if (total(working, "kernel_us") > 1.1 * total(working, "computing_us") && !communicates)
         array_push(verdict,
                    format_text("Kernels run at once, so their times add up to %.1f times the "
                                "computing time.",
@@ -87,19 +88,19 @@ static void tell_idleness(name_list *verdict, const summary_list *working)
         return;
     if (working->count == 1)
         tell_longest_gap(verdict, working->at);
-    double unexplained = total(working, "unexplained_us");
+    double unexplained = total(working, "unexplained_us"), queued = idle - late - unexplained;
     if (unexplained > idle / 2)
         array_push(verdict, "Most of the idle time has no known cause: no launch was recorded.");
-    else if (late < idle / 10)
-        array_push(verdict, format_text("The host is not the cause: for %s of the idle time, the "
-                                        "next work had been launched.",
-                                        share_text(idle - late - unexplained, idle)));
+    else if (queued > late)
+        array_push(verdict,
+                   format_text("For %s of the idle time, the next work was already launched, "
+                               "and waiting on the device.",
+                               share_text(queued, idle)));
     else
         array_push(
             verdict,
-            format_text("For %s of the idle time, the host had not yet launched the next work%s.",
-                        share_text(late, idle),
-                        late + unexplained < idle / 2 ? "; for most, it had" : ""));
+            format_text("For %s of the idle time, the host had not yet launched the next work.",
+                        share_text(late, idle)));
 }
 
 /* A device that ran nothing is left out of the averages. */

@@ -188,6 +188,14 @@ class Summary(Checks):
         self.assertEqual([(row["name"], row["count"], row["type_from"]) for row in summary["top_types"]],
                          [("N/A", 1, None), ("N/A", 2, None), ("Transpose", 2, "name")])
 
+    def test_the_verdict_names_the_larger_cause_and_a_gap_that_outweighs_the_rest(self):
+        capture = Planted()
+        for task, start in enumerate((100, 1110, 1130), 1):
+            capture.kernel("k", start, 10, task, launched=10 * task)
+        screen = self.run_program("summary", capture.write(self.fresh())).stdout
+        self.assert_says(screen, "One gap of 1.000 ms", "25.0% idle", "--time 1110-")
+        self.assert_says(screen, "For 100.0% of the idle time", "already launched")
+
     def test_a_late_device_clock_is_not_blamed_on_the_host(self):
         capture = Planted()
         capture.kernel("a", 100, 10, 1, launched=140)

@@ -6,6 +6,8 @@ DEFINE_ORDER(host_starts_before, struct numbered_step, a->host.start < b->host.s
 
 static uint32_t step_on_host_at(const step_list *steps, instant time)
 {
+    if (!steps->at)
+        return NO_INDEX;
     const struct numbered_step key = {.host.start = time};
     size_t rank =
         sort_rank((const char *)steps->at, steps->count, sizeof key, &key, host_starts_before);
