@@ -1,0 +1,442 @@
+/* A symbol that recurs at even distances proposes a period. The stretch between two of its
+ * occurrences is aligned with the sequence around each of the others. Of the proposals that explain
+ * most of the sequence, the outermost with something of its own wins. */
+#include "analyze/repetition.h"
+
+#include <math.h>
+
+#include "base/map.h"
+#include "base/sort.h"
+
+enum {
+    GAPS_SAMPLED = 31,
+    MOST_THINNINGS = 3,
+    MOST_PROPOSALS = 24,
+    MIXED_SKIP = 4, /* symbols that may be passed over on both sides at once */
+    CONFIRMING = 3, /* symbols that must agree after a difference */
+    MANY_TURNS = 5,
+};
+
+struct proposal {
+    const uint32_t *anchors; /* places, ascending */
+    uint32_t count, period;
+    uint32_t even;   /* gaps between anchors that are near the period */
+    uint32_t model;  /* the anchor after which a usual stretch follows */
+    bool is_thinned; /* the anchors are only some of the symbol's places */
+};
+
+typedef ARRAY(struct proposal) proposal_list;
+
+struct proposals {
+    proposal_list list, of_whole_symbols;
+    struct map by_count;
+    uint32_t sequence_length;
+};
+
+static bool is_near(uint32_t gap, uint32_t period)
+{
+    return (gap > period ? gap - period : period - gap) <= period / 4;
+}
+
+struct sampled_gap {
+    uint32_t length, anchor;
+};
+
+DEFINE_ORDER(gap_is_shorter, struct sampled_gap, a->length < b->length)
+
+static struct sampled_gap median_gap(const uint32_t *anchors, uint32_t count)
+{
+    struct sampled_gap gaps[GAPS_SAMPLED];
+    uint32_t sampled = MIN(count - 1, GAPS_SAMPLED), stride = (count - 1) / sampled;
+    for (uint32_t i = 0; i < sampled; i++) {
+        /* An even stride could fall in with the period. */
+        uint32_t at = (uint32_t)((uint64_t)i * (count - 1) / sampled) + i * i / 3 % stride;
+        gaps[i] = (struct sampled_gap){anchors[at + 1] - anchors[at], at};
+    }
+    sort_run((char *)gaps, sampled, sizeof *gaps, gap_is_shorter);
+    return gaps[(sampled - 1) / 2];
+}
+
+static uint64_t reach(const struct proposal *proposal)
+{
+    return (uint64_t)(proposal->even + 1) * proposal->period;
+}
+
+static bool is_preferred(const struct proposal *a, const struct proposal *b)
+{
+    if (!is_near(a->period, b->period))
+        return reach(a) > reach(b);
+    if (a->even != b->even)
+        return a->even > b->even;
+    return a->is_thinned != b->is_thinned ? b->is_thinned : a->anchors[0] < b->anchors[0];
+}
+
+/* Of the proposals with as many anchors, one stands for all. */
+static void offer(struct proposals *proposals, struct proposal proposal)
+{
+    uint64_t length = proposals->sequence_length;
+    if (2 * proposal.even < proposal.count - 1 || 15 * (uint64_t)proposal.period > 8 * length ||
+        (proposal.count < MANY_TURNS && 2 * reach(&proposal) < length))
+        return;
+    if (!proposal.is_thinned)
+        array_push(&proposals->of_whole_symbols, proposal);
+    struct proposal *held =
+        map_element(&proposals->by_count, proposal.count, &proposals->list, proposal);
+    if (is_preferred(&proposal, held))
+        *held = proposal;
+}
+
+/* A symbol that occurs several times a turn may still follow a long or a short gap only once. */
+static void propose(struct proposals *proposals, const uint32_t *anchors, uint32_t count,
+                    unsigned thinnings)
+{
+    if (count < 2)
+        return;
+    struct sampled_gap usual = median_gap(anchors, count);
+    struct proposal proposal = {.anchors = anchors,
+                                .count = count,
+                                .period = usual.length,
+                                .model = usual.anchor,
+                                .is_thinned = thinnings > 0};
+    index_array after_long = {0}, after_short = {0};
+    for (uint32_t i = 1; i < count; i++) {
+        uint32_t gap = anchors[i] - anchors[i - 1];
+        proposal.even += is_near(gap, usual.length);
+        if (thinnings == MOST_THINNINGS)
+            continue;
+        if (gap > usual.length + usual.length / 16)
+            array_push(&after_long, anchors[i]);
+        else if (gap < usual.length - usual.length / 16)
+            array_push(&after_short, anchors[i]);
+    }
+    offer(proposals, proposal);
+    propose(proposals, after_long.at, after_long.count, thinnings + 1);
+    propose(proposals, after_short.at, after_short.count, thinnings + 1);
+}
+
+DEFINE_ORDER(reaches_further, struct proposal, reach(a) > reach(b))
+DEFINE_ORDER(period_is_shorter, struct proposal, a->period < b->period)
+
+/* Innermost first. */
+static struct proposals list_proposals(const struct sequence *sequence, uint32_t *places)
+{
+    struct proposals proposals = {.sequence_length = sequence->count};
+    uint32_t *next = memory_zeroed((size_t)sequence->alphabet + 1, sizeof *next);
+    for (uint32_t i = 0; i < sequence->count; i++)
+        next[sequence->symbols[i] + 1]++;
+    for (uint32_t symbol = 0; symbol < sequence->alphabet; symbol++)
+        next[symbol + 1] += next[symbol];
+    for (uint32_t i = 0; i < sequence->count; i++)
+        places[next[sequence->symbols[i]]++] = i;
+    for (uint32_t symbol = 0, first = 0; symbol < sequence->alphabet; first = next[symbol++])
+        propose(&proposals, places + first, next[symbol] - first, 0);
+    memory_release(next);
+    array_sort(&proposals.list, reaches_further);
+    proposals.list.count = MIN(proposals.list.count, MOST_PROPOSALS);
+    array_sort(&proposals.list, period_is_shorter);
+    return proposals;
+}
+
+/* Symbols read onwards from `at`, or backwards from the one before it. */
+struct reading {
+    const uint32_t *at;
+    uint32_t left;
+};
+
+enum direction { ONWARDS = 1, BACKWARDS = -1 };
+
+static uint32_t peek(struct reading reading, uint32_t skip, enum direction direction)
+{
+    return direction == ONWARDS ? reading.at[skip] : *(reading.at - 1 - skip);
+}
+
+static struct reading skipped(struct reading reading, uint32_t skip, enum direction direction)
+{
+    return (struct reading){reading.at + (ptrdiff_t)skip * direction, reading.left - skip};
+}
+
+struct aligner {
+    struct reading text, pattern;
+    enum direction direction;
+    uint32_t least_confirming; /* where a reading ends before CONFIRMING have agreed */
+};
+
+static bool resume_after(struct aligner *aligner, uint32_t in_text, uint32_t in_pattern)
+{
+    if (in_text >= aligner->text.left || in_pattern >= aligner->pattern.left)
+        return false;
+    struct reading text = skipped(aligner->text, in_text, aligner->direction);
+    struct reading pattern = skipped(aligner->pattern, in_pattern, aligner->direction);
+    uint32_t confirming = MIN(CONFIRMING, MIN(text.left, pattern.left));
+    if (confirming < aligner->least_confirming)
+        return false;
+    for (uint32_t i = 0; i < confirming; i++)
+        if (peek(text, i, aligner->direction) != peek(pattern, i, aligner->direction))
+            return false;
+    aligner->text = text;
+    aligner->pattern = pattern;
+    return true;
+}
+
+/* Passes over the smallest difference. The search costs no more than it passes over. */
+static bool resume(struct aligner *aligner, uint32_t most)
+{
+    for (uint32_t skip = 1; skip <= most; skip++) {
+        if (resume_after(aligner, skip, 0) || resume_after(aligner, 0, skip) ||
+            resume_after(aligner, skip, skip))
+            return true;
+        for (uint32_t other = 1; skip <= MIXED_SKIP && other < skip; other++)
+            if (resume_after(aligner, skip, other) || resume_after(aligner, other, skip))
+                return true;
+    }
+    return false;
+}
+
+struct alignment {
+    uint32_t matched, in_text, in_pattern;
+};
+
+static struct alignment align(struct aligner aligner, uint32_t most_skipped)
+{
+    const struct aligner start = aligner;
+    uint32_t matched = 0;
+    do {
+        uint32_t run = 0, most = MIN(aligner.text.left, aligner.pattern.left);
+        while (run < most && peek(aligner.text, run, aligner.direction) ==
+                                 peek(aligner.pattern, run, aligner.direction))
+            run++;
+        matched += run;
+        aligner.text = skipped(aligner.text, run, aligner.direction);
+        aligner.pattern = skipped(aligner.pattern, run, aligner.direction);
+    } while (aligner.text.left && aligner.pattern.left && resume(&aligner, most_skipped));
+    return (struct alignment){matched, start.text.left - aligner.text.left,
+                              start.pattern.left - aligner.pattern.left};
+}
+
+struct turn {
+    uint32_t start, end, matched;
+};
+
+typedef ARRAY(struct turn) turn_list;
+
+struct trial {
+    const struct sequence *sequence;
+    uint32_t *pattern;     /* a usual turn */
+    uint32_t length, head; /* of the pattern, and of its part before the anchor */
+    turn_list turns;
+    uint64_t matched;
+};
+
+static uint32_t most_skipped(const struct trial *trial)
+{
+    return MAX(2, trial->length / 4);
+}
+
+/* A turn starts where the first one does: as far before its anchor as the sequence repeats. */
+static void make_pattern(struct trial *trial, const struct proposal *proposal)
+{
+    const uint32_t *symbols = trial->sequence->symbols, *anchors = proposal->anchors;
+    const uint32_t *model = symbols + anchors[proposal->model];
+    uint32_t first = 0, length = trial->length = proposal->period;
+    while (!is_near(anchors[first + 1] - anchors[first], length))
+        first++;
+    trial->head = align((struct aligner){.text = {symbols + anchors[first], anchors[first]},
+                                         .pattern = {model + length, length - 1},
+                                         .direction = BACKWARDS,
+                                         .least_confirming = CONFIRMING},
+                        MIN(most_skipped(trial), MIXED_SKIP))
+                      .in_pattern;
+    if (trial->head == length - 1 &&
+        anchors[first] >= length) { /* the anchor is not in the first */
+        uint32_t start = anchors[first] - trial->head;
+        while (start && symbols[start - 1] == symbols[start - 1 + length])
+            start--;
+        trial->head = (anchors[first] - start) % length;
+    }
+    trial->pattern = memory_resize(NULL, length, sizeof *trial->pattern);
+    for (uint32_t i = 0; i < length; i++)
+        trial->pattern[i] = model[(i + length - trial->head) % length];
+}
+
+/* The turn that has the pattern's symbol `head` at `place`, between `least` and `most`. */
+static struct turn turn_around(const struct trial *trial, uint32_t place, uint32_t head,
+                               uint32_t least, uint32_t most)
+{
+    const uint32_t *text = trial->sequence->symbols + place, *pattern = trial->pattern + head;
+    struct alignment before = align((struct aligner){.text = {text, place - least},
+                                                     .pattern = {pattern, head},
+                                                     .direction = BACKWARDS},
+                                    most_skipped(trial));
+    struct alignment after = align((struct aligner){.text = {text, most - place},
+                                                    .pattern = {pattern, trial->length - head},
+                                                    .direction = ONWARDS},
+                                   most_skipped(trial));
+    return (struct turn){place - before.in_text, place + after.in_text,
+                         before.matched + after.matched};
+}
+
+static bool is_like(const struct trial *trial, struct turn turn)
+{
+    return 3 * (uint64_t)turn.matched >= 2 * (uint64_t)trial->length;
+}
+
+/* Turns whose anchor is absent or doubled. Outside the others, only a whole one counts. */
+static void fill_up_to(struct trial *trial, uint32_t most, bool only_whole)
+{
+    for (uint32_t end = array_last(&trial->turns)->end; end < most;) {
+        struct turn turn = turn_around(trial, end, 0, end, most);
+        if (only_whole ? turn.matched < trial->length : !is_like(trial, turn))
+            return;
+        array_push(&trial->turns, turn);
+        end = turn.end;
+    }
+}
+
+static void fill_before(struct trial *trial, uint32_t start)
+{
+    uint32_t length = trial->length, first = start;
+    while (first >= length && !memcmp(trial->sequence->symbols + first - length, trial->pattern,
+                                      length * sizeof *trial->pattern))
+        first -= length;
+    for (; first < start; first += length)
+        array_push(&trial->turns, (struct turn){first, first + length, length});
+}
+
+/* The capture may have stopped in the last turn, or an epilogue may begin as a turn does. */
+static bool is_cut_short(const struct trial *trial, struct turn turn)
+{
+    return turn.matched < trial->length &&
+           trial->sequence->symbols[turn.end - 1] != trial->pattern[trial->length - 1];
+}
+
+static struct trial try_proposal(const struct sequence *sequence, const struct proposal *proposal)
+{
+    struct trial trial = {.sequence = sequence};
+    make_pattern(&trial, proposal);
+    for (uint32_t i = 0; i < proposal->count; i++) {
+        struct turn turn =
+            turn_around(&trial, proposal->anchors[i], trial.head,
+                        trial.turns.count ? array_last(&trial.turns)->end : 0,
+                        i + 1 < proposal->count ? proposal->anchors[i + 1] : sequence->count);
+        if (!is_like(&trial, turn))
+            continue;
+        if (trial.turns.count)
+            fill_up_to(&trial, turn.start, false);
+        else
+            fill_before(&trial, turn.start);
+        array_push(&trial.turns, turn);
+    }
+    if (trial.turns.count)
+        fill_up_to(&trial, sequence->count, true);
+    if (trial.turns.count && is_cut_short(&trial, *array_last(&trial.turns)))
+        trial.turns.count--;
+    array_each (turn, &trial.turns)
+        trial.matched += turn->matched;
+    return trial;
+}
+
+static double share_of_weight(const struct sequence *sequence, uint32_t start, uint32_t end)
+{
+    double inside = 0, all = 0;
+    for (uint32_t i = 0; i < sequence->count; i++) {
+        all += sequence->weights[i];
+        inside += i >= start && i < end ? sequence->weights[i] : 0;
+    }
+    return all > 0 ? inside / all : 1;
+}
+
+static uint32_t extent(const struct trial *trial)
+{
+    return array_last(&trial->turns)->end - trial->turns.at[0].start;
+}
+
+/* The turns must be alike, the more so the fewer they are, and be most of the work. */
+static bool is_convincing(const struct trial *trial)
+{
+    uint32_t turns = trial->turns.count;
+    if (turns < 2)
+        return false;
+    double likeness = (double)trial->matched / fmax(extent(trial), (double)turns * trial->length);
+    double of_count = (double)extent(trial) / trial->sequence->count;
+    if (likeness < (turns < MANY_TURNS ? 0.88 : 0.8))
+        return false;
+    if (of_count >= 0.9)
+        return true;
+    double of_weight =
+        share_of_weight(trial->sequence, trial->turns.at[0].start, array_last(&trial->turns)->end);
+    return (of_count >= 0.6 && of_weight >= 0.5) || (turns >= MANY_TURNS && of_weight >= 0.9);
+}
+
+/* Symbols that occur once a turn. With few turns, only the very same distance is no chance. */
+static uint32_t count_witnesses(const struct trial *trial, const struct proposals *proposals)
+{
+    uint32_t witnesses = 0;
+    array_each (symbol, &proposals->of_whole_symbols)
+        witnesses += trial->turns.count < MANY_TURNS
+                         ? symbol->period == trial->length
+                         : is_near(symbol->period, trial->length) &&
+                               2 * symbol->even >= trial->turns.count - 1;
+    return witnesses;
+}
+
+/* An outer turn must be more than some inner ones and a stray symbol. A loop of a single symbol is
+ * no layer of anything, even if it is set up more than once. */
+static bool encloses(const struct trial *outer, const struct trial *inner,
+                     const struct proposals *proposals)
+{
+    uint32_t start = outer->turns.at[0].start, end = array_last(&outer->turns)->end;
+    double turns = outer->turns.count, matched = (double)outer->matched, own = matched;
+    array_each (turn, &inner->turns)
+        if (turn->end > start && turn->start < end)
+            own -= (double)turn->matched * (MIN(turn->end, end) - MAX(turn->start, start)) /
+                   (turn->end - turn->start);
+    if (inner->length == 1 && own < 0.05 * matched)
+        return false;
+    double differences = (end - start - matched) + (turns * outer->length - matched);
+    return count_witnesses(outer, proposals) > 1 ||
+           own - 2 * differences >= turns * fmin(2, 0.1 * outer->length);
+}
+
+static bool is_better(const struct trial *trial, const struct trial *best,
+                      const struct proposals *proposals)
+{
+    if (!best->turns.count)
+        return true;
+    if (2 * (uint64_t)trial->length >= 3 * (uint64_t)best->length)
+        return encloses(trial, best, proposals);
+    return trial->turns.count != best->turns.count ? trial->turns.count > best->turns.count
+                                                   : trial->matched > best->matched;
+}
+
+static void release_trial(struct trial *trial)
+{
+    memory_release(trial->pattern);
+    array_release(&trial->turns);
+}
+
+struct repetition find_repetition(const struct sequence *sequence)
+{
+    uint32_t *places = memory_resize(NULL, sequence->count, sizeof *places);
+    struct proposals proposals = list_proposals(sequence, places);
+    struct trial best = {0};
+    array_each (proposal, &proposals.list) {
+        struct trial trial = try_proposal(sequence, proposal);
+        if (is_convincing(&trial) && is_better(&trial, &best, &proposals)) {
+            release_trial(&best);
+            best = trial;
+        } else {
+            release_trial(&trial);
+        }
+    }
+    struct repetition repetition = {.length = best.length};
+    array_each (turn, &best.turns) {
+        uint32_t end = turn == array_last(&best.turns) ? turn->end : turn[1].start;
+        array_push(&repetition.bounds, turn->start);
+        repetition.irregular += turn->matched != best.length || end - turn->start != best.length;
+    }
+    if (best.turns.count)
+        array_push(&repetition.bounds, array_last(&best.turns)->end);
+    release_trial(&best);
+    memory_release(places);
+    return repetition;
+}
