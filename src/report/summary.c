@@ -35,7 +35,7 @@ static void tell_shares(name_list *verdict, const summary_list *working)
                    "%s%s%s in %s: %s computing, %s%s idle.",
                    count > 1 ? format_text("On each of %.0f devices, on average, ", count) : "",
                    counted(kernels / count, "kernel"),
-                   collectives
+                   communicates
                        ? format_text(" and %s", counted(ceil(collectives / count), "collective"))
                        : "",
                    time_text(whole / count), share_text(total(working, "computing_us"), whole),

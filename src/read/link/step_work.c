@@ -94,28 +94,25 @@ static void assign_collective(const struct profile *profile, struct device *devi
         device->tasks.at[transfers[i].task].step = collective->step;
 }
 
-/* With `by_time`, work whose launch is not known goes to the step during which it starts. Returns
- * whether any kernel or collective may be such. */
-static bool assign_work(const struct profile *profile, struct device *device, bool by_time)
+/* Work whose launch is not known goes to the step during which it starts, once the rest has given
+ * the steps their spans. */
+static void assign_work(const struct profile *profile, struct device *device)
 {
-    bool any_unknown = false;
-    array_each (task, &device->tasks) {
-        if (find_step(profile, device, task, &task->step))
-            continue;
-        any_unknown = true;
-        if (by_time)
-            task->step = step_at(&device->numbered_steps, task->start);
-    }
+    index_array unknown = {0};
+    array_each (task, &device->tasks)
+        if (!find_step(profile, device, task, &task->step))
+            array_push(&unknown, array_index(&device->tasks, task));
     array_each (collective, &device->collectives)
-        assign_collective(profile, device, collective, by_time);
+        assign_collective(profile, device, collective, false);
     settle_steps(profile, device);
-    return any_unknown;
-}
-
-static void assign_all_work(const struct profile *profile, struct device *device)
-{
-    if (device->step_source == STEPS_TIMED || assign_work(profile, device, false))
-        assign_work(profile, device, true);
+    if (!unknown.count)
+        return;
+    array_each (index, &unknown)
+        device->tasks.at[*index].step = step_at(&device->numbered_steps, device->tasks.at[*index].start);
+    array_each (collective, &device->collectives)
+        assign_collective(profile, device, collective, true);
+    settle_steps(profile, device);
+    array_release(&unknown);
 }
 
 static void drop_steps_without_work(struct device *device)
@@ -132,7 +129,7 @@ void assign_steps(const struct profile *profile, struct device *device)
     if (profile->framework.steps.count) {
         device->step_source = STEPS_OF_FRAMEWORK;
         device->numbered_steps = list_framework_steps(&profile->framework, device->clock_offset);
-        assign_all_work(profile, device);
+        assign_work(profile, device);
         drop_steps_without_work(device);
     }
     if (device->numbered_steps.count)
@@ -142,5 +139,5 @@ void assign_steps(const struct profile *profile, struct device *device)
     if (!device->numbered_steps.count)
         return;
     device->step_source = find_marks_on_host(profile, device) ? STEPS_MARKED : STEPS_TIMED;
-    assign_all_work(profile, device);
+    assign_work(profile, device);
 }
