@@ -1,6 +1,7 @@
 """Real torch_npu timelines, turned back into raw records, must give the real CSVs beside them."""
 
 import json
+from collections import Counter
 from decimal import Decimal
 from unittest import mock
 
@@ -25,11 +26,14 @@ def replant(folder):
     first, *_, last = (Decimal(e["ts"]) for e in slices if layers.get(e["pid"]) == "Overlap Analysis")
     capture = Planted(length=10**7)
     capture.info["DeviceInfo"] = [dict(id=0, ai_core_num=20, aiv_num=40, aic_frequency="1800", hwts_frequency="1000")]
-    run = Run(capture)
+    run, uses = Run(capture), Counter()
     for task, event in enumerate(slices, 1):
         start, length = float(Decimal(event["ts"]) - origin), float(event["dur"])
         launch = launches.get((event["pid"], event["tid"], event["ts"]))
         launched = float(Decimal(launch["ts"]) - origin) if launch else 1
+        if layers.get(event["pid"]) == "Ascend Hardware" or event["name"].startswith("hcom"):
+            uses[launched] += 1  # each task gets a call of its own, and two at one tick would be damage
+            launched += 0.01 * (uses[launched] - 1)
         capture.thread = launch["tid"] if launch else 1
         if event.get("cat") == "cpu_op":
             run.op(event["name"], start, start + length, event["tid"])

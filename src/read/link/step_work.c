@@ -108,7 +108,8 @@ static void assign_work(const struct profile *profile, struct device *device)
     if (!unknown.count)
         return;
     array_each (index, &unknown)
-        device->tasks.at[*index].step = step_at(&device->numbered_steps, device->tasks.at[*index].start);
+        device->tasks.at[*index].step =
+            step_at(&device->numbered_steps, device->tasks.at[*index].start);
     array_each (collective, &device->collectives)
         assign_collective(profile, device, collective, true);
     settle_steps(profile, device);
