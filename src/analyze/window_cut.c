@@ -180,21 +180,18 @@ static void cut_marks(struct profile *profile)
                 passage->mark = place[passage->mark];
 }
 
-/* A table without times sums up the whole capture, and stays. */
-static void cut_tables(const table_list *tables, const interval_list *set)
+/* What either side's clock may have timed. Samples stay, for the CSVs that sum up the capture. */
+static void cut_reports(struct profile *profile, const interval_list *set)
 {
-    array_each (each, tables) {
-        struct table *table = *each;
-        uint32_t width = table->columns.count, kept = 0;
-        for (uint32_t row = 0; row < table_rows(table); row++) {
-            const struct cell *cells = table_row(table, row), *time = cells;
-            while (time < cells + width && time->type != CELL_INSTANT)
-                time++;
-            if (time == cells + width || holds(set, time->integer))
-                memmove(&table->cells.at[(size_t)kept++ * width], cells, width * sizeof *cells);
-        }
-        table->cells.count = kept * width;
-    }
+    struct engine_records *engine = &profile->engine;
+    array_each (series, &profile->series)
+        array_each (point, &series->points)
+            point->hidden = point->time != NO_INSTANT && !holds(set, point->time);
+    array_each (event, &engine->memory)
+        event->hidden = !holds(set, event->time);
+    KEEP_IF(block, &engine->blocks, !engine->memory.at[block->events[MEMORY_ALLOCATE]].hidden);
+    array_each (device, &profile->devices)
+        KEEP_IF(run, &device->aicpu.operators, holds(set, run->span.start));
 }
 
 static void hide_outside(range_list *ranges, const interval_list *set)
@@ -237,10 +234,7 @@ void cut_to_window(struct profile *profile)
     cut_marks(profile);
     KEEP_IF(call, &profile->os_calls, holds(&window->host, call->span.start));
     interval_list either = set_union(&window->host, &window->device);
-    array_each (curve, &profile->samples.curves)
-        KEEP_IF(point, &(*curve)->points, holds(&either, point->time));
-    cut_tables(&profile->samples.csvs, &either);
-    cut_tables(&profile->samples.database_tables, &either);
+    cut_reports(profile, &either);
     cut_framework(profile, launched);
     memory_release(launched);
 }

@@ -42,14 +42,6 @@ text_id text_add_number(struct texts *texts, uint64_t number)
     return text_add(texts, digits);
 }
 
-const char *text_while_adding(struct texts *texts, text_id id)
-{
-    pthread_mutex_lock(&texts->lock);
-    const char *text = text_of(texts, id);
-    pthread_mutex_unlock(&texts->lock);
-    return text;
-}
-
 bool starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

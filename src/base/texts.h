@@ -26,9 +26,6 @@ static inline const char *text_of(const struct texts *texts, text_id id)
     return interned(&texts->table, id);
 }
 
-/* text_of, for when other threads may be adding. */
-const char *text_while_adding(struct texts *texts, text_id id);
-
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
 bool same_text(const char *a, const char *b);

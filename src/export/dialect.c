@@ -7,7 +7,7 @@ struct dialect dialect_of(const struct setup *setup)
                          .full_overlap_layer = true,
                          .communication_sort_index = 16},
         [DIALECT_PYTHON] = {.flow_per_task = true,
-                            .layers_take_turns = true,
+                            .numbers_present_layers = true,
                             .communication_sort_index = 17},
     };
     /* With sample-based metrics the Python exporter draws the timeline of every chip. */

@@ -8,8 +8,8 @@ struct dialect {
     /* The rest is about the timeline. */
     bool flow_per_task; /* a kernel's starts when it was queued, not when its call began */
     bool copies_have_device_type;
-    bool full_overlap_layer; /* its threads have sort indices, and an idle device has it too */
-    bool layers_take_turns;  /* for their sort indices */
+    bool full_overlap_layer;     /* its threads have sort indices, and an idle device has it too */
+    bool numbers_present_layers; /* for their sort indices, in a fixed order */
     unsigned communication_sort_index;
 };
 

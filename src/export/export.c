@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "export/csv/csv.h"
+#include "export/csv/optional.h"
 #include "export/database/tables.h"
 #include "export/delivery.h"
 #include "export/framework/analysis_database.h"
@@ -13,7 +14,7 @@
 static const struct text_output *const OUTPUTS[] = {EACH_TEXT_OUTPUT(ADDRESS_OF)};
 static const struct text_output *const RUN_OUTPUTS[] = {EACH_RUN_OUTPUT(ADDRESS_OF)};
 
-/* The sampled CSVs that the frameworks copy, and what they call them. */
+/* The optional CSVs that the frameworks copy, and what they call them. */
 static const struct {
     const char *kind, *name;
 } COPIED[] = {{"aicpu", "data_preprocess"},
@@ -27,7 +28,7 @@ struct batch {
     struct exporter exporter;
     struct delivery delivery;
     ARRAY(const struct text_output *) outputs;
-    table_list tables;
+    ARRAY(struct table *) tables;
     const char *database_kind; /* or NULL */
     void (*write_database)(const struct exporter *exporter, struct staging *staging);
     document_list *planned; /* by output */
@@ -39,6 +40,7 @@ void list_text_kinds(name_list *names)
         array_push(names, OUTPUTS[i]->kind);
     for (size_t i = 0; i < COUNT_OF(RUN_OUTPUTS); i++)
         array_push(names, RUN_OUTPUTS[i]->kind);
+    list_optional_csvs(names);
 }
 
 static bool is_wanted(const struct export_options *options, const char *name)
@@ -109,10 +111,13 @@ static uint32_t export_capture(struct exporter exporter, struct profile *profile
             array_push(&batch.outputs, OUTPUTS[i]);
     if (options->perfetto)
         array_push(&batch.outputs, &PERFETTO);
-    table_groups groups = group_by_name(&profile->samples.csvs);
-    array_each (parts, &groups)
-        if (is_wanted(options, parts->at[0]->name))
-            array_push(&batch.tables, join_tables(parts));
+    name_list optional = {0};
+    list_optional_csvs(&optional);
+    array_each (name, &optional) {
+        struct table *table = is_wanted(options, *name) ? optional_csv(profile, *name) : NULL;
+        if (table)
+            array_push(&batch.tables, table);
+    }
     return deliver(&batch, profile, root);
 }
 
@@ -134,12 +139,10 @@ static uint32_t export_run(struct exporter exporter, struct profile *profile, co
     if (options.perfetto && !has_capture(&profile->setup))
         array_push(&batch.outputs, &PERFETTO);
     for (size_t i = 0; i < COUNT_OF(COPIED); i++) {
-        const struct table *table = sampled_csv(profile, COPIED[i].kind);
-        if (!table || !is_wanted(&options, COPIED[i].kind))
-            continue;
-        struct table *copy = *array_add(&batch.tables, memory_zeroed(1, sizeof *copy));
-        *copy = *table;
-        copy->name = COPIED[i].name;
+        struct table *table =
+            is_wanted(&options, COPIED[i].kind) ? optional_csv(profile, COPIED[i].kind) : NULL;
+        if (table)
+            (*array_add(&batch.tables, table))->name = COPIED[i].name;
     }
     if (options.database || !options.only.count)
         batch.database_kind = ANALYSIS_DATABASE_KIND;

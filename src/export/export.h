@@ -20,7 +20,7 @@ struct analysis_options {
     bool times, matrix; /* msprof's rules "communication" and "communication_matrix" */
 };
 
-/* Appends the kinds that `only` can name, apart from those among the profile's samples. */
+/* Appends the kinds that `only` can name. */
 void list_text_kinds(name_list *names);
 
 /* Both write below `root`, return the number of files, and add to the profile's diagnostics. A

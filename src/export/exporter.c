@@ -25,9 +25,6 @@ struct exporter make_exporter(const struct profile *profile, const struct export
     struct overlap *overlaps = memory_zeroed(profile->devices.count, sizeof *overlaps);
     for (uint32_t i = 0; i < profile->devices.count; i++)
         overlaps[i] = measure_overlap(profile, &profile->devices.at[i]);
-    uint64_t turns = 0;
-    array_each (curve, &profile->samples.curves)
-        turns |= UINT64_C(1) << (*curve)->layer->turn;
     return (struct exporter){profile,
                              options,
                              dialect_of(&profile->setup),
@@ -35,7 +32,6 @@ struct exporter make_exporter(const struct profile *profile, const struct export
                              escape_texts(&profile->texts, put_csv_cell),
                              escape_texts(&profile->texts, put_json_content),
                              overlaps,
-                             turns & ~UINT64_C(1),
                              .folder = OUTPUT_FOLDER};
 }
 

@@ -16,7 +16,6 @@ struct exporter {
     const char *stamp;                    /* the 14 digits in each name, or NULL */
     const struct bytes *as_csv, *as_json; /* by text: escaped once, not once a row */
     const struct overlap *overlaps;       /* by device */
-    uint64_t counter_turns;               /* a bit for the turn of each layer that is present */
     const char *folder;
     bool by_step; /* for a framework's outputs */
 };

@@ -73,12 +73,3 @@ launched_list list_launched(const struct profile *profile, const struct device *
     map_release(&collective_calls);
     return list;
 }
-
-const struct table *sampled_csv(const struct profile *profile, const char *name)
-{
-    table_list parts = {0};
-    array_each (table, &profile->samples.csvs)
-        if (same_text((*table)->name, name))
-            array_push(&parts, *table);
-    return parts.count ? join_tables(&parts) : NULL;
-}

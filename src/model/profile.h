@@ -1,6 +1,7 @@
 /* One capture, decoded and joined: flat arrays that refer to each other by index. */
 #pragma once
 
+#include "base/table.h"
 #include "model/framework.h"
 #include "model/metrics.h"
 #include "model/records.h"
@@ -21,6 +22,7 @@ struct device {
     ARRAY(struct collective) collectives; /* by start */
     ARRAY(struct transfer) transfers;
     turn_phase_list turn_phases;
+    struct aicpu_records aicpu;
     ARRAY(struct step) steps; /* by end */
     ARRAY(struct step_phase) step_phases;
     ARRAY(struct device_mark) marks; /* by start */
@@ -60,7 +62,8 @@ struct profile {
     ARRAY(struct copy) copies; /* by launch */
     mark_list marks;
     os_call_list os_calls;
-    struct samples samples;
+    series_list series;
+    struct engine_records engine;
     struct metric_plan metrics;
     ARRAY(struct device) devices;
     struct framework framework;
@@ -196,9 +199,6 @@ static inline text_id call_name(const struct profile *profile, const struct call
 
 /* The copy that a launch made, or NULL. */
 const struct copy *copy_of(const struct profile *profile, uint32_t launch);
-
-/* The sampled CSV of that name, or NULL. */
-const struct table *sampled_csv(const struct profile *profile, const char *name);
 
 /* The first device that ran a collective, or NULL. */
 const struct device *communicating_device(const struct profile *profile);

@@ -4,6 +4,7 @@
 #include "base/diagnostics.h"
 #include "model/call.h"
 #include "model/collective.h"
+#include "model/framework.h"
 #include "model/mark.h"
 #include "model/samples.h"
 #include "model/tensor.h"
@@ -102,12 +103,52 @@ struct fusion {
     uint64_t bytes[5]; /* input, output, weight, workspace, total */
     uint32_t thread, part_count;
     text_id name, parts[8];
+    uint32_t model; /* found when linking, as is its name */
+    text_id model_name;
+};
+
+/* Memory that a static graph sets aside for an operator, or for all if the name is NO_INDEX. */
+struct planned_block {
+    int64_t bytes;
+    uint64_t first_node, last_node; /* the last is UINT32_MAX if it is never released */
+    text_id name, model_name;
+    uint32_t graph;
+};
+
+/* What the graph engine reports. */
+struct engine_records {
+    ARRAY(struct fusion) fusions; /* by time, as are the events */
+    ARRAY(struct planned_block) planned_blocks;
+    memory_event_list memory;
+    ARRAY(struct memory_block) blocks; /* found when linking */
 };
 
 struct aicpu_operator {
     struct interval span;
     struct task_id id;
     double compute_us, copy_us, task_us, dispatch_us, total_us;
+    text_id name; /* found when linking */
+};
+
+/* The preprocessing of input data did something with a queue. */
+struct queue_action {
+    instant time;
+    text_id action, queue;
+    uint64_t queued;
+};
+
+/* An operator waited for input data. */
+struct queue_wait {
+    instant time;                     /* of the report, or NO_INSTANT */
+    int64_t start_us, end_us, queued; /* by the AI CPU's own clock */
+    bool is_get_next;
+};
+
+/* What the AI CPU reports about its operators and their input. */
+struct aicpu_records {
+    ARRAY(struct aicpu_operator) operators;
+    ARRAY(struct queue_action) queue_actions;
+    ARRAY(struct queue_wait) queue_waits;
 };
 
 struct step_mark {
@@ -165,7 +206,7 @@ typedef ARRAY(struct turn_phase) turn_phase_list;
 struct device_records {
     task_list tasks;     /* by start */
     task_list cpu_tasks; /* those that bypass the task log */
-    ARRAY(struct aicpu_operator) aicpu_operators;
+    struct aicpu_records aicpu;
     counter_list counters;
     flip_list flips;
     ARRAY(struct step_mark) marks;
@@ -202,10 +243,10 @@ struct records {
     ARRAY(struct stream_capture) stream_captures;
     struct captured_operators captured;
     struct map model_names;
-    ARRAY(struct fusion) fusions;
+    struct engine_records engine;
     mark_list marks;
     os_call_list os_calls;
-    struct samples samples;
+    series_list series;
     struct device_records *devices; /* as in the setup */
     tally_list tallies;
     bool host_damaged;

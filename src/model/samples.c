@@ -1,75 +1,34 @@
 #include "model/samples.h"
 
-#include <math.h>
+#include <assert.h>
+#include <inttypes.h>
 #include <string.h>
 
-#include "base/texts.h"
-
-struct table *table_named(table_list *list, const char *name, const char *columns)
+void add_point(struct series *series, instant time, struct data_channel channel,
+               const double *values)
 {
-    array_each (table, list)
-        if (same_text((*table)->name, name))
-            return *table;
-    return *array_add(list, table_create(name, columns));
+    uint32_t name = intern(&series->channel_names, channel.name, strlen(channel.name));
+    channel.name = interned(&series->channel_names, name);
+    const struct data_channel *known = map_element(
+        &series->channel_of_key, pair_key((uint32_t)channel.id, name), &series->channels, channel);
+    array_push(&series->points,
+               (struct series_point){time, .channel = array_index(&series->channels, known)});
+    for (uint32_t i = 0; i < series->kind->width; i++)
+        array_push(&series->values, values[i]);
 }
 
-table_groups group_by_name(const table_list *tables)
+uint32_t find_quantity(const struct sampled_kind *kind, const char *name)
 {
-    table_groups groups = {0};
-    array_each (table, tables) {
-        uint32_t group = 0;
-        while (group < groups.count && strcmp(groups.at[group].at[0]->name, (*table)->name) != 0)
-            group++;
-        table_list *parts =
-            group == groups.count ? array_add(&groups, (table_list){0}) : &groups.at[group];
-        array_push(parts, *table);
-    }
-    return groups;
+    uint32_t place = 0;
+    while (place < kind->width && strcmp(kind->quantities[place].name, name) != 0)
+        place++;
+    assert(place < kind->width);
+    return place;
 }
 
-struct table *join_tables(const table_list *parts)
+const char *channel_label(const struct data_channel *channel)
 {
-    if (parts->count == 1)
-        return parts->at[0];
-    struct table *whole = memory_zeroed(1, sizeof *whole);
-    *whole = (struct table){.name = parts->at[0]->name, .columns = parts->at[0]->columns};
-    array_each (part, parts)
-        array_each (cell, &(*part)->cells)
-            array_push(&whole->cells, *cell);
-    return whole;
-}
-
-void samples_append(struct samples *samples, const struct samples *more)
-{
-    array_each (curve, &more->curves)
-        array_push(&samples->curves, *curve);
-    array_each (table, &more->csvs)
-        array_push(&samples->csvs, *table);
-    array_each (table, &more->database_tables)
-        array_push(&samples->database_tables, *table);
-}
-
-void plot(struct curve *curve, instant time, const char *key, double value)
-{
-    size_t slot = 0;
-    while (slot < MOST_CURVE_KEYS && curve->keys[slot] && !same_text(curve->keys[slot], key))
-        slot++;
-    if (slot == MOST_CURVE_KEYS || !isfinite(value))
-        return;
-    curve->keys[slot] = key;
-    struct curve_point *point = curve->points.count ? array_last(&curve->points) : NULL;
-    if (!point || point->time != time || !isnan(point->values[slot]))
-        point = array_add(&curve->points, (struct curve_point){time, {NAN, NAN, NAN, NAN}});
-    point->values[slot] = value;
-}
-
-struct spread spread_of(const struct curve *curve)
-{
-    struct spread spread = {NAN, NAN, 0};
-    array_each (point, &curve->points) {
-        spread.least = fmin(spread.least, point->values[0]);
-        spread.greatest = fmax(spread.greatest, point->values[0]);
-        spread.mean += point->values[0] / curve->points.count;
-    }
-    return spread;
+    if (channel->id == UNNUMBERED)
+        return channel->name;
+    return format_text("%" PRId64 "%s%s", channel->id, *channel->name ? " " : "", channel->name);
 }

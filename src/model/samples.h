@@ -1,58 +1,75 @@
-/* What sampled kinds of data and other small kinds become: curves for the timeline, and tables
- * that are ready to be written. The writers need to know nothing about any of these kinds. */
+/* What was sampled: series of numbers with units, which can be walked without knowing a kind. */
 #pragma once
 
-#include "base/table.h"
+#include "base/intern.h"
 #include "model/setup.h"
 
-/* The vendor's two exporters place a layer differently: see export/timeline/counters.c. */
-struct counter_layer {
+#define BYTES_PER_KIB 1024.0
+#define BYTES_PER_MIB 1048576.0
+
+struct quantity {
+    const char *name, *unit; /* the unit of a plain number is empty */
+};
+
+struct sampled_kind {
     const char *name;
-    unsigned sort_index;   /* in the C++ exporter */
-    unsigned turn;         /* in which the Python exporter gives out indices; 0 if it takes none */
-    unsigned python_index; /* its fixed index there, where that differs */
-    bool quoted;           /* its values are strings */
+    const struct quantity *quantities;
+    uint32_t width; /* how many */
 };
 
-enum { MOST_CURVE_KEYS = 4 };
+// clang-format off
+#define SAMPLED_KIND(name, ...) \
+    {name, (const struct quantity[]){__VA_ARGS__}, COUNT_OF(((struct quantity[]){__VA_ARGS__}))}
+// clang-format on
 
-struct curve_point {
-    instant time;
-    double values[MOST_CURVE_KEYS]; /* NAN for a key that has none at this time */
+/* What was measured: a stack, a port, a core, a process. */
+struct data_channel {
+    int64_t id;       /* or UNNUMBERED */
+    const char *name; /* may be empty */
 };
 
-struct curve {
-    const struct counter_layer *layer;
+enum { UNNUMBERED = -1 };
+
+#define ONLY_CHANNEL ((struct data_channel){UNNUMBERED, ""})
+#define AVERAGE_CHANNEL                                                                            \
+    ((struct data_channel){UNNUMBERED, "average"}) /* of a kind's other channels */
+
+struct series_point {
+    instant time; /* NO_INSTANT if it is not known, or the values sum up the capture */
+    uint32_t channel;
+    bool hidden; /* outside the window */
+};
+
+/* The samples of one kind from one device. It has at least one. */
+struct series {
+    const struct sampled_kind *kind;
+    const struct setup *setup;
     const struct device_setup *device; /* NULL for the host */
-    const char *name;
-    uint32_t thread;
-    const char *keys[MOST_CURVE_KEYS];
-    ARRAY(struct curve_point) points;
+    ARRAY(struct data_channel) channels;
+    ARRAY(struct series_point) points; /* as recorded */
+    double_list values;                /* each point's quantities; NAN is unknown */
+    struct interner channel_names;
+    struct map channel_of_key;
 };
 
-typedef ARRAY(struct table *) table_list;
+typedef ARRAY(struct series) series_list;
 
-/* Tables with one name are parts of one CSV or one database table, whose columns are as in CREATE
- * TABLE. There, a text is stored as its id and an instant as nanoseconds. */
-struct samples {
-    ARRAY(struct curve *) curves;
-    table_list csvs, database_tables;
-};
+static inline const double *values_at(const struct series *series, const struct series_point *point)
+{
+    return &series->values.at[(size_t)array_index(&series->points, point) * series->kind->width];
+}
 
-/* The list's table of that name, which is created if there is none. */
-struct table *table_named(table_list *list, const char *name, const char *columns);
-typedef ARRAY(table_list) table_groups;
-table_groups group_by_name(const table_list *tables);
-/* The parts of one table, as one. */
-struct table *join_tables(const table_list *parts);
-void samples_append(struct samples *samples, const struct samples *more);
+static inline double ratio(double part, double whole)
+{
+    return whole > 0 ? part / whole : 0;
+}
 
-/* Joins the curve's last point if that has this time and lacks this key. The key must last. */
-void plot(struct curve *curve, instant time, const char *key, double value);
+/* Copies the channel's name, and a value for each quantity. */
+void add_point(struct series *series, instant time, struct data_channel channel,
+               const double *values);
 
-/* Of a curve's first key. */
-struct spread {
-    double least, greatest, mean;
-};
+/* Its place among a point's values. The kind must have it. */
+uint32_t find_quantity(const struct sampled_kind *kind, const char *name);
 
-struct spread spread_of(const struct curve *curve);
+/* Such as "3 read"; empty for a kind's only channel. */
+const char *channel_label(const struct data_channel *channel);

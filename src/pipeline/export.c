@@ -113,7 +113,6 @@ const char *text_kind_choices(void)
     struct buffer known = {0};
     name_list names = {0};
     list_text_kinds(&names);
-    list_decoded_csvs(&names);
     array_each (name, &names)
         if (!list_holds(&(name_list){names.at, array_index(&names, name), 0}, *name))
             put_format(&known, "%s%s", known.size ? "|" : "", *name);

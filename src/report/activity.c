@@ -87,43 +87,75 @@ static void put_slices(struct json *json, const struct profile *profile, const s
     json_end_array(json);
 }
 
+struct plotted {
+    instant time;
+    double value;
+};
+
+typedef ARRAY(struct plotted) plotted_list;
+
 /* The highest point of each run of points, so that no peak is lost. */
-static void put_curve(struct json *json, const struct curve *curve, size_t key, instant origin)
+static void put_curve(struct json *json, const char *name, plotted_list *points, instant origin)
 {
-    uint32_t stride = curve->points.count / CURVE_POINTS + 1;
+    uint32_t stride = points->count / CURVE_POINTS + 1;
     json_begin_object(json, NULL);
-    json_text(json, "name",
-              format_text("%s: %s, %s", curve->layer->name, curve->name, curve->keys[key]));
+    json_text(json, "name", name);
     json_begin_array(json, "points");
-    for (uint32_t first = 0; first < curve->points.count; first += stride) {
-        const struct curve_point *peak = NULL;
-        for (uint32_t i = first; i < MIN(first + stride, curve->points.count); i++)
-            if (curve->points.at[i].values[key] >= (peak ? peak->values[key] : -INFINITY))
-                peak = &curve->points.at[i];
-        if (!peak)
-            continue;
+    for (uint32_t first = 0; first < points->count; first += stride) {
+        const struct plotted *peak = &points->at[first];
+        for (uint32_t i = first; i < MIN(first + stride, points->count); i++)
+            peak = points->at[i].value >= peak->value ? &points->at[i] : peak;
         json_microseconds(json, NULL, peak->time - origin);
-        json_real(json, NULL, peak->values[key], 3);
+        json_real(json, NULL, peak->value, 3);
     }
     json_end_array(json);
     json_end_object(json);
 }
 
+/* A curve for each channel and quantity that has a unit, and changes. */
+static void put_series(struct json *json, const struct series *series, instant origin,
+                       unsigned *count)
+{
+    unsigned end = MIN(*count + MOST_CURVES / 2, MOST_CURVES); /* leaves room for other kinds */
+    plotted_list *curves = memory_zeroed(series->channels.count, sizeof *curves);
+    for (uint32_t i = 0; i < series->kind->width; i++) {
+        const struct quantity *quantity = &series->kind->quantities[i];
+        array_each (point, &series->points)
+            if (!point->hidden && point->time != NO_INSTANT &&
+                isfinite(values_at(series, point)[i]))
+                array_push(&curves[point->channel],
+                           (struct plotted){point->time, values_at(series, point)[i]});
+        array_each (channel, &series->channels) {
+            plotted_list *curve = &curves[array_index(&series->channels, channel)];
+            const char *label = channel_label(channel);
+            bool drawn = false;
+            array_each (point, curve)
+                drawn |= point->value != curve->at->value;
+            drawn = drawn && *quantity->unit && *count < end;
+            *count += drawn;
+            if (drawn)
+                put_curve(json,
+                          format_text("%s%s%s: %s, %s", series->kind->name, *label ? " " : "",
+                                      label, quantity->name, quantity->unit),
+                          curve, origin);
+            array_release(curve);
+        }
+    }
+}
+
 static void put_counters(struct json *json, const struct profile *profile,
                          const struct device *device, instant origin)
 {
-    static const struct counter_layer CLOCK = {.name = "AI Core"};
-    struct curve frequency = {&CLOCK, .name = "frequency"};
+    plotted_list frequency = {0};
     unsigned count = 0;
     array_each (level, &device->frequencies)
-        plot(&frequency, level->time, "MHz", level->value);
+        array_push(&frequency, (struct plotted){level->time, level->value});
     json_begin_array(json, "counters");
-    if (frequency.points.count)
-        put_curve(json, &frequency, 0, origin);
-    array_each (each, &profile->samples.curves)
-        for (size_t key = 0; key < MOST_CURVE_KEYS && (*each)->keys[key]; key++)
-            if ((!(*each)->device || (*each)->device == device->setup) && count++ < MOST_CURVES)
-                put_curve(json, *each, key, origin);
+    if (frequency.count)
+        put_curve(json, "AI Core: frequency, MHz", &frequency, origin);
+    array_each (series, &profile->series)
+        if (!series->device || series->device == device->setup)
+            put_series(json, series, origin, &count);
     json_end_array(json);
 }
 

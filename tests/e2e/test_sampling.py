@@ -42,6 +42,15 @@ class Sampling(Case):
         capture = one(self.generate("make_system.py", case=case, seed=1, **options), "PROF*")
         return capture, self.export(capture, "--type", "all")
 
+    def test_the_page_draws_each_channel_in_its_unit(self):
+        capture, export = self.system("hardware-mem")
+        page = self.fresh() / "page.html"
+        page.parent.mkdir(exist_ok=True)
+        self.run_program("report", capture, "--html", page)
+        points = re.search(r'"hbm 0 read: bandwidth, B/s", ?"points": ?(\[[^]]*\])', page.read_text())[1]
+        self.assert_close([rate / MB for rate in json.loads(points)[1::2]],
+                          self.curve(export, "HBM", "HBM 0/Read", "Read(MB/s)"))
+
     def curve(self, export, layer, name, key):
         return [e["args"][key] for e in export.events(layer, "C") if e["name"] == name]
 

@@ -1,7 +1,13 @@
+/* The tables of sampled kinds, and of the graph engine's memory. */
 #include "export/database/tables.h"
+#include "export/sampled/forms.h"
 
-static void write_part(struct database *db, const struct table *table)
+static void write_table(struct database *db, struct table *table)
 {
+    struct buffer columns = {0};
+    array_each (column, &table->columns)
+        put_format(&columns, "%s%s", columns.size ? ", " : "", *column);
+    begin_table(db, table->name, buffer_text(&columns));
     array_each (cell, &table->cells) {
         if (cell->type == CELL_TEXT)
             db_string(db, cell->text);
@@ -12,17 +18,41 @@ static void write_part(struct database *db, const struct table *table)
         else
             db_integer(db, cell->integer);
     }
+    array_release(&table->cells);
+}
+
+static void write_memory_events(struct database *db, const struct profile *profile)
+{
+    begin_table(db, "NPU_OP_MEM",
+                "operatorName INTEGER, addr INTEGER, type INTEGER, size INTEGER, timestampNs "
+                "INTEGER, globalTid INTEGER, totalAllocate NUMERIC, totalReserve NUMERIC, "
+                "component INTEGER, deviceId INTEGER");
+    array_each (event, &profile->engine.memory) {
+        if (event->hidden)
+            continue;
+        db_name(db, event->owner);
+        db_integer(db, (int64_t)event->address);
+        db_string(db, event->action == MEMORY_FREE ? "release" : "allocate");
+        db_integer(db, event->size < 0 ? -MAX(event->size, -INT64_MAX) : event->size);
+        db_integer(db, event->time);
+        db_global_thread(db, profile->setup.pid, event->thread);
+        db_integer(db, event->allocated);
+        db_integer(db, event->reserved);
+        db_string(db, "GE");
+        db_integer(db, event->device);
+    }
 }
 
 void write_sample_tables(struct database *db, const struct exporter *exporter)
 {
-    table_groups groups = group_by_name(&exporter->profile->samples.database_tables);
-    array_each (parts, &groups) {
-        struct buffer columns = {0};
-        array_each (column, &parts->at[0]->columns)
-            put_format(&columns, "%s%s", columns.size ? "," : "", *column);
-        begin_table(db, parts->at[0]->name, buffer_text(&columns));
-        array_each (table, parts)
-            write_part(db, *table);
+    name_list written = {0};
+    write_memory_events(db, exporter->profile);
+    array_each (series, &exporter->profile->series) {
+        const struct sampled_output *output = output_of(series);
+        if (list_holds(&written, output->kind))
+            continue;
+        array_push(&written, output->kind);
+        for (size_t i = 0; i < COUNT_OF(output->tables) && output->tables[i].name; i++)
+            write_table(db, table_of_kind(exporter->profile, output->kind, &output->tables[i]));
     }
 }

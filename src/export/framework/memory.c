@@ -1,12 +1,9 @@
 /* The frameworks' memory CSVs: their own allocator's events together with the capture's. */
-#include <math.h>
-
 #include "base/sort.h"
 #include "export/csv/csv.h"
 #include "export/outputs.h"
+#include "export/sampled/forms.h"
 #include "io/escape.h"
-
-#define BYTES_PER_KB 1024.0
 
 struct memory_rows {
     const struct exporter *exporter;
@@ -19,32 +16,11 @@ static const struct memory_event NO_EVENT = {.allocated = NOT_RECORDED,
                                              .active = NOT_RECORDED,
                                              .stream = NOT_RECORDED};
 
-static int64_t bytes_in(const struct table *table, size_t line, const char *column)
-{
-    const double largest = 0x1p61; /* keeps junk within an integer */
-    return column ? (int64_t)fmin(cell_named(table, line, column)->real * BYTES_PER_KB, largest)
-                  : NOT_RECORDED;
-}
-
-/* From a row of one of the capture's CSVs, given the columns of its time and its two totals. */
-static struct memory_event event_from(const struct table *table, size_t line, const char *time,
-                                      const char *allocated, const char *reserved)
-{
-    struct memory_event event = NO_EVENT;
-    event.time = cell_named(table, line, time)->integer;
-    event.allocated = bytes_in(table, line, allocated);
-    event.reserved = bytes_in(table, line, reserved);
-    event.device = (uint32_t)cell_named(table, line, "Device_id")->integer;
-    event.pool = allocated ? POOL_GRAPH_ENGINE : POOL_APPLICATION;
-    return event;
-}
-
 static void cell_megabytes(struct row_writer *row, int64_t own, int64_t other)
 {
     struct buffer *out = begin_cell(row);
     if (own != NOT_RECORDED || other != NOT_RECORDED)
-        put_real(out, ((double)MAX(own, 0) + (double)MAX(other, 0)) / BYTES_PER_KB / BYTES_PER_KB,
-                 MOST_DECIMALS);
+        put_real(out, ((double)MAX(own, 0) + (double)MAX(other, 0)) / BYTES_PER_MIB, MOST_DECIMALS);
 }
 
 /* `other` is added to it. */
@@ -94,21 +70,33 @@ static void write_record(const void *context, struct row_writer *row, size_t ite
 
 DEFINE_ORDER(event_before, struct memory_event, a->time < b->time)
 
+static void add_application(memory_event_list *events, const struct series *series)
+{
+    const double largest = 0x1p61; /* keeps junk within an integer */
+    uint32_t total = find_quantity(series->kind, "total");
+    array_each (point, &series->points) {
+        if (point->hidden || !same_text(series->channels.at[point->channel].name, "app"))
+            continue;
+        struct memory_event *event = array_add(events, NO_EVENT);
+        event->time = point->time;
+        event->reserved = (int64_t)MIN(values_at(series, point)[total], largest);
+        event->device = series->device->id;
+        event->pool = POOL_APPLICATION;
+    }
+}
+
 static memory_event_list all_events(const struct profile *profile)
 {
-    const struct table *engine = sampled_csv(profile, "memory_record");
-    const struct table *usage = sampled_csv(profile, "npu_mem");
     memory_event_list events = {0};
-    if (!engine && !usage)
+    if (!profile->engine.memory.count && !profile->series.count)
         return profile->framework.memory;
     array_each (event, &profile->framework.memory)
         array_push(&events, *event);
-    for (uint32_t i = 0; engine && i < table_rows(engine); i++)
-        array_push(&events, event_from(engine, i, "Timestamp(us)", "Total Allocated(KB)",
-                                       "Total Reserved(KB)"));
-    for (uint32_t i = 0; usage && i < table_rows(usage); i++)
-        if (same_text(cell_named(usage, i, "event")->text, "APP"))
-            array_push(&events, event_from(usage, i, "timestamp(us)", NULL, "memory(KB)"));
+    array_each (event, &profile->engine.memory)
+        array_push(&events, *event);
+    array_each (series, &profile->series)
+        if (same_text(series->kind->name, "npu_memory"))
+            add_application(&events, series);
     array_sort(&events, event_before);
     return events;
 }
@@ -138,7 +126,7 @@ static void put_life(struct row_writer *row,
     const struct memory_event *allocation = events[MEMORY_ALLOCATE];
     const struct memory_event *release =
         events[MEMORY_FREE] ? events[MEMORY_FREE] : events[MEMORY_BLOCK_FREE];
-    cell_real(row, (double)allocation->size / BYTES_PER_KB);
+    cell_real(row, (double)allocation->size / BYTES_PER_KIB);
     cell_instant(row, allocation->time);
     /* The times, then the durations, to which torch_npu gives the tab too. */
     for (int is_duration = 0; is_duration < 2; is_duration++) {
@@ -154,72 +142,50 @@ static void put_life(struct row_writer *row,
     end_with_place(row, allocation->stream, allocation->device);
 }
 
-static void put_engine_block(struct row_writer *row, const struct table *table, size_t line)
-{
-    int64_t life = cell_named(table, line, "Duration(us)")->integer;
-    struct memory_event allocation =
-        event_from(table, line, "Allocation Time(us)", "Allocation Total Allocated(KB)",
-                   "Allocation Total Reserved(KB)");
-    struct memory_event release =
-        event_from(table, line, "Allocation Time(us)", "Release Total Allocated(KB)",
-                   "Release Total Reserved(KB)");
-    allocation.size = bytes_in(table, line, "Size(KB)");
-    release.time += life;
-    char *name = format_text("cann::%s", cell_named(table, line, "Name")->text);
-    put_csv_cell(begin_cell(row), name);
-    memory_release(name);
-    put_life(row, (const struct memory_event *[]){&allocation, life ? &release : NULL, NULL});
-}
-
-struct blocks {
-    const struct exporter *exporter;
-    const struct table *of_engine; /* or NULL */
-};
-
+/* The framework's, and then the graph engine's. */
 static void write_block(const void *context, struct row_writer *row, size_t item)
 {
-    const struct blocks *blocks = context;
-    const struct framework *framework = &blocks->exporter->profile->framework;
-    if (item >= framework->blocks.count) {
-        put_engine_block(row, blocks->of_engine, item - framework->blocks.count);
-        return;
-    }
-    const uint32_t *indices = framework->blocks.at[item].events;
-    const struct memory_event *events[MEMORY_ACTIONS] = {&framework->memory.at[indices[0]]};
+    const struct profile *profile = context;
+    const struct framework *framework = &profile->framework;
+    bool of_engine = item >= framework->blocks.count;
+    const memory_event_list *all = of_engine ? &profile->engine.memory : &framework->memory;
+    const uint32_t *indices = of_engine
+                                  ? profile->engine.blocks.at[item - framework->blocks.count].events
+                                  : framework->blocks.at[item].events;
+    const struct memory_event *events[MEMORY_ACTIONS] = {&all->at[indices[0]]};
     for (size_t action = MEMORY_FREE; action < MEMORY_ACTIONS; action++)
-        events[action] =
-            indices[action] == NO_INDEX ? NULL : &framework->memory.at[indices[action]];
-    cell_text(row, events[MEMORY_ALLOCATE]->owner);
+        events[action] = indices[action] == NO_INDEX ? NULL : &all->at[indices[action]];
+    if (of_engine) {
+        char *name = format_text("cann::%s", profile_text(profile, events[MEMORY_ALLOCATE]->owner));
+        put_csv_cell(begin_cell(row), name);
+        memory_release(name);
+    } else {
+        cell_text(row, events[MEMORY_ALLOCATE]->owner);
+    }
     put_life(row, events);
 }
 
 static void plan_blocks(const struct exporter *exporter, document_list *documents)
 {
-    struct blocks *blocks = memory_zeroed(1, sizeof *blocks);
-    *blocks = (struct blocks){exporter, sampled_csv(exporter->profile, "operator_memory")};
-    size_t count = exporter->profile->framework.blocks.count +
-                   (blocks->of_engine ? table_rows(blocks->of_engine) : 0);
+    size_t count =
+        exporter->profile->framework.blocks.count + exporter->profile->engine.blocks.count;
     add_csv(exporter, documents, OPERATOR_MEMORY_BLOCKS.kind,
             "Name,Size(KB),Allocation Time(us),Release Time(us),Active Release Time(us),"
             "Duration(us),Active Duration(us),Allocation Total Allocated(MB),"
             "Allocation Total Reserved(MB),Allocation Total Active(MB),Release Total Allocated(MB),"
             "Release Total Reserved(MB),Release Total Active(MB),Stream Ptr,Device Type\n",
-            (struct row_source){count, write_block, blocks});
+            (struct row_source){count, write_block, exporter->profile});
 }
 
 static void plan_modules(const struct exporter *exporter, document_list *documents)
 {
-    const struct table *in_kb = sampled_csv(exporter->profile, MODULE_MEMORY_IN_MB.kind);
-    struct table *table = table_create(
-        MODULE_MEMORY_IN_MB.kind, "Device_id,Component,Timestamp(us),Total Reserved(MB),Device");
-    for (uint32_t i = 0; in_kb && i < in_kb->cells.count; i++) {
-        const struct cell *cell = &in_kb->cells.at[i];
-        if (cell->type == CELL_REAL)
-            add_real(table, cell->real / BYTES_PER_KB, 6);
-        else
-            array_push(&table->cells, *cell);
-    }
-    add_csv_table(exporter, documents, table);
+    const struct table_form form = {
+        MODULE_MEMORY_IN_MB.kind,
+        .columns = COLUMNS(CSV_DEVICE, {"Component", .text = "{Name}"},
+                           {"Timestamp(us)", .from = SAMPLE_TIME},
+                           {"Total Reserved(MB)", FLOORED, .of = "reserved", MIB, .decimals = 6},
+                           {"Device", .text = "NPU:{device}"})};
+    add_csv_table(exporter, documents, table_of_kind(exporter->profile, "module_memory", &form));
 }
 
 #define NO_MEMORY_DATA "memory was not profiled"

@@ -13,9 +13,10 @@ enum {
     SORT_FREQUENCY = 15,
     SORT_OVERLAP = 31
 };
-enum { LAST_TURN = 63 };
+enum { AFTER_COUNTERS = 63 };
 
-unsigned sort_index_in_turn(const struct exporter *exporter, unsigned turn);
+/* The Python exporter numbers the layers that are present, in their `python_order`. */
+unsigned python_sort_index(const struct exporter *exporter, unsigned order);
 
 /* What most layers' items need. */
 struct device_layer {

@@ -29,8 +29,8 @@ void add_overlap_layer(struct timeline *timeline)
             !(sets[FREE].count && exporter->dialect.full_overlap_layer))
             continue;
         uint32_t pid = declare_process(timeline, "Overlap Analysis",
-                                       exporter->dialect.layers_take_turns
-                                           ? sort_index_in_turn(exporter, LAST_TURN)
+                                       exporter->dialect.numbers_present_layers
+                                           ? python_sort_index(exporter, AFTER_COUNTERS)
                                            : SORT_OVERLAP,
                                        exporter->profile->devices.at[i].setup);
         for (enum activity kind = 0; kind < ACTIVITIES; kind++) {

@@ -151,7 +151,8 @@ void decode_capture(struct capture *capture, struct setup *setup, struct texts *
         array_each (job, &jobs) {
             const struct decoding *done = &job->decoding;
             diagnostics_append(diagnostics, &done->diagnostics);
-            samples_append(&records->samples, &done->samples);
+            array_each (series, &done->series)
+                array_push(&records->series, *series);
             array_each (tally, &job->tallies)
                 array_push(&records->tallies, *tally);
             total.unknown_names += done->unknown_names;
@@ -165,13 +166,4 @@ void decode_capture(struct capture *capture, struct setup *setup, struct texts *
     check_dictionary(&TYPE_DICTIONARY, total.unknown_types, records, diagnostics);
     note_undecoded(capture, setup, &records->tallies, diagnostics);
     end_open_spans(setup, total.latest);
-}
-
-void list_decoded_csvs(name_list *names)
-{
-    for (const struct kind *const *kind = KINDS; *kind; kind++) {
-        name_list own = split_list((*kind)->csvs, ",");
-        array_each (name, &own)
-            array_push(names, *name);
-    }
 }

@@ -8,6 +8,3 @@
 /* Reads every data file, one kind a thread. The result does not depend on the threads. */
 void decode_capture(struct capture *capture, struct setup *setup, struct texts *texts,
                     struct records *records, diagnostic_list *diagnostics);
-
-/* Appends the names of the CSVs that are among a profile's samples when there is data for them. */
-void list_decoded_csvs(name_list *names);

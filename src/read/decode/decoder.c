@@ -9,11 +9,6 @@ text_id hashed_name(struct decoding *decoding, uint64_t hash)
     return text_add_number(decoding->texts, hash);
 }
 
-const char *hashed_text(struct decoding *decoding, uint64_t hash)
-{
-    return text_while_adding(decoding->texts, hashed_name(decoding, hash));
-}
-
 /* Without these a lost dictionary would also hide which tasks are kernels. */
 static const char *essential_type(uint16_t level, uint32_t type)
 {

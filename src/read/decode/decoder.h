@@ -9,20 +9,8 @@ struct dictionaries {
     struct map names, types;
 };
 
-enum { UNIT_VALUES = 12 };
-
 /* Of a text that is stored once and repeated in any number of rows. */
 enum { LONGEST_SHARED_TEXT = 64 << 10 };
-
-/* What is kept about one stack, port or process between its samples. */
-struct unit {
-    uint64_t id;
-    uint64_t samples;
-    instant first_time, last_time;
-    double seconds; /* of the last interval */
-    double values[UNIT_VALUES], earlier[UNIT_VALUES];
-    const char *name;
-};
 
 /* One kind being read from one folder. Decoders run in parallel, so each writes only to its own
  * parts of `records` and `device`. */
@@ -39,10 +27,9 @@ struct decoding {
     uint64_t unknown_names, unknown_types;
     instant latest;
     /* For sampling.h. */
-    struct samples samples;
-    struct interner curve_names;
-    ARRAY(struct unit) units;
-    struct map unit_of_id;
+    series_list series;
+    ARRAY(struct meter) meters;
+    struct map meter_of_id;
 };
 
 enum side { ON_HOST = 1, ON_DEVICE = 2 };
@@ -50,6 +37,10 @@ enum side { ON_HOST = 1, ON_DEVICE = 2 };
 // clang-format off
 #define MARKED_RECORDS(bytes, has_mark) {.size = (bytes), .is_record = (has_mark)}
 #define PLAIN_RECORDS(bytes) {.size = (bytes)}
+#define ADDITIONAL_REPORTS(stem) \
+    .stems = {stem}, .sides = ON_HOST, .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report)
+#define SAMPLES_OF(what, where, ...) \
+    .stems = {__VA_ARGS__}, .sides = (where), .loss = what " samples are missing"
 // clang-format on
 
 /* Kinds are read in three rounds, for those that need what others have read. */
@@ -65,7 +56,6 @@ struct kind {
     void (*finish)(struct decoding *decoding);
     size_t state_bytes;
     bool (*applies)(const struct setup *setup, const struct folder *folder); /* NULL: always */
-    const char *csvs; /* those that it makes by itself, separated by commas */
     enum turn turn;
 };
 
@@ -75,9 +65,6 @@ extern const struct kind *const KINDS[];
 /* Both give the number itself for one that the dictionary lacks. */
 text_id hashed_name(struct decoding *decoding, uint64_t hash);
 text_id type_name(struct decoding *decoding, uint16_t level, uint32_t type);
-
-/* The same name as a string. */
-const char *hashed_text(struct decoding *decoding, uint64_t hash);
 
 void skip_damaged(struct decoding *decoding, const char *cause);
 void skip_unknown_type(struct decoding *decoding);

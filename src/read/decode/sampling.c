@@ -1,65 +1,15 @@
 #include "read/decode/sampling.h"
 
-#include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
-
-static const struct device_setup *device_of(const struct decoding *decoding)
+void keep_sample(struct decoding *decoding, const struct sampled_kind *kind, instant time,
+                 struct data_channel channel, const double *values)
 {
-    return decoding->device ? &decoding->setup->devices.at[decoding->folder->device] : NULL;
-}
-
-struct curve *curve_named(struct decoding *decoding, const struct counter_layer *layer,
-                          const char *format, ...)
-{
-    char name[256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(name, sizeof name, format, arguments);
-    va_end(arguments);
-    uint32_t index = intern(&decoding->curve_names, name, strlen(name));
-    if (index == decoding->samples.curves.count) {
-        struct curve *curve =
-            *array_add(&decoding->samples.curves, memory_zeroed(1, sizeof *curve));
-        *curve = (struct curve){layer, device_of(decoding),
-                                .name = interned(&decoding->curve_names, index)};
-    }
-    return decoding->samples.curves.at[index];
-}
-
-void add_device(struct table *table, const struct decoding *decoding)
-{
-    if (decoding->device)
-        add_integer(table, device_of(decoding)->id);
-    else
-        add_text(table, "host");
-}
-
-const char *npu_name(struct decoding *decoding, uint32_t device)
-{
-    char name[sizeof "NPU:4294967295"];
-    snprintf(name, sizeof name, "NPU:%u", device);
-    return text_while_adding(decoding->texts, text_add(decoding->texts, name));
-}
-
-void add_whole(struct table *table, double value)
-{
-    if (fabs(value) < 0x1p63)
-        add_integer(table, (int64_t)value);
-    else
-        add_real(table, value, 0);
-}
-
-struct table *csv_row(struct decoding *decoding, const char *name, const char *columns)
-{
-    struct table *table = table_named(&decoding->samples.csvs, name, columns);
-    add_device(table, decoding);
-    return table;
-}
-
-struct table *db_row(struct decoding *decoding, const char *name, const char *columns)
-{
-    return table_named(&decoding->samples.database_tables, name, columns);
+    struct series *own = NULL;
+    array_each (series, &decoding->series)
+        own = series->kind == kind ? series : own;
+    if (!own)
+        own = array_add(&decoding->series, (struct series){kind, .setup = decoding->setup});
+    own->device = decoding->device ? &decoding->setup->devices.at[decoding->folder->device] : NULL;
+    add_point(own, time, channel, values);
 }
 
 bool relative_instant(struct decoding *decoding, uint64_t microseconds, instant *time)
@@ -79,32 +29,21 @@ bool wall_instant(struct decoding *decoding, uint64_t nanoseconds, instant *time
     return to_instant(decoding, &(struct clock){(uint64_t)start, start, 1}, nanoseconds, time);
 }
 
-struct unit *unit_of(struct decoding *decoding, uint64_t id)
+struct meter *meter_of(struct decoding *decoding, uint64_t id)
 {
-    return map_element(&decoding->unit_of_id, id, &decoding->units, (struct unit){.id = id});
+    return map_element(&decoding->meter_of_id, id, &decoding->meters, (struct meter){.id = id});
 }
 
-struct unit sum_of_units(const struct decoding *decoding)
+double advance(struct meter *meter, instant time)
 {
-    struct unit sum = {0};
-    array_each (unit, &decoding->units) {
-        sum.samples += unit->samples;
-        for (size_t i = 0; i < UNIT_VALUES; i++)
-            sum.values[i] += unit->values[i];
+    if (!meter->samples)
+        meter->last_time = time;
+    if (!meter->samples || time != meter->last_time) {
+        meter->seconds = MAX(0, (double)(time - meter->last_time) / NS_PER_SECOND);
+        meter->last_time = time;
+        meter->samples++;
     }
-    return sum;
-}
-
-double advance(struct unit *unit, instant time)
-{
-    if (!unit->samples)
-        unit->first_time = unit->last_time = time;
-    if (!unit->samples || time != unit->last_time) {
-        unit->seconds = MAX(0, (double)(time - unit->last_time) / NS_PER_SECOND);
-        unit->last_time = time;
-        unit->samples++;
-    }
-    return unit->seconds;
+    return meter->seconds;
 }
 
 double info_number(const struct decoding *decoding, const char *key)

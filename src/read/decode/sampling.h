@@ -1,4 +1,4 @@
-/* For decoders whose records become curves and table rows directly. */
+/* For decoders whose records are samples. */
 #pragma once
 
 #include <math.h>
@@ -6,21 +6,9 @@
 #include "base/number.h"
 #include "read/decode/kinds.h"
 
-#define BYTES_PER_KB 1024.0
-#define BYTES_PER_MB 1048576.0
-
-/* The folder's curve of that name. */
-struct curve *curve_named(struct decoding *decoding, const struct counter_layer *layer,
-                          const char *format, ...) __attribute__((format(printf, 3, 4)));
-
-/* Begins a row with its Device_id, which `columns` must start with. */
-struct table *csv_row(struct decoding *decoding, const char *name, const char *columns);
-struct table *db_row(struct decoding *decoding, const char *name, const char *columns);
-void add_device(struct table *table, const struct decoding *decoding);
-/* "NPU:0" */
-const char *npu_name(struct decoding *decoding, uint32_t device);
-/* Without its fraction. */
-void add_whole(struct table *table, double value);
+/* `values` has one for each of the kind's quantities. */
+void keep_sample(struct decoding *decoding, const struct sampled_kind *kind, instant time,
+                 struct data_channel channel, const double *values);
 
 /* Like to_instant: for microseconds since the device's anchor, for either side's
  * CLOCK_MONOTONIC_RAW, and for Unix time. */
@@ -28,17 +16,22 @@ bool relative_instant(struct decoding *decoding, uint64_t microseconds, instant 
 bool monotonic_instant(struct decoding *decoding, uint64_t nanoseconds, instant *time);
 bool wall_instant(struct decoding *decoding, uint64_t nanoseconds, instant *time);
 
-/* In the order in which they were met. A unit moves when another is added. */
-struct unit *unit_of(struct decoding *decoding, uint64_t id);
-struct unit sum_of_units(const struct decoding *decoding);
+enum { METER_VALUES = 11 };
+
+/* What is kept about one stack, port or process between its samples. */
+struct meter {
+    uint64_t id, samples;
+    instant last_time;
+    double seconds; /* of the last interval */
+    double values[METER_VALUES], earlier[METER_VALUES];
+    const char *name;
+};
+
+/* In the order in which they were met. A meter moves when another is added. */
+struct meter *meter_of(struct decoding *decoding, uint64_t id);
 /* Gives the seconds since the sample before; 0 for the first. Records with one time are one sample.
  */
-double advance(struct unit *unit, instant time);
-
-static inline double ratio(double part, double whole)
-{
-    return whole > 0 ? part / whole : 0;
-}
+double advance(struct meter *meter, instant time);
 
 /* The first sample's interval is not known, and so neither is its rate. */
 static inline double rate_over(double amount, double seconds)

@@ -32,6 +32,7 @@ static void link_device(struct linker *linker, struct device *device,
     device->tasks = records->tasks;
     device->counters = records->counters;
     device->turn_phases = records->turn_phases;
+    device->aicpu = records->aicpu;
     array_each (task, &records->cpu_tasks)
         array_push(&device->tasks, *task);
     if (records->cpu_tasks.count)
@@ -48,7 +49,7 @@ static void link_device(struct linker *linker, struct device *device,
     make_collectives(linker, device, records);
     make_steps(device, records);
     join_marks(linker, device, records);
-    list_aicpu_operators(linker, device, records);
+    name_aicpu_operators(linker->profile, device);
     check_device_is_whole(linker, device, records);
     balance_device(linker, device, records);
 }
@@ -60,14 +61,14 @@ void link_profile(struct profile *profile, struct records *records)
     profile->call_kinds = records->call_kinds;
     profile->marks = records->marks;
     profile->os_calls = records->os_calls;
-    profile->samples = records->samples;
+    profile->series = records->series;
     profile->tallies = records->tallies;
     array_each (group, &records->aicpu_groups)
         map_put(&linker.driver_streams, group->driver_stream,
                 array_index(&records->aicpu_groups, group));
     mark_calls(&linker);
     make_launches(&linker);
-    list_fusions(&linker);
+    link_engine(&linker);
     check_folders_belong(profile);
     check_host_is_whole(&linker);
     balance_host(&linker);

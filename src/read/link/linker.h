@@ -35,7 +35,7 @@ static inline bool is_kernel_launch(const struct profile *profile, const struct 
 
 void mark_calls(struct linker *linker);
 void make_launches(struct linker *linker);
-void list_fusions(struct linker *linker);
+void link_engine(struct linker *linker);
 /* Damage that shows only as one file lacking what another refers to. */
 void check_host_is_whole(struct linker *linker);
 /* Damage that shows only as one stream lacking some of what another has. */
@@ -54,8 +54,7 @@ void join_l2_readings(struct linker *linker, struct device *device,
 void make_collectives(struct linker *linker, struct device *device, struct device_records *records);
 void make_steps(struct device *device, struct device_records *records);
 void join_marks(struct linker *linker, struct device *device, const struct device_records *records);
-void list_aicpu_operators(struct linker *linker, const struct device *device,
-                          struct device_records *records);
+void name_aicpu_operators(const struct profile *profile, struct device *device);
 void balance_device(struct linker *linker, const struct device *device,
                     const struct device_records *records);
 void check_device_is_whole(struct linker *linker, const struct device *device,

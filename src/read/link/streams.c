@@ -20,7 +20,7 @@ void find_streams(struct linker *linker, struct device *device, struct device_re
         find_stream(&stream_of_task, &reading->id);
     array_each (mark, &records->marks)
         find_stream(&stream_of_task, &mark->id);
-    array_each (run, &records->aicpu_operators)
+    array_each (run, &records->aicpu.operators)
         find_stream(&stream_of_task, &run->id);
     map_release(&stream_of_task);
 }

@@ -57,7 +57,7 @@ static void read_movement(struct decoding *decoding, struct cursor *in)
     skip_bytes(&part, 16); /* addresses */
     movement.bytes = read_u64(&part);
     uint16_t task = (uint16_t)read_u32(&part);
-    skip_bytes(&part, 4);
+    skip_bytes(&part, 4); /* reserved */
     struct aicpu_movement report = {.id = unpack_id(decoding, read_u16(&part), task, ENTRY_AI_CPU)};
     movement.plane = read_u16(&part);
     skip_bytes(&part, 1); /* reduction */
@@ -106,7 +106,7 @@ static void read_report(struct decoding *decoding, struct cursor in)
             read_preprocessing(decoding, in, time);
         break;
     case QUEUE_WAIT:
-        read_queue_wait(decoding, in);
+        read_queue_wait(decoding, in, head.tick);
         break;
     case COMMUNICATION_TURN:
         read_turn(decoding, in, COMMUNICATION_PHASES, COUNT_OF(COMMUNICATION_PHASES));
@@ -133,10 +133,9 @@ static void read_report(struct decoding *decoding, struct cursor in)
     }
 }
 
-const struct kind AICPU_REPORTS = {{"aicpu.data"},
-                                   ON_DEVICE,
-                                   "AI CPU details are missing",
-                                   MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-                                   read_report,
-                                   .state_bytes = sizeof(struct group_cache),
-                                   .csvs = "aicpu,aicpu_mi,dp"};
+const struct kind AICPU_REPORTS = {.stems = {"aicpu.data"},
+                                   .sides = ON_DEVICE,
+                                   .loss = "AI CPU details are missing",
+                                   .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
+                                   .read_record = read_report,
+                                   .state_bytes = sizeof(struct group_cache)};

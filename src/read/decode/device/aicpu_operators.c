@@ -1,7 +1,6 @@
 #include "read/decode/device/aicpu_operators.h"
 
 #include "read/decode/device/stars.h"
-#include "read/decode/sampling.h"
 
 static double ticks_apart(const struct decoding *decoding, uint64_t start, uint64_t end)
 {
@@ -11,7 +10,7 @@ static double ticks_apart(const struct decoding *decoding, uint64_t start, uint6
 void read_aicpu_operator(struct decoding *decoding, struct cursor in)
 {
     struct aicpu_operator run = {.id = read_id(decoding, &in)};
-    skip_bytes(&in, 12); /* then the start in microseconds */
+    skip_bytes(&in, 12); /* reserved (4), and the start in microseconds */
     uint64_t start = read_u64(&in);
     double computing = (double)read_u64(&in), copying = (double)read_u64(&in),
            copied = (double)read_u64(&in);
@@ -28,37 +27,36 @@ void read_aicpu_operator(struct decoding *decoding, struct cursor in)
     run.task_us = ticks_apart(decoding, start, end);
     if (device_instant(decoding, start, &run.span.start) &&
         device_instant(decoding, end, &run.span.end))
-        array_push(&decoding->device->aicpu_operators, run);
+        array_push(&decoding->device->aicpu.operators, run);
 }
 
-static const char *read_padded_text(struct cursor *in, size_t size)
+static text_id read_padded_text(struct decoding *decoding, struct cursor *in, size_t size)
 {
-    const char *text = format_text("%.*s", (int)MIN(size, in->left), (const char *)in->at);
-    skip_bytes(in, size);
-    return text;
+    const char *text = (const char *)in->at;
+    size_t length = strnlen(text, MIN(size, in->left));
+    skip_bytes(in, size); /* the text and its padding */
+    return text_add_bytes(decoding->texts, text, length);
 }
 
 void read_preprocessing(struct decoding *decoding, struct cursor in, instant time)
 {
-    enum { ACTION_BYTES = 16, SOURCE_BYTES = 64 };
-    struct table *row =
-        csv_row(decoding, "dp", "Device_id,Timestamp(us),Action,Source,Cached Buffer Size");
-    add_duration(row, time); /* the vendor puts no tab after this one */
-    add_text(row, read_padded_text(&in, ACTION_BYTES));
-    add_text(row, read_padded_text(&in, SOURCE_BYTES));
+    enum { ACTION_BYTES = 16, QUEUE_BYTES = 64 };
+    struct queue_action report = {.time = time};
+    report.action = read_padded_text(decoding, &in, ACTION_BYTES);
+    report.queue = read_padded_text(decoding, &in, QUEUE_BYTES);
     skip_bytes(&in, 8); /* the index */
-    add_integer(row, (int64_t)read_u64(&in));
+    report.queued = read_u64(&in);
+    array_push(&decoding->device->aicpu.queue_actions, report);
 }
 
-void read_queue_wait(struct decoding *decoding, struct cursor in)
+void read_queue_wait(struct decoding *decoding, struct cursor in, uint64_t tick)
 {
     enum { GET_NEXT = 1 };
-    struct table *row =
-        csv_row(decoding, "aicpu_mi", "Device_id,Node Name,Start Time(us),End Time(us),Queue Size");
-    add_text(row, read_u32(&in) == GET_NEXT ? "GetNext_dequeue_wait" : "");
-    skip_bytes(&in, 4);
-    uint64_t queued = read_u64(&in);
-    add_integer(row, (int64_t)read_u64(&in));
-    add_integer(row, (int64_t)read_u64(&in));
-    add_integer(row, (int64_t)queued);
+    struct queue_wait wait = {.time = clock_instant(&decoding->folder->device_counter, tick)};
+    wait.is_get_next = read_u32(&in) == GET_NEXT;
+    skip_bytes(&in, 4); /* padding */
+    wait.queued = (int64_t)read_u64(&in);
+    wait.start_us = (int64_t)read_u64(&in);
+    wait.end_us = (int64_t)read_u64(&in);
+    array_push(&decoding->device->aicpu.queue_waits, wait);
 }

@@ -5,4 +5,4 @@
 
 void read_aicpu_operator(struct decoding *decoding, struct cursor in);
 void read_preprocessing(struct decoding *decoding, struct cursor in, instant time);
-void read_queue_wait(struct decoding *decoding, struct cursor in);
+void read_queue_wait(struct decoding *decoding, struct cursor in, uint64_t tick);

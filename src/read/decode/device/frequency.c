@@ -5,6 +5,8 @@
 enum { RECORD_BYTES = 888, MOST_ENTRIES = 55 };
 enum { MHZ, CORE_MILLIVOLTS, BUS_MILLIVOLTS, QUANTITIES };
 
+static const struct sampled_kind VOLTAGE = SAMPLED_KIND("voltage", {"voltage", "mV"});
+
 static void read_changes(struct decoding *decoding, struct cursor in)
 {
     uint32_t entries = read_u32(&in), quantity = read_u32(&in);
@@ -22,7 +24,7 @@ static void read_changes(struct decoding *decoding, struct cursor in)
         /* A ring that may reach back to the card's boot, so these times never end a capture. */
         instant time = clock_instant(&decoding->folder->device_counter, read_u64(&in));
         uint32_t value = read_u32(&in);
-        skip_bytes(&in, 4);
+        skip_bytes(&in, 4); /* reserved */
         if (time == NO_INSTANT) {
             skip_damaged(decoding, "a record has an impossible time");
             return;
@@ -34,13 +36,13 @@ static void read_changes(struct decoding *decoding, struct cursor in)
 DEFINE_ORDER(change_before, struct level_change, a->time < b->time)
 
 /* The vendor repeats a level every millisecond; past a minute of that, only changes follow. */
-static void plot_voltage(struct decoding *decoding, const char *name, level_list *changes)
+static void sample_voltage(struct decoding *decoding, const char *name, level_list *changes)
 {
     enum { REPEAT_NS = 1000000, MOST_REPEATS = 60000 };
-    static const struct counter_layer LAYER = {"Voltage Info", 30, .python_index = 16};
-    struct curve *curve = curve_named(decoding, &LAYER, "%s", name);
+    struct data_channel channel = {UNNUMBERED, name};
+    unsigned count = 0;
     instant start = decoding->folder->device_counter.anchor, end = decoding->folder->span.end;
-    instant shown = decoding->folder->span.start;
+    instant shown = decoding->folder->span.start, latest = NO_INSTANT;
     array_sort(changes, change_before);
     array_each (change, changes) {
         instant next = change == array_last(changes) ? end : change[1].time,
@@ -50,26 +52,25 @@ static void plot_voltage(struct decoding *decoding, const char *name, level_list
         if (time < shown)
             time += (shown - time + REPEAT_NS - 1) / REPEAT_NS * REPEAT_NS;
         do
-            plot(curve, time, "mV", change->value);
-        while ((time += REPEAT_NS) < next && curve->points.count < MOST_REPEATS);
+            keep_sample(decoding, &VOLTAGE, latest = time, channel, &(double){change->value});
+        while (++count < MOST_REPEATS && (time += REPEAT_NS) < next);
     }
-    if (curve->points.count && end > array_last(&curve->points)->time)
-        plot(curve, end, "mV", array_last(changes)->value);
+    if (count && end > latest)
+        keep_sample(decoding, &VOLTAGE, end, channel, &(double){array_last(changes)->value});
 }
 
 static void finish(struct decoding *decoding)
 {
     level_list *changes = decoding->state;
-    if (changes[CORE_MILLIVOLTS].count)
-        plot_voltage(decoding, "Aicore Voltage", &changes[CORE_MILLIVOLTS]);
-    if (changes[BUS_MILLIVOLTS].count)
-        plot_voltage(decoding, "Bus Voltage", &changes[BUS_MILLIVOLTS]);
+    sample_voltage(decoding, "ai_core", &changes[CORE_MILLIVOLTS]);
+    sample_voltage(decoding, "bus", &changes[BUS_MILLIVOLTS]);
 }
 
-const struct kind FREQUENCIES = {{"lpmFreqConv.data", "lpmInfoConv.data"},
-                                 ON_DEVICE,
-                                 "frequency changes are missing, so core times may be wrong",
-                                 PLAIN_RECORDS(RECORD_BYTES),
-                                 read_changes,
+const struct kind FREQUENCIES = {.stems = {"lpmFreqConv.data", "lpmInfoConv.data"},
+                                 .sides = ON_DEVICE,
+                                 .loss =
+                                     "frequency changes are missing, so core times may be wrong",
+                                 .format = PLAIN_RECORDS(RECORD_BYTES),
+                                 .read_record = read_changes,
                                  .finish = finish,
                                  .state_bytes = QUANTITIES * sizeof(level_list)};

@@ -1,5 +1,5 @@
 /* What is reported while a static graph loads: its name, its fusions and its memory plan. */
-#include "read/decode/sampling.h"
+#include "read/decode/kinds.h"
 
 static void read_name(struct decoding *decoding, struct cursor in)
 {
@@ -23,40 +23,29 @@ static void read_fusion(struct decoding *decoding, struct cursor in)
     for (size_t i = 0; i < fusion.part_count; i++)
         fusion.parts[i] = hashed_name(decoding, read_u64(&in));
     if (host_instant(decoding, head.tick, &fusion.time))
-        array_push(&decoding->records->fusions, fusion);
+        array_push(&decoding->records->engine.fusions, fusion);
 }
 
 static void read_static_memory(struct decoding *decoding, struct cursor in)
 {
-    struct table *row =
-        csv_row(decoding, "static_op_mem",
-                "Device_id,Op Name,Model Name,Graph ID,Node Index Start,Node Index End,Size(KB)");
+    struct planned_block block;
     read_report_head(&in);
-    int64_t bytes = (int64_t)read_u64(&in);
-    uint64_t name = read_u64(&in), first = read_u64(&in), last = read_u64(&in);
-    skip_bytes(&in, 8); /* the total */
-    add_text(row, name ? hashed_text(decoding, name) : "TOTAL");
-    add_text(row, hashed_text(decoding, read_u64(&in)));
-    add_integer(row, read_u32(&in));
-    add_integer(row, (int64_t)first);
-    add_integer(row, last == UINT32_MAX - 1 ? UINT32_MAX : (int64_t)last); /* never released */
-    add_real(row, (double)bytes / BYTES_PER_KB, 6);
+    block.bytes = (int64_t)read_u64(&in);
+    uint64_t name = read_u64(&in);
+    block.name = name ? hashed_name(decoding, name) : NO_INDEX;
+    block.first_node = read_u64(&in);
+    block.last_node = read_u64(&in);
+    block.last_node += block.last_node == UINT32_MAX - 1; /* both mean never */
+    skip_bytes(&in, 8);                                   /* the total */
+    block.model_name = hashed_name(decoding, read_u64(&in));
+    block.graph = read_u32(&in);
+    array_push(&decoding->records->engine.planned_blocks, block);
 }
 
-const struct kind MODEL_NAMES = {{"additional.graph_id_map"},
-                                 ON_HOST,
-                                 "some models have no name",
-                                 MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-                                 .read_record = read_name};
-const struct kind FUSIONS = {{"additional.fusion_op_info"},
-                             ON_HOST,
-                             "rows of fusion_op are missing",
-                             MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-                             read_fusion,
-                             .csvs = "fusion_op"};
-const struct kind STATIC_MEMORY = {{"additional.static_op_mem"},
-                                   ON_HOST,
-                                   "rows of static_op_mem are missing",
-                                   MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-                                   read_static_memory,
-                                   .csvs = "static_op_mem"};
+const struct kind MODEL_NAMES = {ADDITIONAL_REPORTS("additional.graph_id_map"),
+                                 .loss = "some models have no name", .read_record = read_name};
+const struct kind FUSIONS = {ADDITIONAL_REPORTS("additional.fusion_op_info"),
+                             .loss = "rows of fusion_op are missing", .read_record = read_fusion};
+const struct kind STATIC_MEMORY = {ADDITIONAL_REPORTS("additional.static_op_mem"),
+                                   .loss = "rows of static_op_mem are missing",
+                                   .read_record = read_static_memory};

@@ -3,7 +3,13 @@
 
 enum { DVPP_UNIT, ENGINE_TYPE, ENGINE, BUSY_US, FRAMES, UTILIZATION, NUMBERS };
 
-/* An engine's `earlier` keeps its first line, and `values` its last. */
+/* The time and the frames count up. */
+static const struct sampled_kind SAMPLES =
+    SAMPLED_KIND("dvpp", {"dvpp", ""}, {"engine", ""}, {"busy_time", "us"}, {"frames", ""},
+                 {"utilization", "%"});
+static const struct term TYPES[] = {{0, "VDEC"}, {1, "JPEGD"}, {2, "PNGD"}, {3, "JPEGE"},
+                                    {4, "VPC"},  {5, "VENC"},  {6, "SCD"},  {0}};
+
 static void read_engine(struct decoding *decoding, char *line, size_t length)
 {
     double numbers[NUMBERS];
@@ -14,30 +20,13 @@ static void read_engine(struct decoding *decoding, char *line, size_t length)
         return;
     for (size_t i = 0; i < BUSY_US; i++)
         id = id << 16 | (uint16_t)MAX(0, MIN(numbers[i], UINT16_MAX));
-    struct unit *engine = unit_of(decoding, id);
-    if (!engine->samples)
-        memcpy(engine->earlier, numbers, sizeof numbers);
-    memcpy(engine->values, numbers, sizeof numbers);
-    advance(engine, time);
+    struct meter *engine = meter_of(decoding, id);
+    if (!engine->name)
+        engine->name = term_or_number(TYPES, (uint16_t)(id >> 16));
+    numbers[ENGINE_TYPE] = numbers[DVPP_UNIT]; /* the type is in the channel's name */
+    keep_sample(decoding, &SAMPLES, time,
+                (struct data_channel){array_index(&decoding->meters, engine), engine->name},
+                &numbers[ENGINE_TYPE]);
 }
 
-static void summarise(struct decoding *decoding)
-{
-    static const struct term TYPES[] = {{0, "VDEC"}, {1, "JPEGD"}, {2, "PNGD"}, {3, "JPEGE"},
-                                        {4, "VPC"},  {5, "VENC"},  {6, "SCD"},  {0}};
-    array_each (engine, &decoding->units) {
-        struct table *row = csv_row(
-            decoding, "dvpp",
-            "Device_id,Dvpp Id,Engine Type,Engine ID,All Time(us),All Frame,All Utilization(%)");
-        add_whole(row, engine->values[DVPP_UNIT]);
-        add_text(row, term_or_number(TYPES, (uint16_t)(engine->id >> 16)));
-        add_whole(row, engine->values[ENGINE]);
-        add_whole(row, engine->values[BUSY_US] - engine->earlier[BUSY_US]);
-        add_whole(row, engine->values[FRAMES] - engine->earlier[FRAMES]);
-        add_whole(row, engine->values[UTILIZATION]);
-    }
-}
-
-const struct kind DVPP = {
-    {"dvpp.data"},       ON_DEVICE,     "DVPP samples are missing", .read_line = read_engine,
-    .finish = summarise, .csvs = "dvpp"};
+const struct kind DVPP = {SAMPLES_OF("DVPP", ON_DEVICE, "dvpp.data"), .read_line = read_engine};

@@ -1,22 +1,22 @@
 /* host_network.data: each sample is a time and the lines of /proc/net/dev. */
 #include "read/decode/system/proc.h"
 
-static const struct counter_layer LAYER = {"Network Usage", .sort_index = 11};
+static const struct sampled_kind SAMPLES =
+    SAMPLED_KIND("host_network", {"usage", "%"}, {"traffic", "B/s"}, {"capacity", "B/s"});
 
-/* A unit is a card whose speed info.json gives: `samples` is the last sample that it was in. */
-struct state {
+/* A meter is a card whose speed info.json gives: `samples` is the last sample that it was in. */
+struct network_sample {
     struct interner cards;
     double capacity; /* of them all, in bytes a second */
     uint64_t sample;
     instant time, earlier_time;
     double bytes;
     bool measured;
-    double_list rates;
 };
 
 static void list_cards(struct decoding *decoding)
 {
-    struct state *state = decoding->state;
+    struct network_sample *state = decoding->state;
     const char *name = NULL;
     double megabits = 0;
     array_each (setting, &decoding->folder->info) {
@@ -38,18 +38,11 @@ static void list_cards(struct decoding *decoding)
 
 static void end_sample(struct decoding *decoding)
 {
-    struct state *state = decoding->state;
+    struct network_sample *state = decoding->state;
     if (state->measured && state->earlier_time != NO_INSTANT && state->time > state->earlier_time) {
         double rate = state->bytes * NS_PER_SECOND / (double)(state->time - state->earlier_time);
-        double usage = 100 * ratio(rate, state->capacity);
-        array_push(&state->rates, rate);
-        plot(curve_named(decoding, &LAYER, "Network Usage"), state->earlier_time, "Usage(%)",
-             usage);
-        struct table *row = db_row(decoding, "HOST_NETWORK_USAGE",
-                                   "timestampNs NUMERIC, usage NUMERIC, speed NUMERIC");
-        add_instant(row, state->earlier_time);
-        add_real(row, usage, 6);
-        add_real(row, rate, 3);
+        keep_sample(decoding, &SAMPLES, state->earlier_time, ONLY_CHANNEL,
+                    (double[]){100 * ratio(rate, state->capacity), rate, state->capacity});
     }
     state->bytes = 0;
     state->measured = false;
@@ -57,8 +50,8 @@ static void end_sample(struct decoding *decoding)
 
 static void add_card(struct decoding *decoding, uint32_t id, double bytes)
 {
-    struct state *state = decoding->state;
-    struct unit *card = unit_of(decoding, id);
+    struct network_sample *state = decoding->state;
+    struct meter *card = meter_of(decoding, id);
     if (card->samples && card->samples + 1 == state->sample && bytes >= card->earlier[0]) {
         state->bytes += bytes - card->earlier[0];
         state->measured = true;
@@ -70,7 +63,7 @@ static void add_card(struct decoding *decoding, uint32_t id, double bytes)
 static void read_line(struct decoding *decoding, char *line, size_t length)
 {
     enum { RECEIVED = 0, SENT = 8, FIELDS };
-    struct state *state = decoding->state;
+    struct network_sample *state = decoding->state;
     const char *name = line + strspn(line, " "), *colon = strchr(line, ':'),
                *rest = colon ? colon + 1 : "";
     double fields[FIELDS];
@@ -90,21 +83,6 @@ static void read_line(struct decoding *decoding, char *line, size_t length)
     }
 }
 
-static void summarise(struct decoding *decoding)
-{
-    struct state *state = decoding->state;
-    end_sample(decoding);
-    if (!state->rates.count)
-        return;
-    struct table *row =
-        csv_row(decoding, "host_network_usage",
-                "Device_id,Netcard Speed(KB/s),Peak Used Speed(KB/s),Recommend Speed(KB/s)");
-    add_real(row, state->capacity / BYTES_PER_KB, 6);
-    add_peak_and_advice(row, &state->rates, 1 / BYTES_PER_KB);
-}
-
-const struct kind HOST_NETWORK = {
-    {"host_network.data"},         ON_HOST,
-    "network samples are missing", .read_line = read_line,
-    .finish = summarise,           .state_bytes = sizeof(struct state),
-    .csvs = "host_network_usage"};
+const struct kind HOST_NETWORK = {SAMPLES_OF("network", ON_HOST, "host_network.data"),
+                                  .read_line = read_line, .finish = end_sample,
+                                  .state_bytes = sizeof(struct network_sample)};

@@ -12,7 +12,7 @@ static const char SHOWN[] =
     "sigaction sigqueueinfo sigsuspend sigtimedwait socket splice swapoff swapon sync sysctl "
     "sched_yield tee truncate unshare uselib vhangup wait write";
 
-struct state {
+struct tracer_origins {
     bool has_origin[2];
     int64_t origin[2]; /* the first time of each tool, in its own nanoseconds */
 };
@@ -47,7 +47,7 @@ static bool scan_nanoseconds(const char **text, unsigned digits, int64_t *nanose
 
 static instant place(struct decoding *decoding, bool is_ltrace, int64_t time)
 {
-    struct state *state = decoding->state;
+    struct tracer_origins *state = decoding->state;
     if (!state->has_origin[is_ltrace])
         state->origin[is_ltrace] = time;
     state->has_origin[is_ltrace] = true;
@@ -112,8 +112,8 @@ static void read_line(struct decoding *decoding, char *line, size_t length)
         read_system_call(decoding, line);
 }
 
-const struct kind OS_CALLS = {{"host_syscall.data", "host_pthreadcall.data"},
-                              ON_HOST,
-                              "OS runtime calls are missing",
+const struct kind OS_CALLS = {.stems = {"host_syscall.data", "host_pthreadcall.data"},
+                              .sides = ON_HOST,
+                              .loss = "OS runtime calls are missing",
                               .read_line = read_line,
-                              .state_bytes = sizeof(struct state)};
+                              .state_bytes = sizeof(struct tracer_origins)};

@@ -1,9 +1,5 @@
 #include "read/decode/system/proc.h"
 
-#include <math.h>
-
-#include "base/sort.h"
-
 bool parse_stat(const char *line, struct process_stat *stat)
 {
     enum { USER = 10, SYSTEM, CHILDREN_USER, CHILDREN_SYSTEM, PROCESSOR = 35, FIELDS };
@@ -27,17 +23,4 @@ bool read_time_line(struct decoding *decoding, const char *line, instant *time)
         return false;
     monotonic_instant(decoding, nanoseconds, time);
     return true;
-}
-
-DEFINE_ORDER(less, double, *a < *b)
-
-void add_peak_and_advice(struct table *row, double_list *samples, double scale)
-{
-    const double PERCENTILE = 0.98, SAFE_LOAD = 0.8;
-    array_sort(samples, less);
-    size_t idle = sort_rank((const char *)samples->at, samples->count - 1, sizeof(double),
-                            &(double){0}, less);
-    size_t place = idle + (size_t)ceil((double)(samples->count - 1 - idle) * PERCENTILE);
-    add_real(row, *array_last(samples) * scale, 6);
-    add_real(row, samples->at[place] * scale / SAFE_LOAD, 6);
 }

@@ -15,6 +15,3 @@ bool parse_stat(const char *line, struct process_stat *stat);
 /* "time NANOSECONDS", which begins a sample. False for any other line; an impossible time skips
  * the line and gives NO_INSTANT. */
 bool read_time_line(struct decoding *decoding, const char *line, instant *time);
-
-/* What the vendor advises to provide for these samples, after their peak. */
-void add_peak_and_advice(struct table *row, double_list *samples, double scale);

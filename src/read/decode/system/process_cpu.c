@@ -2,61 +2,55 @@
  * process's threads. */
 #include "read/decode/system/proc.h"
 
-static const struct counter_layer LAYER = {"CPU Usage", .sort_index = 9};
+/* Only the average says over how many CPUs it was taken. */
+static const struct sampled_kind SAMPLES = SAMPLED_KIND("host_cpu", {"usage", "%"}, {"cpus", ""});
 
-struct core {
+struct cpu_load {
     uint32_t id;
-    double jiffies, peak;
-    bool in_sample, reported;
+    double jiffies;
+    bool in_sample;
 };
 
-/* A unit is a thread: `samples` is the last sample that it was in. */
-struct state {
+/* A meter is a thread: `samples` is the last sample that it was in. */
+struct cpu_sample {
     uint64_t sample;
     instant time, earlier_time;
     double uptime, earlier_uptime; /* in jiffies */
     bool expects_uptime;
-    ARRAY(struct core) cores;
+    ARRAY(struct cpu_load) cores;
     struct map core_of_id;
     index_array active;
 };
 
 static void end_sample(struct decoding *decoding)
 {
-    struct state *state = decoding->state;
+    struct cpu_sample *state = decoding->state;
     double jiffies = state->uptime - state->earlier_uptime, total = 0;
     bool measured = state->sample > 1 && jiffies > 0 && state->earlier_time != NO_INSTANT;
     array_each (index, &state->active) {
-        struct core *core = &state->cores.at[*index];
+        struct cpu_load *core = &state->cores.at[*index];
         double usage = 100 * ratio(core->jiffies, jiffies);
         total += usage;
         core->jiffies = 0;
         core->in_sample = false;
-        if (!measured || usage > 100) /* threads are booked to the core that they last ran on */
-            continue;
-        core->reported = true;
-        core->peak = MAX(core->peak, usage);
-        plot(curve_named(decoding, &LAYER, "CPU %u", core->id), state->earlier_time, "Usage(%)",
-             usage);
-        struct table *row =
-            db_row(decoding, "CPU_USAGE", "timestampNs NUMERIC, cpuId NUMERIC, usage NUMERIC");
-        add_instant(row, state->earlier_time);
-        add_integer(row, core->id);
-        add_real(row, usage, 6);
+        if (measured && usage <= 100) /* threads are booked to the core that they last ran on */
+            keep_sample(decoding, &SAMPLES, state->earlier_time,
+                        (struct data_channel){core->id, ""}, (double[]){usage, NAN});
     }
     state->active.count = 0;
+    double cpus = info_number(decoding, "cpuNums");
     if (measured)
-        plot(curve_named(decoding, &LAYER, "CPU Avg"), state->earlier_time, "Usage(%)",
-             ratio(total, info_number(decoding, "cpuNums")));
+        keep_sample(decoding, &SAMPLES, state->earlier_time, AVERAGE_CHANNEL,
+                    (double[]){ratio(total, cpus), cpus});
 }
 
 static void add_thread(struct decoding *decoding, const struct process_stat *stat)
 {
-    struct state *state = decoding->state;
-    struct unit *thread = unit_of(decoding, stat->pid);
+    struct cpu_sample *state = decoding->state;
+    struct meter *thread = meter_of(decoding, stat->pid);
     if (thread->samples && thread->samples + 1 == state->sample) {
-        struct core *core = map_element(&state->core_of_id, stat->cpu, &state->cores,
-                                        (struct core){.id = stat->cpu});
+        struct cpu_load *core = map_element(&state->core_of_id, stat->cpu, &state->cores,
+                                            (struct cpu_load){.id = stat->cpu});
         core->jiffies += MAX(
             0, MIN(stat->own_jiffies - thread->earlier[0], state->uptime - state->earlier_uptime));
         if (!core->in_sample)
@@ -69,7 +63,7 @@ static void add_thread(struct decoding *decoding, const struct process_stat *sta
 
 static void read_line(struct decoding *decoding, char *line, size_t length)
 {
-    struct state *state = decoding->state;
+    struct cpu_sample *state = decoding->state;
     struct process_stat stat;
     const char *at = line;
     instant time;
@@ -91,26 +85,6 @@ static void read_line(struct decoding *decoding, char *line, size_t length)
     }
 }
 
-static void summarise(struct decoding *decoding)
-{
-    const struct state *state = decoding->state;
-    int64_t occupied = 0, used = 0;
-    end_sample(decoding);
-    array_each (core, &state->cores) {
-        occupied += core->reported;
-        used += core->peak > 0;
-    }
-    if (!occupied)
-        return;
-    struct table *row =
-        csv_row(decoding, "host_cpu_usage",
-                "Device_id,Total Cpu Numbers,Occupied Cpu Numbers,Recommend Cpu Numbers");
-    add_whole(row, info_number(decoding, "cpuNums"));
-    add_integer(row, occupied);
-    add_integer(row, used);
-}
-
-const struct kind PROCESS_CPU = {{"host_cpu.data"},         ON_HOST,
-                                 "CPU samples are missing", .read_line = read_line,
-                                 .finish = summarise,       .state_bytes = sizeof(struct state),
-                                 .csvs = "host_cpu_usage"};
+const struct kind PROCESS_CPU = {SAMPLES_OF("CPU", ON_HOST, "host_cpu.data"),
+                                 .read_line = read_line, .finish = end_sample,
+                                 .state_bytes = sizeof(struct cpu_sample)};

@@ -1,25 +1,21 @@
 /* host_disk.data: iotop's output. Its samples have no times: one line says when it started. */
 #include "read/decode/system/proc.h"
 
-static const struct counter_layer LAYER = {"Disk Usage", .sort_index = 12};
-
-struct state {
-    double_list reads, writes, waits; /* KB/s, KB/s, percent */
-    uint64_t started;
-};
+static const struct sampled_kind SAMPLES =
+    SAMPLED_KIND("host_disk", {"read", "B/s"}, {"write", "B/s"}, {"io_wait", "%"});
 
 /* Such as "12.5 K/s". */
-static bool scan_rate(const char **text, double *kilobytes)
+static bool scan_rate(const char **text, double *bytes)
 {
-    if (!scan_real(text, kilobytes))
+    if (!scan_real(text, bytes))
         return false;
     *text += strspn(*text, " ");
     const char *units = "BKMG", *unit = **text ? strchr(units, **text) : NULL;
     if (!unit || !starts_with(*text + 1, "/s"))
         return false;
     *text += strlen("K/s");
-    for (*kilobytes /= BYTES_PER_KB; unit > units; unit--)
-        *kilobytes *= BYTES_PER_KB;
+    for (; unit > units; unit--)
+        *bytes *= BYTES_PER_KIB;
     return true;
 }
 
@@ -32,10 +28,9 @@ static const char *skip_words(const char *text, unsigned count)
     return text;
 }
 
-/* TIME PID PRIO USER READ WRITE SWAPIN % IO % COMMAND */
+/* TIME PID PRIO USER READ WRITE SWAPIN % IO % COMMAND. The state is when it started. */
 static void read_line(struct decoding *decoding, char *line, size_t length)
 {
-    struct state *state = decoding->state;
     const char *at = skip_words(line, 1);
     uint64_t number;
     double read, written, wait = 0;
@@ -43,56 +38,40 @@ static void read_line(struct decoding *decoding, char *line, size_t length)
         if (length && !strstr(line, "DISK READ") && !strstr(line, "SWAPIN"))
             skip_damaged(decoding, "a line is not a sample");
     } else if (starts_with(line, "start_time")) {
-        state->started = number;
+        *(uint64_t *)decoding->state = number;
     } else if (at = skip_words(at, 2), scan_rate(&at, &read) && scan_rate(&at, &written)) {
         at = skip_words(at, 2);
         scan_real(&at, &wait); /* absent without the kernel's delay accounting */
-        array_push(&state->reads, read);
-        array_push(&state->writes, written);
-        array_push(&state->waits, wait);
+        keep_sample(decoding, &SAMPLES, NO_INSTANT, ONLY_CHANNEL, (double[]){read, written, wait});
     } else {
         skip_damaged(decoding, "a line is not a sample");
     }
 }
 
-static void summarise(struct decoding *decoding)
+static void give_times(struct decoding *decoding)
 {
-    struct state *state = decoding->state;
+    uint64_t started = *(uint64_t *)decoding->state;
     double hertz = 0;
-    if (!state->reads.count)
+    if (!decoding->series.count)
         return;
     setting_real(&decoding->folder->sample, "host_disk_freq", &hertz);
-    if (!state->started || hertz < 0.001)
+    bool timed = started && hertz >= 0.001;
+    if (!timed)
         diagnose(&decoding->diagnostics, SEVERITY_WARNING,
                  stream_file(decoding->folder, decoding->reader.stream),
                  "its start_time line or host_disk_freq in sample.json is missing; the samples "
                  "have no times, and are only in the CSV");
-    for (uint32_t i = 0; i < state->reads.count && state->started && hertz >= 0.001; i++) {
-        instant time;
-        if (!monotonic_instant(
-                decoding, state->started + (uint64_t)MIN(i / hertz * NS_PER_SECOND + 0.5, 0x1p62),
-                &time))
-            break;
-        plot(curve_named(decoding, &LAYER, "Disk Usage"), time, "Usage(%)", state->waits.at[i]);
-        struct table *row =
-            db_row(decoding, "HOST_DISK_USAGE",
-                   "timestampNs NUMERIC, readRate NUMERIC, writeRate NUMERIC, usage NUMERIC");
-        add_instant(row, time);
-        add_real(row, state->reads.at[i] * BYTES_PER_KB, 3);
-        add_real(row, state->writes.at[i] * BYTES_PER_KB, 3);
-        add_real(row, state->waits.at[i], 3);
-    }
-    struct table *row = csv_row(decoding, "host_disk_usage",
-                                "Device_id,Peak Disk Read(KB/s),Recommend Disk Read(KB/s),Peak "
-                                "Disk Write(KB/s),Recommend Disk Write(KB/s)");
-    add_peak_and_advice(row, &state->reads, 1);
-    add_peak_and_advice(row, &state->writes, 1);
+    struct series *series = decoding->series.at;
+    for (uint32_t i = 0; timed && i < series->points.count; i++)
+        timed = monotonic_instant(decoding,
+                                  started + (uint64_t)MIN(i / hertz * NS_PER_SECOND + 0.5, 0x1p62),
+                                  &series->points.at[i].time);
 }
 
-const struct kind PROCESS_DISK = {{"host_disk.data"},
-                                  ON_HOST,
-                                  "disk samples are missing, and later ones are shown too early",
-                                  .read_line = read_line,
-                                  .finish = summarise,
-                                  .state_bytes = sizeof(struct state),
-                                  .csvs = "host_disk_usage"};
+const struct kind PROCESS_DISK = {
+    .stems = {"host_disk.data"},
+    .sides = ON_HOST,
+    .loss = "disk samples are missing, and later ones are shown too early",
+    .read_line = read_line,
+    .finish = give_times,
+    .state_bytes = sizeof(uint64_t)};

@@ -1,9 +1,10 @@
 /* host_mem.data: lines of a time and the profiled process's statm. */
 #include "read/decode/system/proc.h"
 
-enum { PAGE_KB = 4 };
+enum { PAGE_BYTES = 4096 };
 
-static const struct counter_layer LAYER = {"Memory Usage", .sort_index = 10};
+static const struct sampled_kind SAMPLES =
+    SAMPLED_KIND("host_memory", {"usage", "%"}, {"used", "B"}, {"total", "B"});
 
 static void read_line(struct decoding *decoding, char *line, size_t length)
 {
@@ -18,35 +19,15 @@ static void read_line(struct decoding *decoding, char *line, size_t length)
     }
     if (!monotonic_instant(decoding, nanoseconds, &time))
         return;
-    struct unit *process = unit_of(decoding, 0);
+    struct meter *process = meter_of(decoding, 0);
     instant earlier = process->last_time;
     if (advance(process, time) == 0) /* a value is shown from the start of its interval */
         return;
-    double usage =
-        round_to(100 * ratio(pages[1] * PAGE_KB, info_number(decoding, "memoryTotal")), 6);
-    array_push((double_list *)decoding->state, usage);
-    plot(curve_named(decoding, &LAYER, "Memory Usage"), earlier, "Usage(%)", usage);
-    struct table *row = db_row(decoding, "HOST_MEM_USAGE", "timestampNs NUMERIC, usage NUMERIC");
-    add_instant(row, earlier);
-    add_real(row, usage, 6);
+    double total = info_number(decoding, "memoryTotal") * BYTES_PER_KIB;
+    double usage = round_to(100 * ratio(pages[1] * PAGE_BYTES, total), 6); /* as the vendor does */
+    keep_sample(decoding, &SAMPLES, earlier, ONLY_CHANNEL,
+                (double[]){usage, usage * (total / 100), total});
 }
 
-static void summarise(struct decoding *decoding)
-{
-    double_list *usages = decoding->state;
-    if (!usages->count)
-        return;
-    struct table *row =
-        csv_row(decoding, "host_mem_usage",
-                "Device_id,Total Memory(KB),Peak Used Memory(KB),Recommend Memory(KB)");
-    add_whole(row, info_number(decoding, "memoryTotal"));
-    add_peak_and_advice(row, usages, info_number(decoding, "memoryTotal") / 100);
-}
-
-const struct kind PROCESS_MEMORY = {{"host_mem.data"},
-                                    ON_HOST,
-                                    "memory samples are missing",
-                                    .read_line = read_line,
-                                    .finish = summarise,
-                                    .state_bytes = sizeof(double_list),
-                                    .csvs = "host_mem_usage"};
+const struct kind PROCESS_MEMORY = {SAMPLES_OF("memory", ON_HOST, "host_mem.data"),
+                                    .read_line = read_line};

@@ -8,6 +8,18 @@ enum { USER, NICE, SYSTEM, IDLE, IO_WAIT, IRQ, SOFT_IRQ, CPU_STATES = 10, ALL_ST
 
 enum { STATM_FIELDS = 3 };
 
+/* Each has one sample a channel, for the whole capture. Memory is a mean. */
+static const struct sampled_kind CPUS =
+    SAMPLED_KIND("system_cpu", {"user", "%"}, {"system", "%"}, {"io_wait", "%"}, {"irq", "%"},
+                 {"soft_irq", "%"}, {"idle", "%"});
+static const struct sampled_kind MEMORY =
+    SAMPLED_KIND("system_memory", {"total", "KiB"}, {"free", "KiB"}, {"buffers", "KiB"},
+                 {"cached", "KiB"}, {"shared", "KiB"}, {"commit_limit", "KiB"},
+                 {"committed", "KiB"}, {"huge_total", "pages"}, {"huge_free", "pages"});
+static const struct sampled_kind PROCESS_CPUS = SAMPLED_KIND("process_cpu", {"usage", "%"});
+static const struct sampled_kind PROCESS_PAGES =
+    SAMPLED_KIND("process_memory", {"size", "pages"}, {"resident", "pages"}, {"shared", "pages"});
+
 static bool is_header(const char *line)
 {
     return !*line || starts_with(line, "TimeStamp:") || starts_with(line, "Index:") ||
@@ -45,19 +57,19 @@ static bool is_listed(const struct decoding *decoding, const char *key, uint32_t
     return false;
 }
 
-/* The counters run from boot. A unit's `earlier` keeps their first values, and `values` the last.
+/* The counters run from boot. A meter's `earlier` keeps their first values, and `values` the last.
  */
-static void count_up(struct unit *unit, const double *counters, size_t count)
+static void count_up(struct meter *meter, const double *counters, size_t count)
 {
-    if (!unit->samples++)
-        memcpy(unit->earlier, counters, count * sizeof *counters);
-    memcpy(unit->values, counters, count * sizeof *counters);
+    if (!meter->samples++)
+        memcpy(meter->earlier, counters, count * sizeof *counters);
+    memcpy(meter->values, counters, count * sizeof *counters);
 }
 
 /* With a single sample, only the time since boot is known. */
-static double grown(const struct unit *unit, size_t counter)
+static double grown(const struct meter *meter, size_t counter)
 {
-    return unit->values[counter] - (unit->samples > 1 ? unit->earlier[counter] : 0);
+    return meter->values[counter] - (meter->samples > 1 ? meter->earlier[counter] : 0);
 }
 
 static void read_system_cpu(struct decoding *decoding, char *line, size_t length)
@@ -65,7 +77,7 @@ static void read_system_cpu(struct decoding *decoding, char *line, size_t length
     double jiffies[CPU_STATES + 1];
     uint32_t cpu;
     if (parse_cpu_line(line, &cpu, jiffies))
-        count_up(unit_of(decoding, cpu), jiffies, COUNT_OF(jiffies));
+        count_up(meter_of(decoding, cpu), jiffies, COUNT_OF(jiffies));
     else if (starts_with(line, "cpu") ||
              !is_valid_text(line, length)) /* /proc/stat has other lines too */
         skip_line(decoding);
@@ -75,23 +87,19 @@ static void read_system_cpu(struct decoding *decoding, char *line, size_t length
 static void add_cpu_type(struct decoding *decoding, const char *type, const char *key)
 {
     static const size_t SHOWN[] = {USER, SYSTEM, IO_WAIT, IRQ, SOFT_IRQ, IDLE};
-    double jiffies[CPU_STATES + 1] = {0};
+    double jiffies[CPU_STATES + 1] = {0}, shares[COUNT_OF(SHOWN)];
     bool present = false;
-    array_each (cpu, &decoding->units) {
+    array_each (cpu, &decoding->meters) {
         if (cpu->id == NO_INDEX || (key && !is_listed(decoding, key, (uint32_t)cpu->id)))
             continue;
         present = true;
         for (size_t i = 0; i <= CPU_STATES; i++)
             jiffies[i] += grown(cpu, i);
     }
-    if (!present)
-        return;
-    struct table *row =
-        csv_row(decoding, "cpu_usage",
-                "Device_id,Cpu Type,User(%),Sys(%),IoWait(%),Irq(%),Soft(%),Idle(%)");
-    add_text(row, type);
     for (size_t i = 0; i < COUNT_OF(SHOWN); i++)
-        add_real(row, 100 * ratio(jiffies[SHOWN[i]], jiffies[ALL_STATES]), 3);
+        shares[i] = 100 * ratio(jiffies[SHOWN[i]], jiffies[ALL_STATES]);
+    if (present)
+        keep_sample(decoding, &CPUS, NO_INSTANT, (struct data_channel){UNNUMBERED, type}, shares);
 }
 
 static void summarise_system_cpu(struct decoding *decoding)
@@ -119,8 +127,8 @@ static void read_system_memory(struct decoding *decoding, char *line, size_t len
         double value;
         if (!scan_real(&at, &value))
             break;
-        unit_of(decoding, 0)->values[i] += value;
-        unit_of(decoding, 0)->earlier[i]++;
+        meter_of(decoding, 0)->values[i] += value;
+        meter_of(decoding, 0)->earlier[i]++;
         return;
     }
     if (*line && !strchr(line, ':'))
@@ -129,25 +137,21 @@ static void read_system_memory(struct decoding *decoding, char *line, size_t len
 
 static void summarise_system_memory(struct decoding *decoding)
 {
-    array_each (memory, &decoding->units) {
-        struct table *row =
-            csv_row(decoding, "sys_mem",
-                    "Device_id,Memory Total(kB),Memory Free(kB),Buffers(kB),Cached(kB),Share "
-                    "Memory(kB),Commit Limit(kB),Committed AS(kB),Huge Pages Total(pages),Huge "
-                    "Pages Free(pages)");
+    array_each (memory, &decoding->meters) {
         for (size_t i = 0; i < COUNT_OF(MEMORY_KEYS); i++)
-            add_whole(row, ratio(memory->values[i], memory->earlier[i]));
+            memory->values[i] = ratio(memory->values[i], memory->earlier[i]);
+        keep_sample(decoding, &MEMORY, NO_INSTANT, ONLY_CHANNEL, memory->values);
     }
 }
 
 /* The process that the file is named after; NULL if the line was its name or a header. */
-static struct unit *process_of(struct decoding *decoding, const char *line)
+static struct meter *process_of(struct decoding *decoding, const char *line)
 {
     static const char NAME[] = "ProcessName:";
     const char *stem = decoding->reader.stream->stem;
     uint64_t pid = 0;
     scan_unsigned(&stem, &pid);
-    struct unit *process = unit_of(decoding, (uint32_t)pid);
+    struct meter *process = meter_of(decoding, (uint32_t)pid);
     if (!starts_with(line, NAME))
         return is_header(line) ? NULL : process;
     if (!process->name)
@@ -158,7 +162,7 @@ static struct unit *process_of(struct decoding *decoding, const char *line)
 /* The state is the process's jiffies, until the line with the system's comes. */
 static void read_process_cpu(struct decoding *decoding, char *line, size_t length)
 {
-    struct unit *process = process_of(decoding, line);
+    struct meter *process = process_of(decoding, line);
     struct process_stat stat;
     double jiffies[CPU_STATES + 1];
     uint32_t cpu;
@@ -176,7 +180,7 @@ static void read_process_cpu(struct decoding *decoding, char *line, size_t lengt
 
 static void read_process_memory(struct decoding *decoding, char *line, size_t length)
 {
-    struct unit *process = process_of(decoding, line);
+    struct meter *process = process_of(decoding, line);
     const char *at = line;
     double pages[STATM_FIELDS];
     (void)length;
@@ -191,51 +195,44 @@ static void read_process_memory(struct decoding *decoding, char *line, size_t le
         process->values[i] += pages[i];
 }
 
-DEFINE_ORDER(uses_more, struct unit, a->values[0] > b->values[0])
+DEFINE_ORDER(uses_more, struct meter, a->values[0] > b->values[0])
 
-/* The first `count` values of each, the largest user first. */
-static void list_processes(struct decoding *decoding, const char *csv, const char *columns,
-                           size_t count, unsigned decimals)
+/* The largest user first. */
+static void list_processes(struct decoding *decoding, const struct sampled_kind *kind)
 {
-    array_sort(&decoding->units, uses_more);
-    array_each (process, &decoding->units) {
-        if (!process->samples)
-            continue;
-        struct table *row = csv_row(decoding, csv, columns);
-        add_integer(row, (int64_t)process->id);
-        add_text(row, process->name ? process->name : "N/A");
-        for (size_t i = 0; i < count; i++)
-            add_real(row, process->values[i], decimals);
-    }
+    array_sort(&decoding->meters, uses_more);
+    array_each (process, &decoding->meters)
+        if (process->samples)
+            keep_sample(
+                decoding, kind, NO_INSTANT,
+                (struct data_channel){(int64_t)process->id, process->name ? process->name : "N/A"},
+                process->values);
 }
 
 static void summarise_process_cpu(struct decoding *decoding)
 {
-    array_each (process, &decoding->units)
+    array_each (process, &decoding->meters)
         process->values[0] = 100 * ratio(grown(process, 0), grown(process, 1));
-    list_processes(decoding, "process_cpu_usage", "Device_id,PID,Name,CPU(%)", 1, 3);
+    list_processes(decoding, &PROCESS_CPUS);
 }
 
 static void summarise_process_memory(struct decoding *decoding)
 {
-    array_each (process, &decoding->units)
+    array_each (process, &decoding->meters)
         for (size_t i = 0; i < STATM_FIELDS; i++)
             process->values[i] = floor(ratio(process->values[i], (double)process->samples));
-    list_processes(decoding, "process_mem",
-                   "Device_id,PID,Name,Size(pages),Resident(pages),Shared(pages)", STATM_FIELDS, 0);
+    list_processes(decoding, &PROCESS_PAGES);
 }
 
-#define USAGE_KIND(read, summarise, csv, ...)                                                      \
-    {                                                                                              \
-        {__VA_ARGS__}, ON_HOST | ON_DEVICE, "usage samples are missing",                           \
-            .read_line = read, .finish = summarise, .state_bytes = sizeof(double), .csvs = csv     \
-    }
+#define USAGE(...) SAMPLES_OF("usage", ON_HOST | ON_DEVICE, __VA_ARGS__)
 
-const struct kind SYSTEM_CPU = USAGE_KIND(read_system_cpu, summarise_system_cpu, "cpu_usage",
-                                          "host_sys_cpu.data", "SystemCpuUsage.data");
-const struct kind SYSTEM_MEMORY = USAGE_KIND(read_system_memory, summarise_system_memory, "sys_mem",
-                                             "host_sys_mem.data", "Memory.data");
-const struct kind EACH_PROCESS_CPU =
-    USAGE_KIND(read_process_cpu, summarise_process_cpu, "process_cpu_usage", "*-CpuUsage.data");
-const struct kind EACH_PROCESS_MEMORY =
-    USAGE_KIND(read_process_memory, summarise_process_memory, "process_mem", "*-Memory.data");
+const struct kind SYSTEM_CPU = {USAGE("host_sys_cpu.data", "SystemCpuUsage.data"),
+                                .read_line = read_system_cpu, .finish = summarise_system_cpu};
+const struct kind SYSTEM_MEMORY = {USAGE("host_sys_mem.data", "Memory.data"),
+                                   .read_line = read_system_memory,
+                                   .finish = summarise_system_memory};
+const struct kind EACH_PROCESS_CPU = {USAGE("*-CpuUsage.data"), .read_line = read_process_cpu,
+                                      .finish = summarise_process_cpu,
+                                      .state_bytes = sizeof(double)};
+const struct kind EACH_PROCESS_MEMORY = {USAGE("*-Memory.data"), .read_line = read_process_memory,
+                                         .finish = summarise_process_memory};
