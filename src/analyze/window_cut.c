@@ -190,8 +190,12 @@ static void cut_reports(struct profile *profile, const interval_list *set)
     array_each (event, &engine->memory)
         event->hidden = !holds(set, event->time);
     KEEP_IF(block, &engine->blocks, !engine->memory.at[block->events[MEMORY_ALLOCATE]].hidden);
-    array_each (device, &profile->devices)
-        KEEP_IF(run, &device->aicpu.operators, holds(set, run->span.start));
+    array_each (device, &profile->devices) {
+        struct aicpu_records *aicpu = &device->aicpu;
+        KEEP_IF(run, &aicpu->operators, holds(set, run->span.start));
+        KEEP_IF(report, &aicpu->queue_actions, holds(set, report->time));
+        KEEP_IF(wait, &aicpu->queue_waits, wait->time == NO_INSTANT || holds(set, wait->time));
+    }
 }
 
 static void hide_outside(range_list *ranges, const interval_list *set)

@@ -87,6 +87,26 @@ class Windows(Case):
         export = self.export(capture, f"--time={times[1].strip()}-{times[3].strip()}")
         self.assertEqual(sorted(set(export.column("npu_mem", "timestamp(us)"))), times[1:3])
 
+    def test_the_ai_cpu_s_reports_are_cut_too(self):
+        capture = one(self.generate("make_tasks.py", case="aicpu", seed=1), "PROF_*")
+        whole = self.export(capture)
+        times = whole.column("dp", "Timestamp(us)")
+        self.assertGreater(len(times), 2)
+        expected = {kind: whole.rows(kind)[1:2] for kind in ("dp", "aicpu_mi")}  # they are reported in pairs
+        export = self.export(capture, f"--time={times[1]}-{times[2]}")
+        self.assertEqual({kind: export.rows(kind) for kind in expected}, expected)
+
+    def test_a_window_leaves_no_row_from_outside_it(self):
+        for script, case, kind in (("make_tasks.py", "aicpu", "dp"), ("make_system.py", "hardware-mem", "npu_mem")):
+            capture = one(self.generate(script, case=case, seed=1), "PROF_*")
+            times = sorted({Decimal(value) for row in self.export(capture).rows(kind)
+                            for key, value in row.items() if key.lower() == "timestamp(us)"})
+            export = self.export(capture, f"--time={times[1]}-{times[2]}")
+            kinds = {file["kind"] for file in export.manifest()["files"] if file["name"].endswith(".csv")}
+            stamps = [Decimal(value) for each in kinds for row in export.rows(each)
+                      for key, value in row.items() if key.lower() == "timestamp(us)"]
+            self.assertEqual((min(stamps), max(stamps) < times[2]), (times[1], True))
+
     def test_what_is_not_there_is_an_error(self):
         job, plain = self.training(), three_kernels()
         self.assert_says(self.export(job, "--step=9", code=1).stderr, "--step 9", "steps 1 to 2")
