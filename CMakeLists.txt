@@ -39,7 +39,7 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(cJSON REQUIRED IMPORTED_TARGET libcjson)
 pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
+include(src/packaging/libarchive.cmake)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
 
@@ -66,7 +66,7 @@ target_include_directories(core PUBLIC src include)
 target_compile_definitions(core PUBLIC MSPROF_PARSE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(core PUBLIC
   PkgConfig::cJSON PkgConfig::yajl PkgConfig::utf8proc ${CSV_LIBRARY} SQLite::SQLite3 ZLIB::ZLIB
-  ${DEFLATE_LIBRARY} PkgConfig::libarchive Threads::Threads m)
+  ${DEFLATE_LIBRARY} ${ARCHIVE_LIBRARIES} Threads::Threads m)
 target_link_options(core PUBLIC LINKER:--as-needed)
 if(MSPROF_PARSE_XLSX)
   find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
