@@ -103,6 +103,8 @@ static void add_plane(struct traffic *traffic, const struct profile *profile,
 void add_traffic(struct traffic *traffic, const struct profile *profile,
                  const struct device *device, const struct collective *collective)
 {
+    if (!collective->transfer_count) /* exported files may not list them */
+        return;
     const struct transfer *first = &device->transfers.at[collective->first_transfer];
     const struct transfer *end = first + collective->transfer_count, *master = first;
     while (master < end && !master->is_master)

@@ -177,6 +177,7 @@ static enum exit_code run(int argc, char **argv)
         return EXIT_NOTHING;
     }
     array_push(&call.inputs.paths, given.input);
+    call.inputs.sources = SOURCES_RAW;
     run_export_job(&call.inputs, &job);
     /* The frameworks discard everything unless the status is 0. */
     return exit_code_of(&call.inputs) == EXIT_NOTHING ? EXIT_NOTHING : EXIT_COMPLETE;

@@ -3,7 +3,8 @@
 #include <csv.h>
 #include <inttypes.h>
 
-#include "io/lines.h"
+#include "base/utf8.h"
+#include "io/encoding.h"
 
 enum { LONGEST_RECORD = 4 << 20, MOST_TITLE_ROWS = 20 };
 
@@ -92,40 +93,54 @@ static void *resize_cell(void *memory, size_t size)
 
 const char *read_csv(const char *path, const struct csv_format *format, void *context)
 {
-    struct line_reader lines = {.source = {.extent = whole_file(path), .limit = format->largest},
-                                .cutter.longest = LONGEST_RECORD};
+    struct decoded_lines decoded = {
+        .reader = {.source = {.extent = whole_file(path), .limit = format->largest},
+                   .cutter.longest = LONGEST_RECORD}};
+    struct line_reader *lines = &decoded.reader;
+    if (!begin_decoding(&decoded, format->encoding))
+        return format_text("cannot be read as %s: this system knows no such encoding",
+                           format->encoding);
     struct csv_reader reader = {.format = format, .context = context};
     reader.texts = reader.texts_end = resize_cell(NULL, LONGEST_RECORD + 2); /* so cells stay put */
     csv_init(&reader.parser, CSV_REPALL_NL);
     csv_set_realloc_func(&reader.parser, resize_cell);
     csv_set_free_func(&reader.parser, memory_release);
     csv_set_blk_size(&reader.parser, SOURCE_CHUNK);
-    open_source(&lines.source);
-    for (struct bytes line; (reader.has_header || lines.cutter.number <= MOST_TITLE_ROWS) &&
-                            next_line(&lines, &line);) {
+    open_source(&lines->source);
+    for (struct bytes line; (reader.has_header || lines->cutter.number <= MOST_TITLE_ROWS) &&
+                            next_line(lines, &line);) {
         if (!reader.fed)
-            reader.record.line = lines.cutter.number;
-        if (lines.source.problem && line.at &&
-            line.at + line.size == lines.held.at + lines.held.size)
+            reader.record.line = lines->cutter.number;
+        if (lines->source.problem && line.at &&
+            line.at + line.size == lines->held.at + lines->held.size)
             break; /* it has lost its end */
         if (!line.at || reader.fed + line.size > LONGEST_RECORD)
             drop_record(&reader, "is longer than 4 MiB");
         else if (memchr(line.at, '\0', line.size))
-            drop_record(&reader, "is not text: it holds NUL bytes, as UTF-16 or a workbook does");
+            drop_record(&reader, "is not text: it holds NUL bytes, as UTF-16 or a workbook does; "
+                                 "for the former, give --encoding UTF-16");
         else if (reader.has_header)
             parse_line(&reader, line);
         else
             try_header(&reader, line);
+        if (reader.has_header && !reader.problem && line.at && !is_valid_text(line.at, line.size))
+            reader.problem = format_text(
+                "line %" PRIu64 " is not UTF-8; name the file's encoding, as in --encoding GBK",
+                lines->cutter.number);
     }
     if (reader.fed)
         drop_record(&reader, "opens a quote that is never closed");
     csv_free(&reader.parser);
     memory_release(reader.texts);
     array_release(&reader.record.cells);
-    buffer_release(&lines.held);
-    if (close_source(&lines.source))
-        return lines.source.problem;
+    buffer_release(&lines->held);
+    const char *unread = close_source(&lines->source);
+    if (!end_decoding(&decoded) && !unread)
+        return format_text("is not %s throughout; name its own encoding with --encoding",
+                           format->encoding);
+    if (unread)
+        return unread;
     if (reader.problem || reader.has_header)
         return reader.problem;
-    return lines.cutter.number ? format->no_header : "empty";
+    return lines->cutter.number ? format->no_header : "empty";
 }

@@ -11,7 +11,8 @@ struct csv_record {
 };
 
 struct csv_format {
-    uint64_t largest; /* of the unpacked file, or 0 */
+    uint64_t largest;     /* of the unpacked file, or 0 */
+    const char *encoding; /* as iconv names it, or NULL for UTF-8 */
     /* Is offered each of the first lines, cut at each separator, until it accepts one. */
     bool (*is_header)(void *context, const struct csv_record *record);
     const char *no_header; /* the problem if it accepts none */

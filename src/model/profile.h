@@ -4,6 +4,7 @@
 #include "base/table.h"
 #include "model/framework.h"
 #include "model/metrics.h"
+#include "model/provenance.h"
 #include "model/records.h"
 #include "model/step.h"
 
@@ -28,6 +29,7 @@ struct device {
     ARRAY(struct device_mark) marks; /* by start */
     level_list frequencies;          /* MHz, from the start of the span to its end */
     ARRAY(struct l2_result) l2_results;
+    struct stated_figures stated;
     step_list numbered_steps;
     enum step_source step_source;
     int64_t
@@ -68,6 +70,7 @@ struct profile {
     ARRAY(struct device) devices;
     struct framework framework;
     struct window window;
+    struct provenance provenance;
 };
 
 static inline const char *profile_text(const struct profile *profile, text_id id)

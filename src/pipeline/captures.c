@@ -6,14 +6,14 @@
 #include "base/parallel.h"
 #include "io/resources.h"
 #include "pipeline/archives.h"
+#include "pipeline/finding.h"
 #include "pipeline/load.h"
 
 capture_list captures_under(struct inputs *inputs, bool are_required)
 {
-    capture_list captures = {0};
     diagnostic_list problems = {0};
     open_inputs(inputs);
-    find_captures(&inputs->paths, are_required, &captures, &problems);
+    capture_list captures = find_inputs(inputs, are_required, &problems);
     tell_diagnostics(inputs, "", &problems);
     inputs->failed += problems.count;
     return captures;

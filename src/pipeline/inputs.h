@@ -15,6 +15,12 @@ struct listener {
     void (*count_capture)(void);
 };
 
+enum wanted_sources {
+    SOURCES_ANY,
+    SOURCES_RAW_FIRST, /* exported results only under a path that holds no capture */
+    SOURCES_RAW,
+};
+
 struct inputs {
     name_list paths;
     struct window_request window;
@@ -23,6 +29,8 @@ struct inputs {
     struct table *problems; /* if set, each problem also becomes a row */
     uint32_t complete, partial, failed;
     bool has_damaged_archive, are_open;
+    enum wanted_sources sources;
+    const char *encoding; /* of CSVs, or NULL for UTF-8 */
 };
 
 /* Makes the archives among the paths read as folders, once. captures_under does it too. */

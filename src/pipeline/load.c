@@ -4,6 +4,7 @@
 #include "read/decode/decode.h"
 #include "read/decode/framework/framework.h"
 #include "read/import/placement.h"
+#include "read/import/runs.h"
 #include "read/link/framework.h"
 #include "read/link/link.h"
 #include "read/link/origins.h"
@@ -16,11 +17,28 @@ static bool holds_records(const struct profile *profile)
     return false;
 }
 
+static bool load_exported(struct profile *profile, const struct exported_run *run)
+{
+    bool has_named_steps = false;
+    if (!import_run(profile, run))
+        return false;
+    link_framework(profile);
+    array_each (device, &profile->devices)
+        has_named_steps |= device->numbered_steps.count > 0;
+    if (!has_named_steps)
+        link_origins(profile);
+    survey_contents(profile);
+    profile->failed_read = scope_has_failed_read();
+    return true;
+}
+
 bool load_profile(struct profile *profile, const struct found_capture *found)
 {
     struct capture capture = {0};
     struct records records = {0};
     texts_init(&profile->texts);
+    if (found->exported)
+        return load_exported(profile, found->exported);
     if (found->path != found->run) {
         list_capture(&capture, found->path, &profile->diagnostics);
         if (!capture.folders.count)
@@ -53,6 +71,8 @@ uint64_t estimate_memory(const struct found_capture *found)
     enum { OVERHEAD_BYTES = 16 << 20 };
     struct capture capture;
     diagnostic_list reported_when_loaded = {0};
+    if (found->exported)
+        return OVERHEAD_BYTES + exported_bytes(found->exported);
     list_capture(&capture, found->path, &reported_when_loaded);
     return OVERHEAD_BYTES + capture_bytes(&capture) +
            (found->run ? framework_bytes(found->run) : 0);

@@ -163,6 +163,7 @@ struct answer *write_report(struct inputs *inputs, const char *path, double thre
     struct answer *answer = NULL;
     inputs->problems = table_create("problems", "severity,message");
     inputs->problems->title = "Diagnostics";
+    inputs->sources = SOURCES_RAW;
     capture_list captures = captures_under(inputs, false);
     struct page *page = inputs->paths.count == 1 && !inputs->failed && is_one_device(&captures)
                             ? make_capture_page(inputs, captures, &answer)

@@ -91,7 +91,9 @@ static void adopt_captures(struct search *search, const char *path, const char *
         return;
     const char *place = unique_relative(search, path, relative);
     if (!own.count) {
-        array_push(search->found, (struct found_capture){path, place, path, place});
+        array_push(search->found,
+                   (struct found_capture){
+                       .path = path, .relative = place, .run = path, .run_relative = place});
         search->met_capture = true;
     }
     array_each (index, &own) {

@@ -15,7 +15,8 @@ struct found_capture {
         *relative; /* to the path that was searched, or else its name; never the same twice */
     const char
         *run; /* the framework's folder that holds it, or NULL; `path` if that holds no capture */
-    const char *run_relative; /* NULL if several captures share the run */
+    const char *run_relative;            /* NULL if several captures share the run */
+    const struct exported_run *exported; /* in place of raw data, or NULL */
 };
 
 typedef ARRAY(struct found_capture) capture_list;

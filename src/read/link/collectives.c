@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "base/sort.h"
+#include "model/bandwidth.h"
 
 static void gather_host_transfers(struct gathering *gathering)
 {
@@ -134,22 +135,6 @@ static void store_by_start(struct gathering *gathering)
     array_release(&by_start);
     array_release(&gathering->collectives);
     memory_release(new_index);
-}
-
-static void measure_bandwidths(const struct profile *profile, struct device *device)
-{
-    for (uint32_t i = 0; i < device->transfers.count;) {
-        struct payload_run run = measure_payload_run(profile, device, &device->transfers.at[i]);
-        bool shared = run.payloads && run.transfers;
-        for (uint32_t end = i + MAX(run.payloads, 1); i < end; i++) {
-            struct transfer *transfer = &device->transfers.at[i];
-            double bytes =
-                (double)(shared ? run.bytes : movement_bytes(movement_of(profile, transfer)));
-            double time = shared ? (double)run.nanoseconds
-                                 : (double)device->tasks.at[transfer->task].duration / PS_PER_NS;
-            transfer->gigabytes_per_second = time > 0 ? bytes / time : 0;
-        }
-    }
 }
 
 void make_collectives(struct linker *linker, struct device *device, struct device_records *records)
