@@ -80,6 +80,6 @@ SORT_INLINE void sort_items(void *base, size_t count, size_t size, comes_before 
 #define DEFINE_ORDER(name, type, ...)                                                              \
     static inline bool name(const void *first, const void *second)                                 \
     {                                                                                              \
-        const type *a = first, *b = second;                                                        \
+        __typeof__(type) const *a = first, *b = second;                                            \
         return __VA_ARGS__;                                                                        \
     }

@@ -28,7 +28,7 @@ void add_none(struct table *table)
 
 void add_text(struct table *table, const char *text)
 {
-    array_push(&table->cells, (struct cell){CELL_TEXT, .text = text});
+    array_push(&table->cells, (struct cell){text ? CELL_TEXT : CELL_NONE, .text = text});
 }
 
 void add_integer(struct table *table, int64_t value)

@@ -67,8 +67,8 @@ void sort_rows(struct table *table, const char *column);
 /* Into the current scope, with its texts. */
 struct table *copy_table(const struct table *table, struct interner *texts);
 
-/* Each appends one cell. A text must last as long as the table; a real that is not finite is N/A.
- */
+/* Each appends one cell. A text must last as long as the table. A NULL text, and a real that is not
+ * finite, are N/A. */
 void add_none(struct table *table);
 void add_text(struct table *table, const char *text);
 void add_if_given(struct table *table, const char *text); /* N/A if it is NULL or empty */

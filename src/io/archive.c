@@ -162,8 +162,7 @@ static const char *confined_name(const struct unpacking *work, const char *given
 /* What macOS adds for each file, under a name much like it. */
 static bool is_resource_fork(const char *name)
 {
-    const char *slash = strrchr(name, '/');
-    return starts_with(name, "__MACOSX") || starts_with(slash ? slash + 1 : name, "._");
+    return starts_with(name, "__MACOSX") || starts_with(basename(name), "._");
 }
 
 /* The folders on the way to a path. They count as entries, listed or not. */

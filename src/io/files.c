@@ -23,10 +23,7 @@ bool is_folder(const char *path)
     return path_status(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool name_before(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b) < 0;
-}
+DEFINE_ORDER(name_before, const char *, strcmp(*a, *b) < 0)
 
 static void close_folder(void *folder)
 {

@@ -27,6 +27,9 @@ static inline const struct node *first_of(const struct node *parent)
     return parent ? parent->first : NULL;
 }
 
+#define node_each(item, parent)                                                                    \
+    for (const struct node *item = first_of(parent); item; item = item->next)
+
 static inline const char *member_text(const struct node *object, const char *key)
 {
     return node_text(member(object, key));

@@ -3,19 +3,18 @@
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/texts.h"
-#include "io/files.h"
-#include "io/scratch.h"
 
 static const char EXPORT_SUFFIX[] = "-export";
 
 /* Files are known by identity, so that any spelling of a path leads to the same place. */
 struct mounts {
-    struct scratch scratch;
+    void (*remove)(void *place);
+    void *place;
     struct interner archives, passed_over;
     ARRAY(struct mount) by_archive;
-    uint32_t folders_made;
 };
 
 struct file_identity {
@@ -42,7 +41,8 @@ static void add_file(struct interner *files, const struct stat *status)
 static void release(void *argument)
 {
     struct mounts *mounts = argument;
-    scratch_remove(&mounts->scratch);
+    if (mounts->place)
+        mounts->remove(mounts->place);
     *mounts = (struct mounts){0};
 }
 
@@ -52,15 +52,13 @@ void unmount_archives(void)
         release(scope_attachment());
 }
 
-const char *make_mount_folder(void)
+void *mount_place(size_t size, void (*remove)(void *place))
 {
     if (!scope_attachment())
         scope_attach(memory_zeroed(1, sizeof(struct mounts)), release);
     struct mounts *mounts = scope_attachment();
-    if (!mounts->scratch.path && (errno = scratch_create(&mounts->scratch)))
-        return NULL;
-    const char *folder = format_text("%s/%u", mounts->scratch.path, mounts->folders_made++);
-    return mkdir(folder, 0700) == 0 ? folder : NULL;
+    mounts->remove = remove;
+    return mounts->place = mounts->place ? mounts->place : memory_zeroed(1, size);
 }
 
 void mount_archive(const char *path, struct mount mount)
@@ -131,8 +129,8 @@ const char *resolved_path(const char *path)
         char *slash = strrchr(whole, '/');
         if (same_text(*part, "..") && slash)
             *slash = '\0';
-        else if (!same_text(*part, "."))
-            whole = path_join(whole, *part);
+        else if (**part && !same_text(*part, "."))
+            whole = format_text("%s/%s", whole, *part);
     }
     return whole;
 }
@@ -187,5 +185,5 @@ bool is_passed_over(const char *folder, unsigned depth)
         return false;
     const char *archive =
         format_text("%.*s", (int)(strlen(folder) - strlen(EXPORT_SUFFIX)), folder);
-    return is_in_archive(archive) && is_folder(archive);
+    return is_in_archive(archive) && path_status(archive, &status) == 0 && S_ISDIR(status.st_mode);
 }

@@ -14,8 +14,8 @@ struct mount {
     name_list damaged;  /* entries that are cut or lost; "" if that could be any */
 };
 
-/* An empty folder to unpack into. NULL and errno if there can be none. */
-const char *make_mount_folder(void);
+/* What keeps the unpacked files: zeroed at first, and given to `remove` when the mounts end. */
+void *mount_place(size_t size, void (*remove)(void *place));
 void mount_archive(const char *path, struct mount mount);
 /* Removes all that was unpacked, as the end of the scope would. */
 void unmount_archives(void);

@@ -11,8 +11,15 @@
 
 #include "base/texts.h"
 #include "io/files.h"
+#include "io/mounts.h"
 
 static const char PREFIX[] = "msprof-parse-unpacked-";
+
+struct scratch {
+    const char *path; /* NULL until it is made */
+    int lock_descriptor;
+    uint32_t folders_made;
+};
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
 {
@@ -51,7 +58,7 @@ static void remove_if_abandoned(const char *path)
     close_descriptor(&descriptor);
 }
 
-int scratch_create(struct scratch *scratch)
+static bool scratch_create(struct scratch *scratch)
 {
     /* Machines that share the folder may not share its locks, so each sees to its own. */
     char machine[HOST_NAME_MAX + 1] = "";
@@ -64,17 +71,26 @@ int scratch_create(struct scratch *scratch)
             remove_if_abandoned(path_join(scratch_parent(), *name));
     scratch->path = mkdtemp(path_join(scratch_parent(), format_text("%sXXXXXX", own)));
     if (!scratch->path)
-        return errno;
+        return false;
     scratch->lock_descriptor = open_folder(scratch->path);
     flock(scratch->lock_descriptor, LOCK_EX);
-    return 0;
+    return true;
 }
 
-void scratch_remove(struct scratch *scratch)
+static void scratch_remove(void *place)
 {
+    struct scratch *scratch = place;
     if (!scratch->path)
         return;
     remove_tree(scratch->path);
     close_descriptor(&scratch->lock_descriptor);
-    scratch->path = NULL;
+}
+
+const char *make_mount_folder(void)
+{
+    struct scratch *scratch = mount_place(sizeof *scratch, scratch_remove);
+    if (!scratch->path && !scratch_create(scratch))
+        return NULL;
+    const char *folder = format_text("%s/%u", scratch->path, scratch->folders_made++);
+    return mkdir(folder, 0700) == 0 ? folder : NULL;
 }

@@ -125,12 +125,9 @@ bool staging_failed(struct staging *staging)
     return failed;
 }
 
-static bool appears_before(const void *first, const void *second)
-{
-    const struct staged_file *a = *(struct staged_file *const *)first;
-    const struct staged_file *b = *(struct staged_file *const *)second;
-    return a->order != b->order ? a->order < b->order : strverscmp(a->name, b->name) < 0;
-}
+DEFINE_ORDER(appears_before, struct staged_file *,
+             (*a)->order != (*b)->order ? (*a)->order < (*b)->order
+                                        : strverscmp((*a)->name, (*b)->name) < 0)
 
 void staging_sort(struct staging *staging)
 {
@@ -179,10 +176,10 @@ void staging_set_aside(struct staging *staging, const name_list *names)
     if (!names->count || staging->failure || !make_aside_folder(staging))
         return;
     array_each (name, names) {
-        const char *base = strrchr(*name, '/') ? strrchr(*name, '/') + 1 : *name;
         const struct aside_file *file =
-            array_add(&staging->aside, (struct aside_file){path_join(staging->root, *name),
-                                                           path_join(staging->aside_folder, base)});
+            array_add(&staging->aside,
+                      (struct aside_file){path_join(staging->root, *name),
+                                          path_join(staging->aside_folder, basename(*name))});
         /* With a link it stays readable in its place until the commit. Not every file system can.
          */
         if (link(file->from, file->to) != 0 &&

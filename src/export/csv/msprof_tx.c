@@ -1,6 +1,7 @@
 /* msprof_tx: a row for each mark, or for each of its passages on a device; and a timeline. */
 #include "export/csv/csv.h"
 #include "export/timeline/layers.h"
+#include "export/timeline/trace_file.h"
 
 static void add_unless_mstx(struct table *table, const struct mark *mark, int64_t value)
 {

@@ -1,6 +1,7 @@
 /* step_trace: one row a step, and the same as a small timeline. */
 #include "export/csv/csv.h"
 #include "export/timeline/layers.h"
+#include "export/timeline/trace_file.h"
 
 /* A point that was never marked is printed as 0, as the vendor prints it. */
 static void add_step(struct table *table, const struct device *device, const struct step *step)

@@ -1,6 +1,7 @@
 #include "export/timeline/layers.h"
 
 #include "export/outputs.h"
+#include "export/timeline/trace_file.h"
 
 /* The name is that by which it can be hidden. Counter layers have their own. */
 static const struct {

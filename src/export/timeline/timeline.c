@@ -2,84 +2,11 @@
 
 #include <inttypes.h>
 
-#include "base/number.h"
-#include "export/timeline/events.h"
-#include "export/timeline/metadata.h"
-
 struct timeline *timeline_create(const struct exporter *exporter)
 {
     struct timeline *timeline = memory_zeroed(1, sizeof *timeline);
     timeline->exporter = exporter;
     return timeline;
-}
-
-static void run_survey(struct timeline *timeline, bool for_perfetto)
-{
-    enum { ITEMS_AT_ONCE = 500 };
-    struct buffer discarded = {0};
-    timeline->survey = memory_zeroed(1, sizeof *timeline->survey);
-    *timeline->survey = (struct survey){for_perfetto, true, .base = INT64_MAX,
-                                        .device_of_pid = &timeline->device_of_pid};
-    array_each (section, &timeline->sections) {
-        for (size_t first = 0; first < section->count; first += ITEMS_AT_ONCE) {
-            discarded.size = 0;
-            section->render(section->context, &discarded, first,
-                            MIN(first + ITEMS_AT_ONCE, section->count));
-            scope_report(0, 0);
-        }
-    }
-    buffer_release(&discarded);
-    finish_survey(timeline->survey);
-}
-
-/* NULL if the timeline is empty. */
-static struct document *add_file(struct timeline *timeline, document_list *documents,
-                                 const char *name, const char *opening)
-{
-    struct buffer metadata = {0};
-    put_metadata(&metadata, timeline);
-    if (!metadata.size)
-        return NULL;
-    struct document *document = add_document(timeline->exporter, documents, name, "json");
-    document->head = format_text("%s%s", opening, buffer_text(&metadata) + 1); /* without a comma */
-    document->tail = "\n]\n";
-    document->order = APPEARS_FIRST;
-    array_each (section, &timeline->sections)
-        array_push(&document->sections, *section);
-    return document;
-}
-
-void add_timeline(struct timeline *timeline, document_list *documents, const char *name)
-{
-    const struct exporter *exporter = timeline->exporter;
-    if (exporter->profile->window.text || exporter->options->hidden_layers.count)
-        run_survey(timeline, false);
-    struct document *document = add_file(timeline, documents, name, "[");
-    if (document)
-        document->slice_bytes = exporter->options->slice_bytes;
-}
-
-void add_perfetto_timeline(struct timeline *timeline, document_list *documents, const char *name)
-{
-    struct buffer opening = {0};
-    run_survey(timeline, true);
-    add_events(timeline, timeline->survey->ends.count, put_perfetto_flow, "", 0);
-    put_text(&opening, "{\"displayTimeUnit\":\"ns\",\"metadata\":{\"base_time_us\":\"");
-    put_thousandths(&opening, timeline->survey->base);
-    put_text(&opening, "\",\"clock_offsets_us\":{");
-    array_each (device, &timeline->exporter->profile->devices) {
-        put_format(&opening,
-                   "%s\"NPU %u\":", device > timeline->exporter->profile->devices.at ? "," : "",
-                   device->setup->id);
-        put_thousandths(&opening, device->clock_offset);
-    }
-    put_format(&opening, "},\"flows_left_out\":%u},\"traceEvents\":[",
-               count_backward_flows(timeline));
-    struct document *document = add_file(timeline, documents, name, buffer_text(&opening));
-    if (!document)
-        return;
-    document->tail = "\n]}\n";
-    document->gzip = true;
 }
 
 static void declare(struct timeline *timeline, uint64_t key, struct declaration declaration)

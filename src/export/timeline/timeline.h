@@ -42,11 +42,6 @@ struct events {
 };
 
 struct timeline *timeline_create(const struct exporter *exporter);
-/* Adds NAME_STAMP.json, unless the timeline is empty. */
-void add_timeline(struct timeline *timeline, document_list *documents, const char *name);
-
-/* The same for Perfetto: gzipped, with small numbers, and with nothing that it would drop. */
-void add_perfetto_timeline(struct timeline *timeline, document_list *documents, const char *name);
 
 void declare_pid(struct timeline *timeline, uint32_t pid, const char *name, unsigned sort_index,
                  const char *label);

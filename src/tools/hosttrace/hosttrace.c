@@ -4,9 +4,7 @@
 
 #include "base/sort.h"
 #include "io/table_text.h"
-#include "tools/hosttrace/rankings.h"
 #include "tools/hosttrace/reader.h"
-#include "tools/hosttrace/stall_tables.h"
 #include "tools/hosttrace/tables.h"
 
 struct host_options default_host_options(void)
@@ -58,7 +56,7 @@ static const struct table *add_trace(struct answer *answer, const struct machine
                   "start_us,duration_us,bytes,lines,events,lines_not_understood,lost_events,losses,"
                   "overwritten_events,out_of_order,missed_switches,unpaired_interrupts");
     add_instant(table, machine->span.start);
-    add_duration(table, machine_duration(machine));
+    add_duration(table, span_length(machine->span));
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         add_integer(table, (int64_t)counts[i]);
     return table;
@@ -112,10 +110,7 @@ bool analyze_host_trace(const char *path, const struct host_options *options,
 void json_host_analysis(struct json *json, const struct host_analysis *analysis)
 {
     const struct answer *answer = &analysis->answer;
-    json_begin_array(json, "verdict");
-    array_each (sentence, &answer->verdict)
-        json_text(json, NULL, *sentence);
-    json_end_array(json);
+    json_texts(json, "verdict", &answer->verdict);
     json_begin_object(json, "trace");
     json_row(json, analysis->trace, 0);
     json_end_object(json);

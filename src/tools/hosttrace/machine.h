@@ -106,11 +106,6 @@ uint32_t placement_of(struct machine *machine, uint32_t thread, uint32_t cpu);
 uint32_t hit_of(struct machine *machine, uint32_t placement, enum interrupt_kind kind,
                 const struct trace_event *entry);
 
-static inline int64_t machine_duration(const struct machine *machine)
-{
-    return machine->span.end - machine->span.start;
-}
-
 /* Only absurd timestamps reach the limit. */
 static inline int64_t capped_sum(int64_t a, int64_t b)
 {

@@ -60,7 +60,7 @@ struct limits default_limits(void)
 static struct finding judge(const struct machine *machine, const struct usage *usage,
                             const struct limits *limits)
 {
-    double duration = (double)machine_duration(machine);
+    double duration = (double)span_length(machine->span);
     const int64_t evidence[BOTTLENECKS] = {usage->runnable, usage->wakeups, switches_of(usage),
                                            usage->migrations, interrupt_time_of(usage)};
     const double values[BOTTLENECKS] = {100 * (double)usage->runnable / duration,
@@ -123,7 +123,7 @@ static const char *describe(struct machine *machine, const struct finding *findi
 
 static const char *headline(const struct machine *machine, uint32_t problems, uint32_t threads)
 {
-    double seconds = (double)machine_duration(machine) / NS_PER_SECOND;
+    double seconds = (double)span_length(machine->span) / NS_PER_SECOND;
     const char *extent = format_text("%s in %.3f s of trace", counted(threads, "thread"), seconds);
     if (problems)
         return format_text("%s among %s.", counted(problems, "problem thread"), extent);

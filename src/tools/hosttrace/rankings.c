@@ -1,5 +1,4 @@
-#include "tools/hosttrace/rankings.h"
-
+/* The first rows by each measure. */
 #include "base/sort.h"
 #include "tools/hosttrace/tables.h"
 

@@ -1,7 +1,8 @@
-#include "tools/hosttrace/stall_tables.h"
-
+/* The longest device gaps inside the trace, as tables and as sentences. */
 #include "base/sort.h"
 #include "base/words.h"
+#include "tools/hosttrace/stalls.h"
+#include "tools/hosttrace/tables.h"
 
 /* The stalls that are shown, longest first, and their blames. */
 struct shown {
@@ -9,14 +10,7 @@ struct shown {
     ARRAY(struct blame) blames; /* whose `stall` is a place in the list above; largest first */
 };
 
-typedef const struct stall *stall_pointer;
-
-static int64_t length_of(const struct stall *stall)
-{
-    return stall->span.end - stall->span.start;
-}
-
-DEFINE_ORDER(longer, stall_pointer, length_of(*a) > length_of(*b))
+DEFINE_ORDER(longer, const struct stall *, span_length((*a)->span) > span_length((*b)->span))
 DEFINE_ORDER(by_stall, struct blame, a->stall != b->stall ? a->stall < b->stall : a->time > b->time)
 
 static struct shown choose(const struct machine *machine, uint32_t most)
@@ -70,7 +64,7 @@ static uint32_t launching_thread(const struct machine *machine, const struct sta
 
 static int64_t unseen_time(const struct stall *stall)
 {
-    return length_of(stall) - stall->running - stall->interrupted - stall->runnable -
+    return span_length(stall->span) - stall->running - stall->interrupted - stall->runnable -
            stall->sleeping;
 }
 
@@ -87,14 +81,6 @@ static const char *main_reason(struct machine *machine, const struct stall *stal
                                              : "running on the CPU";
 }
 
-static void add_text_or_none(struct table *table, const char *text)
-{
-    if (text)
-        add_text(table, text);
-    else
-        add_none(table);
-}
-
 static void add_stall(struct table *table, struct machine *machine, const struct stall *stall,
                       const char *reason)
 {
@@ -102,15 +88,12 @@ static void add_stall(struct table *table, struct machine *machine, const struct
     add_integer(table, table_rows(table) + 1);
     add_integer(table, stall->device);
     add_instant(table, stall->wall_start);
-    add_duration(table, length_of(stall));
+    add_duration(table, span_length(stall->span));
     add_text(table, gap_cause_name(stall->cause));
-    add_text_or_none(table, stall->next_task);
-    if (stall->pid == NO_LAUNCHER)
-        add_none(table);
-    else
-        add_integer(table, stall->pid);
-    add_text_or_none(
-        table, thread == NO_INDEX ? NULL : text_of(&machine->texts, thread_name(machine, thread)));
+    add_text(table, stall->next_task);
+    add_known(table, stall->pid == NO_LAUNCHER ? -1 : (int64_t)stall->pid);
+    add_text(table,
+             thread == NO_INDEX ? NULL : text_of(&machine->texts, thread_name(machine, thread)));
     add_text(table, reason);
     add_duration(table, stall->running);
     add_duration(table, stall->interrupted);
@@ -137,7 +120,7 @@ static void add_tables(struct answer *answer, struct machine *machine, const str
             worst = worst ? worst : blame;
             add_integer(reasons, place + 1);
             add_text(reasons, blame_name(blame));
-            add_text_or_none(reasons, culprit_name(machine, blame));
+            add_text(reasons, culprit_name(machine, blame));
             add_duration(reasons, blame->time);
         }
         add_stall(gaps, machine, *stall, main_reason(machine, *stall, worst));
@@ -151,8 +134,9 @@ static struct blame largest_blame(const struct shown *shown)
     struct map by_culprit = {0};
     struct blame largest = {0};
     array_each (blame, &shown->blames) {
-        struct blame *sum = map_element(&by_culprit, pair_key(blame->kind, blame->culprit), &sums,
-                                        (struct blame){0, blame->kind, blame->culprit, 0});
+        struct blame *sum =
+            map_element(&by_culprit, pair_key(blame->kind, blame->culprit), &sums,
+                        (struct blame){.kind = blame->kind, .culprit = blame->culprit});
         sum->time = capped_sum(sum->time, blame->time);
         if (sum->time > largest.time)
             largest = *sum;
@@ -164,7 +148,7 @@ static void add_verdict(struct answer *answer, struct machine *machine, const st
 {
     double total = 0, running = 0, interrupted = 0, runnable = 0, sleeping = 0, unseen = 0;
     array_each (stall, &shown->stalls) {
-        total += (double)length_of(*stall);
+        total += (double)span_length((*stall)->span);
         running += (double)(*stall)->running;
         interrupted += (double)(*stall)->interrupted;
         runnable += (double)(*stall)->runnable;
@@ -172,21 +156,18 @@ static void add_verdict(struct answer *answer, struct machine *machine, const st
         unseen += (double)unseen_time(*stall);
     }
     double percent = 100 / total;
-    array_push(
-        &answer->verdict,
-        format_text(
-            "In the %s (%.3f ms), the launching threads ran %.0f%% of the time, "
-            "waited for a CPU %.0f%%, slept %.0f%% and were interrupted %.0f%%%s.",
-            shown->stalls.count == 1 ? "longest device gap"
-                                     : format_text("%u longest device gaps", shown->stalls.count),
-            total / 1e6, running * percent, runnable * percent, sleeping * percent,
-            interrupted * percent,
-            unseen > 0 ? format_text("; the trace does not show %.0f%%", unseen * percent) : ""));
+    say(&answer->verdict,
+        "In the %s (%.3f ms), the launching threads ran %.0f%% of the time, "
+        "waited for a CPU %.0f%%, slept %.0f%% and were interrupted %.0f%%%s.",
+        shown->stalls.count == 1 ? "longest device gap"
+                                 : format_text("%u longest device gaps", shown->stalls.count),
+        total / 1e6, running * percent, runnable * percent, sleeping * percent,
+        interrupted * percent,
+        unseen > 0 ? format_text("; the trace does not show %.0f%%", unseen * percent) : "");
     struct blame largest = largest_blame(shown);
     if (largest.time)
-        array_push(&answer->verdict,
-                   format_text("What kept them off the CPU longest: %s, %.3f ms.",
-                               describe_blame(machine, &largest), (double)largest.time / 1e6));
+        say(&answer->verdict, "What kept them off the CPU longest: %s, %.3f ms.",
+            describe_blame(machine, &largest), (double)largest.time / 1e6);
 }
 
 static const char *describe_span(struct interval span)

@@ -39,8 +39,7 @@ void add_stalls(struct stalls *stalls, const struct profile *profile,
     struct interval span = {on_trace_clock(profile->setup.span.start, profile, alignment),
                             on_trace_clock(profile->setup.span.end, profile, alignment)};
     if (stalls->captures)
-        span =
-            (struct interval){MIN(span.start, stalls->span.start), MAX(span.end, stalls->span.end)};
+        widen(&span, stalls->span);
     stalls->span = span;
     array_each (device, &profile->devices) {
         struct overlap overlap = measure_work(profile, device).overlap;
@@ -79,7 +78,7 @@ void watch_stalls(struct machine *machine, struct stalls *stalls)
         if (stall == stalls->all.at || !same_launcher(stall, stall - 1))
             array_push(
                 &stalls->launchers,
-                (struct launcher){stall->pid, NO_INDEX, array_index(&stalls->all, stall), 0, 0});
+                (struct launcher){stall->pid, NO_INDEX, .first = array_index(&stalls->all, stall)});
         array_last(&stalls->launchers)->count++;
     }
     array_sort(&stalls->launchers, has_more_stalls);
@@ -125,7 +124,7 @@ static void blame(struct stalls *stalls, const struct stall *stall, enum blame_k
     uint32_t index = array_index(&stalls->all, stall);
     if (time)
         map_element(&stalls->blame_by_key, pair_key(index, culprit << KIND_BITS | kind),
-                    &stalls->blames, (struct blame){index, kind, culprit, 0})
+                    &stalls->blames, (struct blame){index, kind, .culprit = culprit})
             ->time += time;
 }
 

@@ -105,8 +105,8 @@ static void judge_counters(struct tuned_operator *op)
         requests += (double)cells[HITS].integer + (double)cells[MISSES].integer;
     }
     if (requests > 0)
-        array_push(&op->verdict, format_text("L2 hits %.1f%% of %s.", 100 * hits / requests,
-                                             counted(requests, "request")));
+        say(&op->verdict, "L2 hits %.1f%% of %s.", 100 * hits / requests,
+            counted(requests, "request"));
 }
 
 static void fill_tables(const struct cache *cache)
@@ -143,15 +143,13 @@ void read_cache(struct tuned_operator *op)
     fill_tables(&cache);
     const struct cache_line *worst = cache.used.at;
     if (!worst)
-        array_push(&op->verdict, format_text("No hit or miss is recorded for the %s.",
-                                             counted(cache.lines, "cache line")));
+        say(&op->verdict, "No hit or miss is recorded for the %s.",
+            counted(cache.lines, "cache line"));
     else
-        array_push(&op->verdict,
-                   format_text("The cache lines hit %.1f%% of the time%s.",
-                               100 * cache.hits / (cache.hits + cache.misses),
-                               worst->misses > 0
-                                   ? format_text("; line %.0f has the most misses, %.0f", worst->id,
-                                                 worst->misses)
-                                   : ""));
+        say(&op->verdict, "The cache lines hit %.1f%% of the time%s.",
+            100 * cache.hits / (cache.hits + cache.misses),
+            worst->misses > 0
+                ? format_text("; line %.0f has the most misses, %.0f", worst->id, worst->misses)
+                : "");
     array_release(&cache.used);
 }

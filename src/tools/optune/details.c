@@ -17,10 +17,7 @@ const char *core_name(struct tuned_operator *op, const char *text)
     if (!type)
         return keep_text(op, text);
     const char *digit = strpbrk(text, "0123456789");
-    char *name = format_text("%s%.1s", type, digit ? digit : "");
-    const char *kept = keep_text(op, name);
-    memory_release(name);
-    return kept;
+    return keep_made(op, format_text("%s%.1s", type, digit ? digit : ""));
 }
 
 static void add_advice_lines(struct operator_details *details, const char *text)
@@ -38,7 +35,7 @@ static void add_advice_lines(struct operator_details *details, const char *text)
 void add_advice(struct operator_details *details, const struct node *advice)
 {
     add_advice_lines(details, node_text(advice));
-    for (const struct node *sentence = first_of(advice); sentence; sentence = sentence->next)
+    node_each (sentence, advice)
         add_advice_lines(details, sentence->text);
 }
 
@@ -157,16 +154,15 @@ static void finish_load(struct operator_details *details)
             total = load;
     }
     if (busiest)
-        array_push(&details->op->verdict,
-                   format_text("Busiest unit, scalar aside: %s on %s, active for %.1f%% of a block "
-                               "on average and %.1f%% at most.",
-                               busiest->key.measure, busiest->key.subject, spread_mean(busiest),
-                               busiest->most.value));
+        say(&details->op->verdict,
+            "Busiest unit, scalar aside: %s on %s, active for %.1f%% of a block "
+            "on average and %.1f%% at most.",
+            busiest->key.measure, busiest->key.subject, spread_mean(busiest), busiest->most.value);
     else if (total)
-        array_push(&details->op->verdict,
-                   format_text("The file has no load for each unit, only a total: %s is active "
-                               "for %.1f%% of a block on average and %.1f%% at most.",
-                               total->key.subject, spread_mean(total), total->most.value));
+        say(&details->op->verdict,
+            "The file has no load for each unit, only a total: %s is active "
+            "for %.1f%% of a block on average and %.1f%% at most.",
+            total->key.subject, spread_mean(total), total->most.value);
 }
 
 static void finish_advice(struct operator_details *details)

@@ -36,8 +36,8 @@ struct simulated_event {
 
 static struct simulated_event event_of(const struct node *record)
 {
-    struct simulated_event event = {"", "", "", "", NULL, NULL, NULL};
-    for (const struct node *field = first_of(record); field; field = field->next) {
+    struct simulated_event event = {.phase = "", .name = "", .pid = "", .tid = ""};
+    node_each (field, record) {
         const char *key = field->key;
         if (*key == 'p' && !strcmp(key, "ph"))
             event.phase = field->text;
@@ -114,18 +114,13 @@ static bool is_queueing(const char *name)
     return *name == 'c' && (same_text(name, "cache_time") || same_text(name, "ccu_time"));
 }
 
-static int64_t length_of(const struct instruction_run *run)
-{
-    return run->span.end - run->span.start;
-}
-
-DEFINE_ORDER(lasts_longer, struct instruction_run, length_of(a) > length_of(b))
+DEFINE_ORDER(lasts_longer, struct instruction_run, span_length(a->span) > span_length(b->span))
 
 void trim_runs(struct longest_runs *longest)
 {
     keep_first(&longest->runs, lasts_longer, MOST_LONGEST);
     if (longest->runs.count == MOST_LONGEST)
-        longest->least = length_of(array_last(&longest->runs)) + 1;
+        longest->least = span_length(array_last(&longest->runs)->span) + 1;
 }
 
 static void add_run(struct event_reader *reader, struct instruction_run run, bool waits)
@@ -133,7 +128,7 @@ static void add_run(struct event_reader *reader, struct instruction_run run, boo
     struct kernel_timeline *timeline = reader->timeline;
     struct pipe *pipe = &timeline->tracks.at[run.track].pipe;
     struct instruction *instruction = &timeline->instructions.at[run.instruction];
-    double length_us = microseconds(length_of(&run));
+    double length_us = microseconds(span_length(run.span));
     if (!pipe->events++)
         pipe->span = run.span;
     widen(&pipe->span, run.span);
@@ -145,7 +140,7 @@ static void add_run(struct event_reader *reader, struct instruction_run run, boo
         timeline->span = run.span;
     widen(&timeline->span, run.span);
     struct longest_runs *longest = waits ? &timeline->waits : &timeline->longest;
-    if (length_of(&run) < longest->least ||
+    if (span_length(run.span) < longest->least ||
         same_text(timeline->tracks.at[run.track].thread, "USERMARK"))
         return;
     run.detail = keep_known(reader->op, run.detail);

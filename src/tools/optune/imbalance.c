@@ -71,7 +71,7 @@ static void add_duration_rows(struct operator_details *details, const struct nod
             same_text(heading->text, "Core Type"), word != NULL,
             word && word != heading->text ? core_name(details->op, heading->text) : NULL};
     }
-    for (const struct node *row = first_of(member(detail, "row")); row; row = row->next) {
+    node_each (row, member(detail, "row")) {
         const struct node *value = first_of(member(row, "value"));
         double block = node_real(value);
         const char *core = type;
@@ -107,7 +107,7 @@ void add_block_durations(struct operator_details *details, const struct node *ba
         if (member(detail, "row"))
             add_duration_rows(details, detail, type);
         else
-            for (const struct node *record = first_of(detail); record; record = record->next)
+            node_each (record, detail)
                 add_early_durations(details, record, type);
     }
 }
@@ -116,8 +116,7 @@ static void take_core_load(void *context, const struct node *record)
 {
     struct operator_details *details = context;
     double block = member_real(record, "core_id");
-    for (const struct node *detail = first_of(member(record, "core_detail")); detail;
-         detail = detail->next) {
+    node_each (detail, member(record, "core_detail")) {
         char *name = format_text("%s%s", member_text(detail, "subcore_type"),
                                  member_text(detail, "subcore_id"));
         const char *core = core_name(details->op, name);
@@ -149,9 +148,10 @@ static void report_nearly_idle(struct tuned_operator *op, const struct core_spre
         count += starts_with(cell_named(table, row, "core")->text, durations->key.subject) &&
                  cell_number(cell_named(table, row, DURATION)) < share * durations->most.value;
     if (count)
-        array_push(&op->verdict, format_text("Nearly idle, at under %.0f%% of that time: %u of "
-                                             "those %.0f cores. The means include them.",
-                                             100 * share, count, durations->count));
+        say(&op->verdict,
+            "Nearly idle, at under %.0f%% of that time: %u of "
+            "those %.0f cores. The means include them.",
+            100 * share, count, durations->count);
 }
 
 static void judge(struct operator_details *details)
@@ -171,11 +171,11 @@ static void judge(struct operator_details *details)
         }
     }
     if (worst) {
-        array_push(&details->op->verdict,
-                   format_text("The cores are imbalanced: %s of block %.0f takes %.3f us, %.0f%% "
-                               "more than the mean of the %s cores.",
-                               worst->most.core, worst->most.block, worst->most.value,
-                               100 * worst_excess / spread_mean(worst), worst->key.subject));
+        say(&details->op->verdict,
+            "The cores are imbalanced: %s of block %.0f takes %.3f us, %.0f%% "
+            "more than the mean of the %s cores.",
+            worst->most.core, worst->most.block, worst->most.value,
+            100 * worst_excess / spread_mean(worst), worst->key.subject);
         report_nearly_idle(details->op, worst);
     } else if (compared) {
         array_push(&details->op->verdict, details->overlong_blocks.count
@@ -195,10 +195,10 @@ static void report_overlong(struct operator_details *details)
                          "%.3f us; one of the two is wrong",
                          details->longest_overlong.block, details->longest_overlong.value,
                          op->duration_us));
-    array_push(&op->verdict,
-               format_text("%zu %s longer than the whole operator, which cannot be, and left out "
-                           "of the load, the bandwidths and the balance.",
-                           count, count == 1 ? "block is" : "blocks are"));
+    say(&op->verdict,
+        "%zu %s longer than the whole operator, which cannot be, and left out "
+        "of the load, the bandwidths and the balance.",
+        count, count == 1 ? "block is" : "blocks are");
 }
 
 void read_imbalance(struct operator_details *details)

@@ -2,9 +2,6 @@
 
 #include <errno.h>
 #include <fnmatch.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/sort.h"
 #include "base/texts.h"
@@ -107,26 +104,18 @@ static bool is_core_name(const char *name)
     return fnmatch("core[0-9]*.*core[0-9]*", name, 0) == 0;
 }
 
-/* Of the real path, so that the answer does not depend on the working folder. */
-static name_list path_parts(const char *path)
-{
-    char *rest = format_text("%s", resolved_path(path));
-    name_list parts = {0};
-    for (const char *part; (part = strsep(&rest, "/"));)
-        array_push(&parts, part);
-    return parts;
-}
-
+/* Both go by the real path, so that the answer does not depend on the working folder. */
 const char *core_of_trace(const char *path)
 {
     const char *slash = strrchr(path, '/');
-    name_list parts = path_parts(slash ? format_text("%.*s/", (int)(slash - path), path) : ".");
-    return parts.count && is_core_name(*array_last(&parts)) ? *array_last(&parts) : NULL;
+    const char *folder =
+        basename(resolved_path(slash ? format_text("%.*s/", (int)(slash - path), path) : "."));
+    return is_core_name(folder) ? folder : NULL;
 }
 
 const char *kernel_of_path(const char *path)
 {
-    name_list parts = path_parts(path);
+    name_list parts = split_list(resolved_path(path), "/");
     const char *kernel = NULL;
     bool in_run = false;
     for (uint32_t i = 1; i < parts.count; i++) {
@@ -180,10 +169,7 @@ static void visit_file(struct operator_search *search, const char *relative, con
         array_push(&search->found, alone);
 }
 
-static bool core_before(const void *a, const void *b)
-{
-    return strverscmp(*(const char *const *)a, *(const char *const *)b) < 0;
-}
+DEFINE_ORDER(core_before, const char *, strverscmp(*a, *b) < 0)
 
 static void visit_folder(struct operator_search *search, struct pending_folder folder)
 {
@@ -196,7 +182,6 @@ static void visit_folder(struct operator_search *search, struct pending_folder f
         struct stat status;
         if (!is_folder(child)) {
             visit_file(search, relative, *name, &usual);
-
         } else if (is_core_name(*name) && path_status(path_join(child, BIN_NAME), &status) != 0) {
             const char *trace = path_join(child, TRACE_NAME);
             if (lstat(located(trace), &status) == 0 && is_trace(search, trace, true))

@@ -58,7 +58,7 @@ static void take_memory_map(void *context, const struct node *record)
 {
     struct operator_details *details = context;
     double block = member_real(record, "core_no");
-    for (const struct node *unit = first_of(member(record, "memory_unit")); unit; unit = unit->next)
+    node_each (unit, member(record, "memory_unit"))
         if (member(unit, "memory_path") && member_real(unit, "display") != 0)
             add_route(details, block, unit);
     add_advice(details, member(record, "advice"));
@@ -97,13 +97,12 @@ static void add_counters(struct operator_details *details, double block, const c
     const char *core = starts_with(name, "Pipe") ? core_of_table(op, name, op_type) : NULL;
     const struct node *first_heading = element(member(counters, "header_name"), 1);
     size_t heading_count = count_from(first_heading);
-    for (const struct node *row = first_of(member(counters, "row")); row; row = row->next) {
+    node_each (row, member(counters, "row")) {
         const char *row_name = keep_text(op, member_text(row, "name"));
         /* Early files have rows with more values than headings, which then name the wrong ones. */
         const struct node *heading =
             count_from(first_of(member(row, "value"))) <= heading_count ? first_heading : NULL;
-        for (const struct node *value = first_of(member(row, "value")); value;
-             value = value->next) {
+        node_each (value, member(row, "value")) {
             if (core && starts_with(node_text(heading), "active rate(%)"))
                 add_load(details, block, core, row_name, node_real(value));
             struct table *table = table_with_room(op, TABLE_BLOCK_COUNTERS);
@@ -124,8 +123,7 @@ static void take_tables(void *context, const struct node *record)
     struct operator_details *details = context;
     double block = member_real(record, "block_id");
     const char *op_type = keep_text(details->op, member_text(record, "table_op_type"));
-    for (const struct node *counters = first_of(member(record, "table_detail")); counters;
-         counters = counters->next)
+    node_each (counters, member(record, "table_detail"))
         add_counters(details, block, op_type, counters);
     add_advice(details, member(record, "advice"));
 }

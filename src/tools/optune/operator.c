@@ -12,115 +12,51 @@ enum {
 
 const char *const VIEW_NAMES[VIEW_COUNT] = {"details", "timeline", "source", "cache"};
 
+#define RUNS "instruction,core,pipe,start_us,duration_us,address,location,detail"
 #define COSTS "share_percent,cycles,samples,time_us,executed,stall_cycles,bytes"
 
 static const struct {
-    enum view view;
     const char *name, *title, *columns;
 } TABLES[TABLE_COUNT] = {
-    [TABLE_LOAD] = {.view = VIEW_DETAILS,
-                    .name = "load",
-                    .title = "Load of each compute unit and pipe, over the blocks",
-                    .columns = "core,unit,mean_percent,least_percent,most_percent"},
-    [TABLE_MEMORY] = {.view = VIEW_DETAILS,
-                      .name = "memory",
-                      .title = "Memory paths, over the blocks",
-                      .columns = "route,requests,mean_gb_per_s,most_gb_per_s,of_peak_percent"},
-    [TABLE_IMBALANCE] = {.view = VIEW_DETAILS,
-                         .name = "imbalance",
-                         .title = "Imbalance between cores",
-                         .columns =
-                             "core_type,measure,cores,least,mean,most,worst_block,worst_core,"
-                             "off_mean_percent"},
-    [TABLE_ROOFLINE] = {.view = VIEW_DETAILS,
-                        .name = "roofline",
-                        .title = "Roofline, nearest to its roof first",
-                        .columns =
-                            "chart,route,ops_per_byte,tera_ops_per_s,roof_tera_ops_per_s,ratio,"
-                            "stored_ratio,limit,bandwidth_tb_per_s,peak_tera_ops_per_s,compute"},
-    [TABLE_ADVICE] = {.view = VIEW_DETAILS,
-                      .name = "advice",
-                      .title = "Advice stored in the file",
-                      .columns = "times,advice"},
-    [TABLE_BLOCK_DURATIONS] = {.view = VIEW_DETAILS,
-                               .name = "block_durations",
-                               .columns = "block,core,duration_us"},
-    [TABLE_BLOCK_LOAD] = {.view = VIEW_DETAILS,
-                          .name = "block_load",
-                          .columns = "block,core,measure,value,unit,cycles"},
-    [TABLE_BLOCK_MEMORY] = {.view = VIEW_DETAILS,
-                            .name = "block_memory",
-                            .columns = "block,route,requests,bandwidth_gb_per_s,of_peak_percent"},
-    [TABLE_BLOCK_COUNTERS] = {.view = VIEW_DETAILS,
-                              .name = "block_counters",
-                              .columns = "block,table,row,column,value"},
-    [TABLE_CORE_COUNTERS] = {.view = VIEW_DETAILS,
-                             .name = "core_counters",
-                             .columns = "block,core,cycles,bytes,l2_hit_percent"},
-    [TABLE_PIPES] = {.view = VIEW_TIMELINE,
-                     .name = "pipes",
-                     .title = "Pipes",
-                     .columns =
-                         "core,pipe,instructions,busy_us,busy_percent,overlap_us,alone_us,wait_us"},
-    [TABLE_CORES] = {.view = VIEW_TIMELINE,
-                     .name = "cores",
-                     .title = "Cores",
-                     .columns =
-                         "core,start_us,duration_us,busy_us,overlap_us,idle_us,busiest_pipe"},
-    [TABLE_LONGEST] = {.view = VIEW_TIMELINE,
-                       .name = "longest",
-                       .title = "Longest instructions",
-                       .columns =
-                           "instruction,core,pipe,start_us,duration_us,address,location,detail"},
-    [TABLE_WAITS] = {.view = VIEW_TIMELINE,
-                     .name = "waits",
-                     .title = "Longest waits",
-                     .columns =
-                         "instruction,core,pipe,start_us,duration_us,address,location,detail"},
+    [TABLE_LOAD] = {"load", "Load of each compute unit and pipe, over the blocks",
+                    "core,unit,mean_percent,least_percent,most_percent"},
+    [TABLE_MEMORY] = {"memory", "Memory paths, over the blocks",
+                      "route,requests,mean_gb_per_s,most_gb_per_s,of_peak_percent"},
+    [TABLE_IMBALANCE] = {"imbalance", "Imbalance between cores",
+                         "core_type,measure,cores,least,mean,most,worst_block,worst_core,"
+                         "off_mean_percent"},
+    [TABLE_ROOFLINE] = {"roofline", "Roofline, nearest to its roof first",
+                        "chart,route,ops_per_byte,tera_ops_per_s,roof_tera_ops_per_s,ratio,"
+                        "stored_ratio,limit,bandwidth_tb_per_s,peak_tera_ops_per_s,compute"},
+    [TABLE_ADVICE] = {"advice", "Advice stored in the file", "times,advice"},
+    [TABLE_BLOCK_DURATIONS] = {"block_durations", NULL, "block,core,duration_us"},
+    [TABLE_BLOCK_LOAD] = {"block_load", NULL, "block,core,measure,value,unit,cycles"},
+    [TABLE_BLOCK_MEMORY] = {"block_memory", NULL,
+                            "block,route,requests,bandwidth_gb_per_s,of_peak_percent"},
+    [TABLE_BLOCK_COUNTERS] = {"block_counters", NULL, "block,table,row,column,value"},
+    [TABLE_CORE_COUNTERS] = {"core_counters", NULL, "block,core,cycles,bytes,l2_hit_percent"},
+    [TABLE_PIPES] = {"pipes", "Pipes",
+                     "core,pipe,instructions,busy_us,busy_percent,overlap_us,alone_us,wait_us"},
+    [TABLE_CORES] = {"cores", "Cores",
+                     "core,start_us,duration_us,busy_us,overlap_us,idle_us,busiest_pipe"},
+    [TABLE_LONGEST] = {"longest", "Longest instructions", RUNS},
+    [TABLE_WAITS] = {"waits", "Longest waits", RUNS},
     [TABLE_TIME_BY_INSTRUCTION] =
-        {.view = VIEW_TIMELINE,
-         .name = "time_by_instruction",
-         .title = "Time by instruction, over all cores",
-         .columns = "instruction,address,pipe,executed,total_us,longest_us,location"},
-    [TABLE_LINES] = {.view = VIEW_SOURCE,
-                     .name = "lines",
-                     .title = "Hot lines",
-                     .columns = "file,line," COSTS ",l2_hit_percent,registers,text"},
-    [TABLE_FUNCTIONS] = {.view = VIEW_SOURCE,
-                         .name = "functions",
-                         .title = "Hot functions",
-                         .columns = "function,file,line," COSTS},
-    [TABLE_INSTRUCTIONS] = {.view = VIEW_SOURCE,
-                            .name = "instructions",
-                            .title = "Hot instructions",
-                            .columns =
-                                "address,pipe,instruction," COSTS
-                                ",l2_hit_percent,registers,vector_use_percent,ub_read_conflicts,"
-                                "ub_write_conflicts,location,text"},
-    [TABLE_STALLS] = {.view = VIEW_SOURCE,
-                      .name = "stalls",
-                      .title = "Stall reasons",
-                      .columns = "reason,samples,share_percent"},
-    [TABLE_CACHE] = {.view = VIEW_CACHE,
-                     .name = "cache",
-                     .title = "L2 cache lines",
-                     .columns = "lines,lines_used,hits,misses,hit_percent"},
-    [TABLE_CACHE_LINES] = {.view = VIEW_CACHE,
-                           .name = "cache_lines",
-                           .title = "Cache lines with the most misses",
-                           .columns = "line,hits,misses,hit_percent,missing_addresses,location"},
-    [TABLE_L2] = {.view = VIEW_CACHE,
-                  .name = "l2",
-                  .title = "L2 counters of each block",
-                  .columns = "block,hits,misses,hit_percent"},
-    [TABLE_ACTIVITY] = {.view = VIEW_COUNT,
-                        .name = "activity",
-                        .title = "Pipes over time",
-                        .columns = "core,pipe,busy,waiting"},
-    [TABLE_LISTING] = {.view = VIEW_COUNT,
-                       .name = "listing",
-                       .title = "Annotated source",
-                       .columns = "file,line,cost,share_percent,text"},
+        {"time_by_instruction", "Time by instruction, over all cores",
+         "instruction,address,pipe,executed,total_us,longest_us,location"},
+    [TABLE_LINES] = {"lines", "Hot lines", "file,line," COSTS ",l2_hit_percent,registers,text"},
+    [TABLE_FUNCTIONS] = {"functions", "Hot functions", "function,file,line," COSTS},
+    [TABLE_INSTRUCTIONS] = {"instructions", "Hot instructions",
+                            "address,pipe,instruction," COSTS
+                            ",l2_hit_percent,registers,vector_use_percent,ub_read_conflicts,"
+                            "ub_write_conflicts,location,text"},
+    [TABLE_STALLS] = {"stalls", "Stall reasons", "reason,samples,share_percent"},
+    [TABLE_CACHE] = {"cache", "L2 cache lines", "lines,lines_used,hits,misses,hit_percent"},
+    [TABLE_CACHE_LINES] = {"cache_lines", "Cache lines with the most misses",
+                           "line,hits,misses,hit_percent,missing_addresses,location"},
+    [TABLE_L2] = {"l2", "L2 counters of each block", "block,hits,misses,hit_percent"},
+    [TABLE_ACTIVITY] = {"activity", "Pipes over time", "core,pipe,busy,waiting"},
+    [TABLE_LISTING] = {"listing", "Annotated source", "file,line,cost,share_percent,text"},
 };
 
 struct tuned_operator *operator_create(const struct operator_files *files)
@@ -138,8 +74,12 @@ struct tuned_operator *operator_create(const struct operator_files *files)
 
 bool table_in_view(enum operator_table table, enum view view)
 {
+    static const enum operator_table FIRST[] = {
+        [VIEW_DETAILS] = TABLE_LOAD, [VIEW_TIMELINE] = TABLE_PIPES, [VIEW_SOURCE] = TABLE_LINES,
+        [VIEW_CACHE] = TABLE_CACHE,  [VIEW_COUNT] = TABLE_ACTIVITY, TABLE_COUNT};
     /* The counters are there without the cache-line block too. */
-    return TABLES[table].view == view || (table == TABLE_L2 && view == VIEW_DETAILS);
+    return (table >= FIRST[view] && table < FIRST[view + 1]) ||
+           (table == TABLE_L2 && view == VIEW_DETAILS);
 }
 
 const char *keep_bytes(struct tuned_operator *op, const char *text, size_t size)
@@ -170,6 +110,13 @@ const char *keep_long(struct tuned_operator *op, const char *text)
 const char *keep_known(struct tuned_operator *op, const char *text)
 {
     return *text ? keep_text(op, text) : NULL;
+}
+
+const char *keep_made(struct tuned_operator *op, char *text)
+{
+    const char *kept = keep_known(op, text);
+    memory_release(text);
+    return kept;
 }
 
 void note_row_limit(struct tuned_operator *op, enum operator_table table)

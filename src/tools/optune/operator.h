@@ -10,7 +10,7 @@ enum view { VIEW_DETAILS, VIEW_TIMELINE, VIEW_SOURCE, VIEW_CACHE, VIEW_COUNT };
 
 extern const char *const VIEW_NAMES[VIEW_COUNT];
 
-/* In the order in which they are shown. */
+/* In the order in which they are shown, view after view. */
 enum operator_table {
     TABLE_LOAD,
     TABLE_MEMORY,
@@ -80,6 +80,8 @@ const char *keep_bytes(struct tuned_operator *op, const char *text, size_t size)
 const char *keep_text(struct tuned_operator *op, const char *text);
 /* The same, but NULL for an empty text. */
 const char *keep_known(struct tuned_operator *op, const char *text);
+/* As keep_known, and releases the text. */
+const char *keep_made(struct tuned_operator *op, char *text);
 /* As keep_known, with room for a call stack or a mangled name. */
 const char *keep_long(struct tuned_operator *op, const char *text);
 /* Says, once, that the table lacks rows. */

@@ -179,11 +179,8 @@ static struct core_pipes measure_core(struct tuned_operator *op,
     return core;
 }
 
-static bool pipe_before(const void *first, const void *second)
-{
-    const struct pipe *a = first, *b = second;
-    return (a->core != b->core ? strverscmp(a->core, b->core) : strverscmp(a->name, b->name)) < 0;
-}
+DEFINE_ORDER(pipe_before, struct pipe,
+             (a->core != b->core ? strverscmp(a->core, b->core) : strverscmp(a->name, b->name)) < 0)
 
 void measure_pipes(struct tuned_operator *op, struct kernel_timeline *timeline)
 {
@@ -200,11 +197,11 @@ void measure_pipes(struct tuned_operator *op, struct kernel_timeline *timeline)
     }
     op->slowest_core = slowest.busiest ? slowest.busiest->core : NULL;
     if (slowest.busiest)
-        array_push(&op->verdict,
-                   format_text("The longest-running core is %s, %.3f us: %s is busy for %.1f%% of "
-                               "that, pipes overlap for %.1f%%, and none works for %.1f%%.",
-                               slowest.busiest->core, slowest.duration_us, slowest.busiest->name,
-                               100 * slowest.busiest->busy_us / slowest.duration_us,
-                               100 * slowest.overlap_us / slowest.duration_us,
-                               100 - 100 * (slowest.busy_us / slowest.duration_us)));
+        say(&op->verdict,
+            "The longest-running core is %s, %.3f us: %s is busy for %.1f%% of "
+            "that, pipes overlap for %.1f%%, and none works for %.1f%%.",
+            slowest.busiest->core, slowest.duration_us, slowest.busiest->name,
+            100 * slowest.busiest->busy_us / slowest.duration_us,
+            100 * slowest.overlap_us / slowest.duration_us,
+            100 - 100 * (slowest.busy_us / slowest.duration_us));
 }

@@ -23,7 +23,7 @@ static void take_chart(void *context, const struct node *chart)
     struct roofline *roofline = context;
     struct tuned_operator *op = roofline->op;
     const char *title = keep_text(op, member_text(chart, "title"));
-    for (const struct node *line = first_of(member(chart, "rooflines")); line; line = line->next) {
+    node_each (line, member(chart, "rooflines")) {
         if (roofline->points.count == MOST_ROWS) {
             note_row_limit(op, TABLE_ROOFLINE);
             return;
@@ -81,9 +81,8 @@ static void judge(struct operator_details *details, const struct point *best)
     op->bottleneck = best->ratio > BOUND_RATIO
                          ? format_text("%s bound", limit_of(best))
                          : format_text("latency bound:%s caused", latency_cause(&details->pipes));
-    array_push(&op->verdict,
-               format_text("Bottleneck: %s. Nearest to its roof is %s (%s), at %.1f%%.",
-                           op->bottleneck, best->route, best->chart, 100 * best->ratio));
+    say(&op->verdict, "Bottleneck: %s. Nearest to its roof is %s (%s), at %.1f%%.", op->bottleneck,
+        best->route, best->chart, 100 * best->ratio);
 }
 
 void read_roofline(struct operator_details *details)
@@ -111,6 +110,6 @@ void read_roofline(struct operator_details *details)
         judge(details, roofline.points.at);
     const char *stored = op->stored_bottleneck;
     if (stored && !(op->bottleneck && same_text(stored, op->bottleneck)))
-        array_push(&op->verdict, format_text("The file's own verdict is \"%s\".", stored));
+        say(&op->verdict, "The file's own verdict is \"%s\".", stored);
     array_release(&roofline.points);
 }

@@ -54,10 +54,7 @@ static const char *keep_clipped(struct tuned_operator *op, struct bytes text)
     return keep_bytes(op, text.at, size);
 }
 
-static bool line_before(const void *a, const void *b)
-{
-    return (*(struct hot_spot *const *)a)->line < (*(struct hot_spot *const *)b)->line;
-}
+DEFINE_ORDER(line_before, struct hot_spot *, (*a)->line < (*b)->line)
 
 static void attach_text(struct tuned_operator *op, spot_references *spots, const char *text)
 {
@@ -101,25 +98,15 @@ static void add_share(const struct source_view *source, struct table *table, dou
     add_percent(table, cost, source->costs.total.of[source->ranking]);
 }
 
-static void add_listed_line(struct source_view *source, const struct source_file *file,
-                            uint32_t number, const char *text, double cost)
-{
-    struct table *table = source->op->tables[TABLE_LISTING];
-    add_text(table, file->path);
-    add_integer(table, number);
-    add_number(table, cost);
-    add_share(source, table, cost);
-    add_text(table, text);
-}
-
 static void add_listing(struct source_view *source, const struct source_file *file,
                         const char *text)
 {
     struct line_cutter in = lines_of(text);
+    struct table *table = source->op->tables[TABLE_LISTING];
     uint32_t next = 0;
     struct bytes line;
     for (uint32_t number = 1; cut_line(&in, true, &line); number++) {
-        if (table_rows(source->op->tables[TABLE_LISTING]) == MOST_LISTED_LINES) {
+        if (table_rows(table) == MOST_LISTED_LINES) {
             diagnose_at(&source->op->diagnostics, SEVERITY_NOTE, source->op->files.path, NO_OFFSET,
                         "the page shows only 50000 lines of source, the hottest files first");
             return;
@@ -128,7 +115,11 @@ static void add_listing(struct source_view *source, const struct source_file *fi
         for (; next < file->lines.count && file->lines.at[next]->line <= number; next++)
             if (file->lines.at[next]->line == number)
                 accumulate(&cost, file->lines.at[next]->cost.of[source->ranking]);
-        add_listed_line(source, file, number, keep_clipped(source->op, line), cost);
+        add_text(table, file->path);
+        add_integer(table, number);
+        add_number(table, cost);
+        add_share(source, table, cost);
+        add_text(table, keep_clipped(source->op, line));
     }
 }
 
@@ -179,12 +170,7 @@ static void add_measures(const struct source_view *source, struct table *table,
 
 static const char *location_of(struct tuned_operator *op, const struct hot_spot *spot)
 {
-    if (!spot->file)
-        return NULL;
-    char *location = format_text("%s:%u", spot->file, spot->line);
-    const char *kept = keep_text(op, location);
-    memory_release(location);
-    return kept;
+    return spot->file ? keep_made(op, format_text("%s:%u", spot->file, spot->line)) : NULL;
 }
 
 static void fill_tables(const struct source_view *source)
@@ -249,8 +235,7 @@ static void take_stalls(void *context, const struct node *root)
     struct tuned_operator *op = context;
     ARRAY(struct stall_cause) stalls = {0};
     double total = 0;
-    for (const struct node *reason = first_of(member(root, "top_stall_reason_table")); reason;
-         reason = reason->next)
+    node_each (reason, member(root, "top_stall_reason_table"))
         if (node_real(reason) >= 0)
             total +=
                 array_add(&stalls, (struct stall_cause){reason->key, node_real(reason)})->samples;

@@ -14,7 +14,8 @@ void add_sample(struct spreads *spreads, struct spread_key key, struct core_figu
     struct core_spread *spread =
         id < spreads->groups.count
             ? &spreads->groups.at[id]
-            : array_add(&spreads->groups, (struct core_spread){key, 0, 0, sample, sample});
+            : array_add(&spreads->groups,
+                        (struct core_spread){key, .least = sample, .most = sample});
     spread->count++;
     spread->sum += sample.value;
     if (sample.value < spread->least.value)

@@ -49,14 +49,9 @@ static void release_sets(struct kernel_timeline *timeline)
 }
 
 /* The innermost frame. */
-static const char *location_of(struct tuned_operator *op, const struct instruction *instruction)
+static const char *location_of(struct tuned_operator *op, const char *stack)
 {
-    if (!instruction->stack)
-        return NULL;
-    char *frame = format_text("%.*s", (int)strcspn(instruction->stack, "\n"), instruction->stack);
-    const char *kept = keep_known(op, frame);
-    memory_release(frame);
-    return kept;
+    return stack ? keep_made(op, format_text("%.*s", (int)strcspn(stack, "\n"), stack)) : NULL;
 }
 
 static void add_runs(struct tuned_operator *op, const struct kernel_timeline *timeline,
@@ -70,9 +65,9 @@ static void add_runs(struct tuned_operator *op, const struct kernel_timeline *ti
         add_text(table, pipe->core);
         add_text(table, pipe->name);
         add_real(table, timeline->origin_us + microseconds(run->span.start), 3);
-        add_real(table, microseconds(run->span.end - run->span.start), 3);
+        add_real(table, microseconds(span_length(run->span)), 3);
         add_if_given(table, instruction->address);
-        add_if_given(table, location_of(op, instruction));
+        add_if_given(table, location_of(op, instruction->stack));
         add_if_given(table, run->detail);
     }
 }
@@ -97,7 +92,7 @@ static void add_instructions(struct tuned_operator *op, struct kernel_timeline *
         add_count(table, instruction->executed);
         add_real(table, instruction->total_us, 3);
         add_real(table, instruction->longest_us, 3);
-        add_if_given(table, location_of(op, instruction));
+        add_if_given(table, location_of(op, instruction->stack));
     }
 }
 

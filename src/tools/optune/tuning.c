@@ -32,8 +32,7 @@ static void say_what_is_lacking(struct tuned_operator *op)
         if (!op->has_view[view])
             put_format(&out, "%s%s", out.size ? ", " : "", VIEW_NAMES[view]);
     if (out.size)
-        array_push(&op->verdict,
-                   format_text("The input lacks these views: %s.", buffer_text(&out)));
+        say(&op->verdict, "The input lacks these views: %s.", buffer_text(&out));
 }
 
 static bool has_any_view(const struct tuned_operator *op)
