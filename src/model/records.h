@@ -76,6 +76,7 @@ struct aicpu_group {
 struct stream_capture {
     instant time;
     uint16_t device, stream, model;
+    uint16_t original; /* the program's stream, whose work goes to `stream` of the graph */
     bool ends;
 };
 
@@ -121,6 +122,7 @@ struct engine_records {
     ARRAY(struct planned_block) planned_blocks;
     memory_event_list memory;
     ARRAY(struct memory_block) blocks; /* found when linking */
+    struct map logical_streams;        /* of streams that are parts of a longer one */
 };
 
 struct aicpu_operator {
@@ -188,8 +190,7 @@ struct aicpu_request {
 /* The first or last task on a collective's main stream. */
 struct aicpu_bound {
     instant time;
-    struct task_id id;
-    uint16_t driver_stream;
+    struct task_id id, driver;
     bool is_last;
 };
 

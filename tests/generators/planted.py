@@ -1,4 +1,4 @@
-"""Build a small Atlas A2 capture record by record. Times are microseconds from its start."""
+"""Build a small capture record by record. Times are microseconds from its start."""
 
 import json
 import struct
@@ -22,11 +22,12 @@ def device_tick(time):
 
 
 class Planted:
-    def __init__(self, devices=(0,), length=100000):
+    def __init__(self, devices=(0,), length=100000, platform="5"):
         self.devices, self.device, self.thread, self.length = devices, devices[0], 100, length
         self.files = defaultdict(bytearray)
         self.names = {}
-        self.info, self.sample = {}, {}  # changes to the metadata
+        self.info, self.sample = {"platform_version": platform}, {}  # changes to the metadata
+        self.is_950 = platform == "15"
 
     def key(self, text):
         """A name's hash. Bytes go into the dictionary as they are."""
@@ -50,9 +51,13 @@ class Planted:
         head = struct.pack("<HHIIIQ", MAGIC, level, kind, self.thread, 24, host_tick(time))
         self.on_host(stem, (head + body).ljust(64 if stem.startswith("compact") else 256, b"\0"))
 
+    def id_words(self, stream, task):
+        """The two 16-bit fields by which the device names a task."""
+        return (task & 0xFFFF, task >> 16) if self.is_950 else (stream, task)
+
     def track(self, time, stream, task, task_type, flips=0):
         self.report("compact.task_track", RUNTIME, 802, time, struct.pack(
-            "<4HQQ", self.device, stream, task, flips, TYPES[RUNTIME][task_type], 0))
+            "<2HIQQ", self.device, stream, task | flips << 16, TYPES[RUNTIME][task_type], 0))
 
     def node(self, time, name, task_type, op_type, blocks=1):
         self.report("compact.node_basic_info", NODE, 0, time,
@@ -68,8 +73,9 @@ class Planted:
                 f"<QI3I{len(shape)}I", self.key(name), 1, 0, 2, 1, *shape))
 
     def edge(self, time, stream, task, is_end, entry=0, function=0):
-        self.on_device("stars_soc", struct.pack("<4HQ48x", entry << 10 | function + is_end,
-                                                DEVICE_MAGIC, stream, task, device_tick(time)))
+        self.on_device("stars_soc", struct.pack(
+            "<4HQ16x" if self.is_950 else "<4HQ48x", entry << 10 | function + is_end, DEVICE_MAGIC,
+            *self.id_words(stream, task), device_tick(time)))
 
     def run(self, start, duration, stream, task, entry=0):
         self.edge(start, stream, task, False, entry)
@@ -131,7 +137,7 @@ class Planted:
             "info.json" + suffix: dict(
                 CPU=[dict(Frequency="100.000000", Id=0)], DeviceInfo=[card] if suffix else [],
                 devices=suffix[1:], drvVersion=467992, hostUid="1", hostname="planted", pid="100",
-                platform_version="5", rank_id=0, version="1.0", cpuCores=1, cpuNums=1,
+                rank_id=0, version="1.0", cpuCores=1, cpuNums=1,
                 memoryTotal=1000000, netCard=[], mac="02-00", sysClockFreq=100) | self.info,
             "sample.json": SAMPLE | dict(devices=suffix[1:] or "64", job_id=suffix[1:] or "64",
                                          result_dir=".", ai_core_profiling="off") | self.sample}

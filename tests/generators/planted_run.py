@@ -8,6 +8,7 @@ from pathlib import Path
 from planted import BOOT_NS, HOST_TICK_0, START_US, host_tick
 
 NO_FLOW, PID = 2**64 - 1, 100
+SLEW_NS = 84 * 10**9  # how far time synchronisation has moved CLOCK_MONOTONIC from the raw clock
 # The bytes after the common head, and the ids of name, types, shapes and stack.
 LAYOUTS = {"torch-58": (b"\0\0", (2, 3, 4, 8)), "torch-58-older": (b"\0\0", (3, 4, 5, 8)),
            "torch-57": (b"\0", (3, 4, 5, 6)), "mindspore-57": (b"\0", (3, 4, 5, 6)),
@@ -23,7 +24,9 @@ def fields(pairs):
 
 
 class Run:
-    def __init__(self, capture=None, layout="torch-58"):
+    def __init__(self, capture=None, layout="torch-58", slew=None):
+        if slew is None:  # only a capture can make up for it
+            slew = SLEW_NS if capture else 0
         self.capture, self.layout, self.tick = capture, layout, host_tick
         self.files = defaultdict(bytearray)
         self.is_torch = layout.startswith("torch")
@@ -34,7 +37,7 @@ class Run:
             self.info = {"start_info": dict(syscnt_enable=True, freq=100, start_cnt=HOST_TICK_0,
                                             start_monotonic=BOOT_NS),
                          "end_info": dict(collectionTimeEnd=START_US * 1000 + 10**9 + 1,
-                                          MonotonicTimeEnd=BOOT_NS + 10**9 + 1)}
+                                          MonotonicTimeEnd=BOOT_NS + 10**9 + 1 + slew)}
 
     def op(self, name, start, end, thread=PID, types="", shapes="", stack="", sequence=-1, forward=0, flow=NO_FLOW):
         if self.layout == "mindspore-54":

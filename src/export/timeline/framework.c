@@ -151,10 +151,10 @@ static void put_launch_flow(struct events *events, const void *context, size_t i
     if (owner == NO_INDEX)
         return;
     enum flow_kind kind = framework->kind == FRAMEWORK_TORCH ? FLOW_TORCH : FLOW_MINDSPORE;
-    struct track_id track =
-        work->is_collective
-            ? launches->collective_tracks[work->index]
-            : (struct track_id){launches->pid, launches->device->tasks.at[work->index].id.stream};
+    struct track_id track = work->is_collective
+                                ? launches->collective_tracks[work->index]
+                                : stream_lane(events->exporter->profile, launches->pid,
+                                              launches->device->tasks.at[work->index].id);
     uint64_t id = launches->first_flow + index;
     put_flow(events, kind, id, start_of(&framework->operators.at[owner]), false);
     put_flow(events, kind, id, (struct flow_point){track, work->span.start}, true);

@@ -8,6 +8,12 @@ struct hardware_layer {
     uint64_t first_flow; /* where each task has a flow of its own */
 };
 
+struct track_id stream_lane(const struct profile *profile, uint32_t pid, struct task_id id)
+{
+    uint32_t logical = map_get(&profile->engine.logical_streams, id.stream);
+    return (struct track_id){pid, logical == NO_INDEX ? id.stream : logical};
+}
+
 static void put_copy_args(struct events *events, const struct task *task)
 {
     const struct copy *copy = copy_of(events->exporter->profile, task->launch);
@@ -23,7 +29,7 @@ static void put_launch_flow(struct events *events, const struct hardware_layer *
                             const struct task *task, const struct launch *launch)
 {
     const struct profile *profile = events->exporter->profile;
-    struct track_id track = {layer->pid, task->id.stream};
+    struct track_id track = stream_lane(profile, layer->pid, task->id);
     const struct call *call = launch->call == NO_INDEX ? NULL : &profile->calls.at[launch->call];
     if (launch->kernel != NO_INDEX && events->exporter->dialect.flow_per_task) {
         uint64_t id = layer->first_flow + array_index(&layer->device->tasks, task);
@@ -46,7 +52,7 @@ static void put_task(struct events *events, const void *context, size_t index)
         return;
     begin_event(events);
     put_name(events, task_name(profile, task));
-    open_slice(events, (struct track_id){layer->pid, task->id.stream}, task->start, task->duration,
+    open_slice(events, stream_lane(profile, layer->pid, task->id), task->start, task->duration,
                NULL);
     arg_unsigned(events, "Model Id", launch->model);
     arg_text(events, "Task Type",
@@ -74,7 +80,7 @@ static void put_turn_phase(struct events *events, const void *context, size_t in
     const struct turn_phase *phase = &layer->device->turn_phases.at[index];
     begin_event(events);
     put_name(events, phase->name);
-    open_slice(events, (struct track_id){layer->pid, phase->id.stream}, phase->start,
+    open_slice(events, stream_lane(events->exporter->profile, layer->pid, phase->id), phase->start,
                phase->duration, NULL);
     arg_unsigned(events, "Physic Stream Id", phase->id.stream);
     arg_unsigned(events, "Task Id", phase->id.task);
@@ -99,9 +105,9 @@ void add_hardware_layer(struct timeline *timeline)
         layer.first_flow = reserve_flows(timeline, device->tasks.count);
         layer.pid = declare_hardware_process(timeline, device);
         array_each (task, &device->tasks)
-            declare_numbered(timeline, (struct track_id){layer.pid, task->id.stream}, "Stream");
+            declare_numbered(timeline, stream_lane(profile, layer.pid, task->id), "Stream");
         array_each (phase, &device->turn_phases)
-            declare_numbered(timeline, (struct track_id){layer.pid, phase->id.stream}, "Stream");
+            declare_numbered(timeline, stream_lane(profile, layer.pid, phase->id), "Stream");
         add_events(timeline, device->tasks.count, put_task, &layer, sizeof layer);
         add_events(timeline, device->turn_phases.count, put_turn_phase, &layer, sizeof layer);
     }

@@ -41,4 +41,6 @@ void add_capture_layers(struct timeline *timeline);
 void add_framework_layers(struct timeline *timeline);
 
 uint32_t declare_call_process(struct timeline *timeline);
+/* A task's lane: its stream, or the graph's logical stream of which that is a part. */
+struct track_id stream_lane(const struct profile *profile, uint32_t pid, struct task_id id);
 uint32_t declare_hardware_process(struct timeline *timeline, const struct device *device);

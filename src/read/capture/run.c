@@ -70,22 +70,29 @@ static bool exact_number(const char *text, const char *key, uint64_t *value)
     return scan_unsigned(&at, value) && *value <= LATEST_NS;
 }
 
-static bool anchor_by_info(struct folder *host, struct run *run, const char *info_path)
+/* torch_npu reads the slewed monotonic clock for this pair, and the raw one for all else. The two
+ * can be minutes apart, so the pair serves only where no capture says when the machine booted. */
+static bool find_boot(struct folder *host, const char *info)
 {
-    struct buffer text = {0};
-    uint64_t wall, monotonic, tick = 0, began = 0;
-    double mhz = 0;
-    if (!info_path || read_text_file(info_path, LARGEST_METADATA, &text) ||
-        !exact_number(text.at, "collectionTimeEnd", &wall) ||
-        !exact_number(text.at, "MonotonicTimeEnd", &monotonic) || monotonic > wall)
+    uint64_t wall, slewed;
+    if (!exact_number(info, "collectionTimeEnd", &wall) ||
+        !exact_number(info, "MonotonicTimeEnd", &slewed) || slewed > wall)
         return false;
-    host->boot = (int64_t)(wall - monotonic);
-    host->host_counter = host->monotonic = (struct clock){monotonic, (int64_t)wall, 1};
+    host->boot = (int64_t)(wall - slewed);
+    host->host_counter = host->monotonic = (struct clock){slewed, (int64_t)wall, 1};
+    return true;
+}
+
+/* False if the records count ticks, and nothing here ties those to the boot. */
+static bool anchor_ticks(struct folder *host, const struct run *run, const char *info)
+{
+    uint64_t tick, began;
+    double mhz = 0;
     if (!setting_is(&run->info, "start_info.syscnt_enable", "true"))
         return true;
     if (!setting_real(&run->info, "start_info.freq", &mhz) || mhz < 0.001 || mhz > 1e5 ||
-        !exact_number(text.at, "start_cnt", &tick) ||
-        !exact_number(text.at, "start_monotonic", &began) || began > monotonic)
+        !exact_number(info, "start_cnt", &tick) || !exact_number(info, "start_monotonic", &began) ||
+        host->boot + (int64_t)began > (int64_t)LATEST_NS)
         return false;
     host->host_counter = (struct clock){tick, host->boot + (int64_t)began, NS_PER_US / mhz};
     return true;
@@ -95,14 +102,17 @@ static void set_clocks(struct run *run, const struct capture *capture, struct se
                        const char *info_path, diagnostic_list *diagnostics)
 {
     struct folder host = {0};
+    struct buffer text = {0};
+    const char *info =
+        info_path && !read_text_file(info_path, LARGEST_METADATA, &text) ? text.at : "";
     if (capture->folders.count) {
         host = capture->folders.at[0];
         host.monotonic =
             (struct clock){(uint64_t)(host.span.start - host.boot), host.span.start, 1};
         /* The capture counts nanoseconds where it knows no rate, but the framework may know one. */
         if (setting_is(&host.info, "CPU.Frequency", ""))
-            anchor_by_info(&host, run, info_path);
-    } else if (anchor_by_info(&host, run, info_path)) {
+            anchor_ticks(&host, run, info);
+    } else if (find_boot(&host, info) && anchor_ticks(&host, run, info)) {
         setup->boot = host.boot;
     } else {
         host.host_counter = host.monotonic =

@@ -89,6 +89,20 @@ static job_list plan_jobs(const struct capture *capture, struct decoding shared,
     return jobs;
 }
 
+/* Newer collectors write these unasked. They repeat what is read elsewhere, or hold what no output
+ * of the vendor's has, so nothing is lost that deserves a note. */
+static bool is_passed_over(const char *stem)
+{
+    static const char *const STEMS[] = {
+        "compact.stream_sq_info",    "compact.task_track_v2", "compact.capture_stream_info_v2",
+        "compact.memcpy_ext_info",   "compact.memset_info",   "compact.memmng_info",
+        "additional.data_format_dic"};
+    for (size_t i = 0; i < COUNT_OF(STEMS); i++)
+        if (same_text(stem, STEMS[i]))
+            return true;
+    return false;
+}
+
 static void note_undecoded(const struct capture *capture, const struct setup *setup,
                            tally_list *tallies, diagnostic_list *diagnostics)
 {
@@ -101,6 +115,8 @@ static void note_undecoded(const struct capture *capture, const struct setup *se
                 continue;
             array_push(tallies,
                        (struct kind_tally){folder->name, stream->stem, .bytes = stream->bytes});
+            if (is_passed_over(stream->stem))
+                continue;
             diagnose(diagnostics, SEVERITY_NOTE, stream_file(folder, stream),
                      format_text("%s is a kind of data that is not decoded; it is in no output",
                                  stream->stem));

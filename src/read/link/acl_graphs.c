@@ -6,7 +6,7 @@ DEFINE_ORDER(change_before, struct stream_capture, a->time < b->time)
 DEFINE_ORDER(operator_before, struct captured_operator,
              a->key != b->key ? a->key < b->key : a->time < b->time)
 
-uint32_t captured_model(struct acl_graphs *graphs, const struct track *track)
+const struct stream_capture *capture_of_track(struct acl_graphs *graphs, const struct track *track)
 {
     struct records *records = graphs->records;
     if (!graphs->sorted) {
@@ -25,9 +25,9 @@ uint32_t captured_model(struct acl_graphs *graphs, const struct track *track)
     }
     uint32_t began = map_get(&graphs->capture_of_stream, pair_key(track->device, track->id.stream));
     if (began == NO_INDEX)
-        return NO_MODEL;
+        return NULL;
     uint32_t ended = map_get(&graphs->end_of_model, pair_key(track->device, changes[began].model));
-    return ended != NO_INDEX && ended > began ? NO_MODEL : changes[began].model;
+    return ended != NO_INDEX && ended > began ? NULL : &changes[began];
 }
 
 /* Ids are used again after a graph is destroyed, so the report nearest in time is the one. */

@@ -12,8 +12,8 @@ struct acl_graphs {
     struct map end_of_model;      /* to the change that destroyed it */
 };
 
-/* NO_MODEL unless the track's stream is being captured. */
-uint32_t captured_model(struct acl_graphs *graphs, const struct track *track);
-/* NULL if none was reported with the track's ids. Call captured_model first. */
+/* NULL unless the track's stream is being captured. */
+const struct stream_capture *capture_of_track(struct acl_graphs *graphs, const struct track *track);
+/* NULL if none was reported with the track's ids. Call capture_of_track first. */
 const struct captured_operator *captured_operator(const struct acl_graphs *graphs,
                                                   const struct track *track);

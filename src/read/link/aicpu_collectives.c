@@ -59,7 +59,7 @@ DEFINE_ORDER(request_before, struct aicpu_request,
              a->driver_stream != b->driver_stream ? a->driver_stream < b->driver_stream
                                                   : a->time < b->time)
 DEFINE_ORDER(bound_before, struct aicpu_bound,
-             a->driver_stream != b->driver_stream ? a->driver_stream < b->driver_stream
+             a->driver.stream != b->driver.stream ? a->driver.stream < b->driver.stream
                                                   : a->time < b->time)
 
 /* What the kernel reported while it ran, if it ran for the host. */
@@ -81,12 +81,12 @@ static struct interval working_span(struct matching *matching, const keyed_list 
 {
     const struct device_records *records = matching->records;
     struct interval span = {kernel->start, task_end(kernel)};
-    const struct aicpu_bound key = {kernel->start - 1, .driver_stream = kernel->id.stream};
+    const struct aicpu_bound key = {kernel->start - 1, .driver = kernel->id};
     for (size_t i = sort_rank((const char *)records->aicpu_bounds.at, records->aicpu_bounds.count,
                               sizeof key, &key, bound_before);
          i < records->aicpu_bounds.count && !used[i]; i++) {
         const struct aicpu_bound *bound = &records->aicpu_bounds.at[i];
-        if (bound->driver_stream != kernel->id.stream || bound->time > task_end(kernel))
+        if (bound->driver.stream != kernel->id.stream || bound->time > task_end(kernel))
             break;
         used[i] = true;
         uint32_t index = nearest_task(tasks, bound->id, bound->time);
@@ -118,7 +118,7 @@ static void add_run(struct matching *matching, const struct task *task, uint32_t
     const struct launch *launch = launch_of(linker->profile, task);
     const struct kernel *kernel = kernel_of(linker->profile, launch);
     const struct aicpu_request *reported = request_of(matching->records, task);
-    uint32_t group = map_get(&linker->driver_streams, task->id.stream);
+    uint32_t group = map_get(&linker->driven_groups, task->launch);
     struct collective collective = {
         .request = {UINT64_MAX, .data_type = COMM_NOT_REPORTED, .relay = -1, .retry = -1},
         kernel->name,

@@ -148,8 +148,7 @@ static uint32_t finish_kernel(struct describer *describer, struct kernel kernel,
     }
     const char *name = profile_text(profile, kernel.name);
     bool on_vector_cores = ends_with(name, "AivKernel");
-    if (ends_with(name, "AicpuKernel") ||
-        map_get(&linker->driver_streams, track->id.stream) != NO_INDEX)
+    if (ends_with(name, "AicpuKernel") || describer->driven_group != NO_INDEX)
         kernel.flags |= KERNEL_SCHEDULES | KERNEL_COMMUNICATES;
     if (on_vector_cores)
         kernel.flags |= KERNEL_COMMUNICATES;

@@ -24,6 +24,7 @@ struct kernel_tensors {
 
 struct describer {
     struct linker *linker;
+    uint32_t driven_group; /* the AI CPU group of the stream at hand, or NO_INDEX */
     struct note_index nodes, attributes, tensors;
     ARRAY(struct task_nature) natures;
     struct map nature_of_type, task_type_texts, type_texts, format_texts;

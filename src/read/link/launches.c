@@ -19,9 +19,13 @@ struct builder {
 
 static void add_launch(struct builder *builder, struct launch launch, uint32_t context)
 {
+    struct linker *linker = builder->describer.linker;
     launch.id.context = (uint16_t)MIN(context, NO_CONTEXT);
     builder->describer.work++;
-    array_push(&builder->describer.linker->profile->launches, launch);
+    if (builder->describer.driven_group != NO_INDEX)
+        map_put(&linker->driven_groups, linker->profile->launches.count,
+                builder->describer.driven_group);
+    array_push(&linker->profile->launches, launch);
 }
 
 static void plan_collective(struct builder *builder, uint32_t node_call)
@@ -123,9 +127,13 @@ static void add_track(struct builder *builder, const struct track *track, struct
                             track->binary,
                             .device = track->device,
                             .flags = nature.launch_flags};
-    uint32_t graph = captured_model(&builder->graphs, track);
-    if (graph != NO_MODEL)
-        launch.model = graph;
+    const struct stream_capture *graph = capture_of_track(&builder->graphs, track);
+    if (graph)
+        launch.model = graph->model;
+    describer->driven_group = map_get(&linker->driver_streams, track->id.stream);
+    /* A group names the program's own stream, not the graph's that stands in for it. */
+    if (graph && describer->driven_group == NO_INDEX)
+        describer->driven_group = map_get(&linker->driver_streams, graph->original);
     if (around.node != NO_INDEX && describer->work > builder->budget) {
         around.node = NO_INDEX;
         builder->over_budget++;
@@ -150,7 +158,7 @@ static void add_track(struct builder *builder, const struct track *track, struct
             nature.traits & TRAIT_KERNEL && describer->work <= builder->budget
                 ? captured_operator(&builder->graphs, track)
                 : NULL;
-        if (!captured && graph != NO_MODEL && nature.traits & TRAIT_KERNEL)
+        if (!captured && graph && nature.traits & TRAIT_KERNEL)
             count_imbalance(&builder->undescribed_in_graphs, track->time);
         if (captured)
             launch.kernel = describe_captured(describer, track, captured);

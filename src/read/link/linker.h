@@ -17,6 +17,7 @@ struct linker {
     struct map plan_of_call;
     struct map outer_node;      /* of node calls that are inside another */
     struct map driver_streams;  /* to their AI CPU group */
+    struct map driven_groups;   /* of the launches on those streams */
     struct map ranged_launches; /* envelopes of a collective's contexts, to the range's detail */
     uint32_t unreported_movement;
     uint64_t kernel_launches, undescribed_kernels;

@@ -1,4 +1,5 @@
-/* Where task ids are unique across streams, only the host says which stream a task was on. */
+/* Where task ids are unique across streams, only whoever queued a task says which stream it was
+ * on: the host, or the AI CPU. */
 #include "read/link/linker.h"
 
 static void find_stream(const struct map *stream_of_task, struct task_id *id)
@@ -9,6 +10,8 @@ static void find_stream(const struct map *stream_of_task, struct task_id *id)
 void find_streams(struct linker *linker, struct device *device, struct device_records *records)
 {
     struct map stream_of_task = {0};
+    array_each (report, &records->aicpu_movements)
+        map_put(&stream_of_task, report->id.task, report->id.stream);
     array_each (launch, &linker->profile->launches)
         if (launch->device == device->setup->id)
             map_put(&stream_of_task, launch->id.task, launch->id.stream);
@@ -22,5 +25,11 @@ void find_streams(struct linker *linker, struct device *device, struct device_re
         find_stream(&stream_of_task, &mark->id);
     array_each (run, &records->aicpu.operators)
         find_stream(&stream_of_task, &run->id);
+    array_each (phase, &device->turn_phases)
+        find_stream(&stream_of_task, &phase->id);
+    array_each (bound, &records->aicpu_bounds) {
+        find_stream(&stream_of_task, &bound->id);
+        find_stream(&stream_of_task, &bound->driver);
+    }
     map_release(&stream_of_task);
 }

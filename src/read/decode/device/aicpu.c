@@ -41,6 +41,14 @@ static void read_turn(struct decoding *decoding, struct cursor in, const char *c
     }
 }
 
+/* Where a record has room for a whole task id, the 950 leaves the stream's field to the stream. */
+static struct task_id whole_id(const struct decoding *decoding, uint16_t stream, uint32_t task)
+{
+    return decoding->setup->chip->task_log == LOG_STARS_WIDE
+               ? (struct task_id){task, stream, NO_CONTEXT}
+               : unpack_id(decoding, stream, (uint16_t)task, ENTRY_AI_CPU);
+}
+
 static void read_movement(struct decoding *decoding, struct cursor *in)
 {
     enum { MOVEMENT_BYTES = 116, GROUP_OFFSET = 16 };
@@ -56,9 +64,9 @@ static void read_movement(struct decoding *decoding, struct cursor *in)
     movement.estimated_us = read_f64(&part);
     skip_bytes(&part, 16); /* addresses */
     movement.bytes = read_u64(&part);
-    uint16_t task = (uint16_t)read_u32(&part);
+    uint32_t task = read_u32(&part);
     skip_bytes(&part, 4); /* reserved */
-    struct aicpu_movement report = {.id = unpack_id(decoding, read_u16(&part), task, ENTRY_AI_CPU)};
+    struct aicpu_movement report = {.id = whole_id(decoding, read_u16(&part), task)};
     movement.plane = read_u16(&part);
     skip_bytes(&part, 1); /* reduction */
     movement.data_type = read_u8(&part);
@@ -74,14 +82,15 @@ static void read_aicpu_request(struct decoding *decoding, struct cursor in, inst
 {
     struct aicpu_request report = {.time = time, .request = read_request(decoding, &in)};
     report.ranks = read_u32(&in);
-    report.driver_stream = read_id(decoding, &in).stream;
+    uint16_t stream = read_u16(&in);
+    report.driver_stream = whole_id(decoding, stream, read_u32(&in)).stream;
     array_push(&decoding->device->aicpu_requests, report);
 }
 
 static void read_bound(struct decoding *decoding, struct cursor in, instant time)
 {
     enum { FIRST_TASK, LAST_TASK };
-    struct aicpu_bound bound = {.time = time, .driver_stream = read_id(decoding, &in).stream};
+    struct aicpu_bound bound = {.time = time, .driver = read_id(decoding, &in)};
     bound.id = read_id(decoding, &in);
     uint16_t which = read_u16(&in);
     bound.is_last = which == LAST_TASK;

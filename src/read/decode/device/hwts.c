@@ -1,4 +1,5 @@
-/* Chips with the older HWTS scheduler: hwts.data is the task log, aicore.data the counters. */
+/* Chips with the older HWTS scheduler: hwts.data is the task log, aicore.data the counters.
+ * Platform 2 logs the tasks of its vector cores apart, in hwts.aiv_data. */
 #include "read/decode/device/stars.h"
 #include "read/decode/device/task_pairs.h"
 #include "read/decode/kinds.h"
@@ -47,7 +48,7 @@ static bool has_task_counters(const struct setup *setup, const struct folder *fo
     return has_hwts(setup, folder) && !setup->samples_cores;
 }
 
-const struct kind HWTS_TASK_LOG = {.stems = {"hwts.data"},
+const struct kind HWTS_TASK_LOG = {.stems = {"hwts.data", "hwts.aiv_data"},
                                    .sides = ON_DEVICE,
                                    .loss = "tasks are missing",
                                    .format = MARKED_RECORDS(LOG_BYTES, is_device_record),

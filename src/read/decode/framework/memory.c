@@ -8,7 +8,8 @@ static const struct tlv_layout TORCH_LAYOUTS[] = {
     {77, NO_FIELD}, {76, NO_FIELD}, {75, NO_FIELD}, {58, NO_FIELD}, {SIZE_MAX, NO_FIELD}};
 static const struct tlv_layout MINDSPORE_LAYOUTS[] = {{100, NO_FIELD}, {SIZE_MAX, NO_FIELD}};
 
-enum { DEVICE_NPU = 20, OWNER_FIELD = 13 };
+/* Up to 2.0.1, torch lent the NPU the device type of XLA. */
+enum { DEVICE_XLA = 9, DEVICE_NPU = 20, OWNER_FIELD = 13 };
 
 static void read_torch_event(void *context, const struct tlv_record *record)
 {
@@ -27,6 +28,7 @@ static void read_torch_event(void *context, const struct tlv_record *record)
         event.stream = (int64_t)read_u64(&in);
     }
     unsigned device_type = read_u8(&in);
+    bool is_npu = device_type == DEVICE_NPU || device_type == DEVICE_XLA;
     event.device = read_u8(&in);
     if (record->layout == WITH_POOL && read_u8(&in) == 1)
         event.pool = POOL_WORKSPACE;
@@ -35,7 +37,7 @@ static void read_torch_event(void *context, const struct tlv_record *record)
     event.thread = (uint32_t)read_u64(&in);
     if (event.action >= MEMORY_ACTIONS)
         tlv_skip(&decoding->reader, "a record is of no known kind");
-    else if (device_type == DEVICE_NPU && framework_instant(decoding, tick, &event.time))
+    else if (is_npu && framework_instant(decoding, tick, &event.time))
         array_push(&decoding->framework->memory, event);
 }
 

@@ -7,22 +7,19 @@ enum { PYTHON_CALL, PYTHON_RETURN, C_CALL, C_RETURN };
 
 static const struct tlv_layout NAME_LAYOUTS[] = {{8, 1}, {8, 2}, {SIZE_MAX, NO_FIELD}};
 
-/* A module is named CLASS######INSTANCE, and shown with a count of its class's instances. */
+/* A module is named CLASS######INSTANCE. Until it is called, its label has the class for a name and
+ * the whole text in `modules`. */
 static struct label describe(struct framework_decoding *decoding, const struct tlv_record *record,
                              const struct bytes fields[TLV_FIELD_IDS])
 {
-    struct map *instances_of_class = decoding->state;
-    struct texts *texts = decoding->texts;
-    text_id text =
-        field_text(decoding, fields[NAME_LAYOUTS[record->layout].required_field], TEXT_NA);
-    const char *name = text_of(texts, text), *end = strstr(name, "######");
+    struct label label = label_named(
+        field_text(decoding, fields[NAME_LAYOUTS[record->layout].required_field], TEXT_NA));
+    const char *name = text_of(decoding->texts, label.name), *end = strstr(name, "######");
     if (end) {
-        text_id class = text_add_bytes(texts, name, (size_t)(end - name));
-        uint32_t instance = map_get_or_put(instances_of_class, class, 0);
-        map_put(instances_of_class, class, instance + 1);
-        text = text_add(texts, format_text("nn.Module: %s_%u", text_of(texts, class), instance));
+        label.modules = label.name;
+        label.name = text_add_bytes(decoding->texts, name, (size_t)(end - name));
     }
-    return label_named(text);
+    return label;
 }
 
 static void read_name(void *context, const struct tlv_record *record)
@@ -70,12 +67,41 @@ static void read_edge(void *context, const struct tlv_record *record)
 DEFINE_ORDER(edge_before, struct edge,
              a->thread != b->thread ? a->thread < b->thread : a->time < b->time)
 
+struct module_numbers {
+    struct map of_instance, count_of_class; /* each on one thread */
+    struct map label_of_number;             /* of a class */
+};
+
+/* Each thread numbers a class's instances as it first calls them: the names come in no order. */
+static uint32_t label_for_call(struct framework_decoding *decoding, struct module_numbers *numbers,
+                               const struct edge *call)
+{
+    struct framework *framework = decoding->framework;
+    const struct label *named = &framework->labels.at[call->label];
+    if (named->modules == TEXT_EMPTY)
+        return call->label;
+    uint64_t class = pair_key(call->thread, named->name);
+    uint32_t next = map_get_or_put(&numbers->count_of_class, class, 0);
+    uint32_t number =
+        map_get_or_put(&numbers->of_instance, pair_key(call->thread, named->modules), next);
+    map_put(&numbers->count_of_class, class, next + (number == next));
+    uint32_t label = map_get_or_put(&numbers->label_of_number, pair_key(named->name, number),
+                                    framework->labels.count);
+    if (label == framework->labels.count) {
+        char *name = format_text("nn.Module: %s_%u", text_of(decoding->texts, named->name), number);
+        array_push(&framework->labels, label_named(text_add(decoding->texts, name)));
+        memory_release(name);
+    }
+    return label;
+}
+
 /* A call that never returned lasts until its thread's last record. */
 static void replay_calls(struct framework_decoding *decoding)
 {
     edge_list *edges = decoding->state;
     range_list *calls = &decoding->framework->python_calls;
     index_array open = {0};
+    struct module_numbers numbers = {0};
     uint64_t id = 0;
     array_sort(edges, edge_before);
     array_each (edge, edges) {
@@ -86,7 +112,7 @@ static void replay_calls(struct framework_decoding *decoding)
                                              id,
                                              edge->pid,
                                              edge->thread,
-                                             edge->label,
+                                             label_for_call(decoding, &numbers, edge),
                                              .link = caller});
         } else if (open.count) {
             calls->at[open.at[--open.count]].span.end = edge->time;
@@ -114,8 +140,7 @@ static void read_collection(void *context, const struct tlv_record *record)
 const struct framework_file PYTHON_NAMES = {{"torch.python_tracer_hash"},
                                             "some Python calls have a number for a name",
                                             NAME_LAYOUTS,
-                                            .read_record = read_name,
-                                            .state_bytes = sizeof(struct map)};
+                                            .read_record = read_name};
 const struct framework_file PYTHON_CALLS = {{"torch.python_tracer_func"},
                                             "some Python calls are missing or too long",
                                             .bare_bytes = CALL_BYTES,

@@ -1,4 +1,4 @@
-/* What is reported while a static graph loads: its name, its fusions and its memory plan. */
+/* What is reported while a static graph loads: its name, streams, fusions and memory plan. */
 #include "read/decode/kinds.h"
 
 static void read_name(struct decoding *decoding, struct cursor in)
@@ -7,6 +7,20 @@ static void read_name(struct decoding *decoding, struct cursor in)
     text_id name = hashed_name(decoding, read_u64(&in));
     skip_bytes(&in, 4); /* the graph */
     map_put(&decoding->records->model_names, read_u32(&in), name);
+}
+
+/* A stream of the graph that outgrows one of the runtime's is spread over several. */
+static void read_logical_stream(struct decoding *decoding, struct cursor in)
+{
+    enum { MOST_PARTS = 56 };
+    read_report_head(&in);
+    uint32_t logical = read_u32(&in), parts = read_u32(&in);
+    if (parts > MOST_PARTS || logical > INT32_MAX) {
+        skip_damaged(decoding, "a record declares impossible streams");
+        return;
+    }
+    while (parts--)
+        map_get_or_put(&decoding->records->engine.logical_streams, read_u32(&in), logical);
 }
 
 static void read_fusion(struct decoding *decoding, struct cursor in)
@@ -44,6 +58,10 @@ static void read_static_memory(struct decoding *decoding, struct cursor in)
 
 const struct kind MODEL_NAMES = {ADDITIONAL_REPORTS("additional.graph_id_map"),
                                  .loss = "some models have no name", .read_record = read_name};
+const struct kind LOGICAL_STREAMS = {ADDITIONAL_REPORTS("additional.logic_stream_info"),
+                                     .loss =
+                                         "parts of a graph's stream may have lanes of their own",
+                                     .read_record = read_logical_stream};
 const struct kind FUSIONS = {ADDITIONAL_REPORTS("additional.fusion_op_info"),
                              .loss = "rows of fusion_op are missing", .read_record = read_fusion};
 const struct kind STATIC_MEMORY = {ADDITIONAL_REPORTS("additional.static_op_mem"),
