@@ -34,26 +34,26 @@ static void number_the_rest(struct job *job, diagnostic_list *diagnostics)
                              by_device ? "by device" : "in the order of the paths"));
 }
 
-struct entry {
+struct rank_on_host {
     const struct rank *rank;
     const char *host;
 };
 
-DEFINE_ORDER(entry_before, struct entry,
+DEFINE_ORDER(entry_before, struct rank_on_host,
              a->rank->number != b->rank->number   ? a->rank->number < b->rank->number
              : a->rank->source != b->rank->source ? a->rank->source < b->rank->source
                                                   : strcmp(a->host, b->host) < 0)
 
 void settle_ranks(struct job *job, diagnostic_list *diagnostics)
 {
-    ARRAY(struct entry) entries = {0};
+    ARRAY(struct rank_on_host) entries = {0};
     rank_list kept = {0};
     struct map seen = {0};
     struct diagnostic repeats = {SEVERITY_NOTE, "", NO_OFFSET, 0,
                                  "repeats a rank that another input holds, and is left out"};
     number_the_rest(job, diagnostics);
     array_each (rank, &job->ranks)
-        array_push(&entries, (struct entry){rank, text_of(job->texts, rank->host)});
+        array_push(&entries, (struct rank_on_host){rank, text_of(job->texts, rank->host)});
     array_sort(&entries, entry_before);
     array_each (entry, &entries) {
         const struct rank *rank = entry->rank;

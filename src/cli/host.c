@@ -51,7 +51,7 @@ static bool option_pid_map(struct invocation *call, const char *text, struct map
 }
 
 static bool read_options(struct invocation *call, const struct host_flags *given,
-                         struct host_options *options, struct alignment *alignment)
+                         struct host_options *options, struct trace_alignment *alignment)
 {
     uint64_t gaps = options->most_gaps;
     for (enum bottleneck kind = 0; kind < BOTTLENECKS; kind++)
@@ -90,7 +90,7 @@ static enum exit_code run(int argc, char **argv)
         {0}};
     struct invocation call = {.command = &HOST_COMMAND};
     struct host_options options = default_host_options();
-    struct alignment alignment = {0};
+    struct trace_alignment alignment = {0};
     if (!parse_options(&call, argc, argv, specs) || !need_operands(&call, 1, 1) ||
         !option_presentation(&call, &presentation) ||
         !read_options(&call, &given, &options, &alignment))

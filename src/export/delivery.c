@@ -14,17 +14,12 @@ bool delivery_open(struct delivery *delivery, const char *root, const char *fold
     return staging_open(&delivery->staging, root, folder);
 }
 
-static const char *base_name(const char *name)
-{
-    return strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
-}
-
 static const char *some_names(const name_list *names)
 {
     enum { MOST_NAMED = 12 };
     struct buffer text = {0};
     for (uint32_t i = 0; i < MIN(names->count, MOST_NAMED); i++)
-        put_format(&text, "%s%s", i ? ", " : "", base_name(names->at[i]));
+        put_format(&text, "%s%s", i ? ", " : "", basename(names->at[i]));
     if (names->count > MOST_NAMED)
         put_format(&text, " and %u more", names->count - MOST_NAMED);
     return buffer_text(&text);

@@ -1,19 +1,7 @@
 /* A profile in the vendor's formats. */
 #pragma once
 
-#include "io/files.h"
-#include "model/profile.h"
-
-struct export_options {
-    bool text, database;
-    name_list only; /* kinds of text; empty for all */
-    bool gzip, perfetto;
-    bool tables_as_json;     /* in place of CSV */
-    bool block_dim;          /* the older name of the Block Num columns */
-    name_list hidden_layers; /* of the timeline */
-    bool whole_csvs;         /* do not cut them at a million rows */
-    uint64_t slice_bytes;    /* of the timeline; 0 for one file */
-};
+#include "export/exporter.h"
 
 struct analysis_options {
     bool text, database;

@@ -4,10 +4,21 @@
 #include "analyze/steps.h"
 #include "export/dialect.h"
 #include "export/document.h"
-#include "export/export.h"
+#include "io/files.h"
 
 #define OUTPUT_FOLDER "mindstudio_profiler_output"
 #define RUN_OUTPUT_FOLDER "ASCEND_PROFILER_OUTPUT"
+
+struct export_options {
+    bool text, database;
+    name_list only; /* kinds of text; empty for all */
+    bool gzip, perfetto;
+    bool tables_as_json;     /* in place of CSV */
+    bool block_dim;          /* the older name of the Block Num columns */
+    name_list hidden_layers; /* of the timeline */
+    bool whole_csvs;         /* do not cut them at a million rows */
+    uint64_t slice_bytes;    /* of the timeline; 0 for one file */
+};
 
 struct exporter {
     const struct profile *profile;
@@ -25,6 +36,11 @@ struct exporter make_exporter(const struct profile *profile, const struct export
 /* A document in the output folder, named NAME_STAMP.EXTENSION. */
 struct document *add_document(const struct exporter *exporter, document_list *documents,
                               const char *name, const char *extension);
+
+/* The keys of msprof's --reports file. A NULL one ends them. */
+extern const struct layer_switch {
+    const char *key, *layer;
+} LAYER_SWITCHES[];
 
 bool is_hidden_layer(const struct exporter *exporter, const char *name);
 

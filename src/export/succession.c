@@ -75,7 +75,7 @@ static bool names_an_output(const struct delivery *delivery, const char *name)
  * the files that are alike but for their stamps. */
 static const char *without_slice(const char *name, bool hides_stamp)
 {
-    const char *base = strrchr(name, '/') ? strrchr(name, '/') + 1 : name;
+    const char *base = basename(name);
     const char *extension = strchrnul(base, '.'), *stamp = extension;
     while (stamp > base && stamp[-1] >= '0' && stamp[-1] <= '9')
         stamp--;

@@ -7,7 +7,7 @@
 
 struct stall_gathering {
     struct stalls stalls;
-    struct alignment alignment;
+    struct trace_alignment alignment;
 };
 
 static void gather(void *context, const struct loaded_capture *item)
@@ -41,8 +41,9 @@ static const char *find_trace(struct inputs *inputs)
     return NULL;
 }
 
-struct answer *answer_host(struct inputs *inputs, const char *capture, struct alignment alignment,
-                           struct host_options options, bool fails_on_problem)
+struct answer *answer_host(struct inputs *inputs, const char *capture,
+                           struct trace_alignment alignment, struct host_options options,
+                           bool fails_on_problem)
 {
     const char *trace = find_trace(inputs);
     if (!trace)

@@ -5,5 +5,6 @@
 #include "tools/hosttrace/hosttrace.h"
 
 /* NULL after telling why there is none. `capture` is the path whose gaps to explain, or NULL. */
-struct answer *answer_host(struct inputs *inputs, const char *capture, struct alignment alignment,
-                           struct host_options options, bool fails_on_problem);
+struct answer *answer_host(struct inputs *inputs, const char *capture,
+                           struct trace_alignment alignment, struct host_options options,
+                           bool fails_on_problem);

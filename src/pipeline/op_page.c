@@ -7,51 +7,38 @@ enum { MOST_OPERATORS = 50, MOST_TABLE_ROWS = 1000 };
 
 extern const char ASSET_OPERATOR_VIEWS_JS[];
 
-/* A view with the table's rows as objects. The caller ends it. */
-static struct json *begin_drawing(struct page *page, const char *type, const char *title,
-                                  const struct table *table, size_t most_rows)
-{
-    struct json *json = begin_view(page, type, title);
-    json_table(json, "rows", table, most_rows);
-    json_unsigned(json, "total_rows", table_rows(table));
-    return json;
-}
-
 /* The picture that goes above a table, if it has one. */
 static void add_drawing(struct page *page, const struct op_results *results,
                         const struct tuned_operator *op, enum operator_table above)
 {
     static const struct {
-        enum operator_table above, data;
+        enum operator_table data;
         const char *type, *title;
-        size_t most_rows;
-    } DRAWINGS[] = {
-        {TABLE_LOAD, TABLE_LOAD, "load_bars", "Active time of each unit and pipe", MOST_TABLE_ROWS},
-        {TABLE_ROOFLINE, TABLE_ROOFLINE, "roofline_plot", "Roofline", MOST_TABLE_ROWS},
-        {TABLE_PIPES, TABLE_ACTIVITY, "pipe_chart", "Pipes over time", SIZE_MAX},
-        {TABLE_LINES, TABLE_LISTING, "listing", "Annotated source", SIZE_MAX},
-        {TABLE_CACHE, TABLE_CACHE_LINES, "cache_map", "Cache map", SIZE_MAX},
+    } DRAWINGS[TABLE_COUNT] = {
+        [TABLE_LOAD] = {TABLE_LOAD, "load_bars", "Active time of each unit and pipe"},
+        [TABLE_ROOFLINE] = {TABLE_ROOFLINE, "roofline_plot", "Roofline"},
+        [TABLE_PIPES] = {TABLE_ACTIVITY, "pipe_chart", "Pipes over time"},
+        [TABLE_LINES] = {TABLE_LISTING, "listing", "Annotated source"},
+        [TABLE_CACHE] = {TABLE_CACHE_LINES, "cache_map", "Cache map"},
     };
-    for (size_t i = 0; i < COUNT_OF(DRAWINGS); i++) {
-        const struct table *data = op->tables[DRAWINGS[i].data];
-        if (DRAWINGS[i].above != above ||
-            !table_rows(above == TABLE_CACHE ? op->tables[above] : data))
-            continue;
-        struct json *json =
-            begin_drawing(page, DRAWINGS[i].type, title_for(results, op, DRAWINGS[i].title), data,
-                          DRAWINGS[i].most_rows);
-        if (above == TABLE_CACHE)
-            json_row(json, op->tables[TABLE_CACHE], 0);
-        if (above == TABLE_LINES)
-            json_text(json, "cost_unit", op->cost_unit);
-        if (above == TABLE_PIPES) {
-            json_text(json, "slowest_core", op->slowest_core ? op->slowest_core : "");
-            json_real(json, "start_us", op->timeline_start_us, 3);
-            json_real(json, "duration_us", op->timeline_duration_us, 6);
-            json_unsigned(json, "pipes", table_rows(op->tables[TABLE_PIPES]));
-        }
-        json_end_object(json);
+    const struct table *data = op->tables[DRAWINGS[above].data];
+    if (!DRAWINGS[above].type || !table_rows(above == TABLE_CACHE ? op->tables[above] : data))
+        return;
+    struct json *json =
+        begin_view(page, DRAWINGS[above].type, title_for(results, op, DRAWINGS[above].title));
+    json_table(json, "rows", data, DRAWINGS[above].data == above ? MOST_TABLE_ROWS : SIZE_MAX);
+    json_unsigned(json, "total_rows", table_rows(data));
+    if (above == TABLE_CACHE)
+        json_row(json, op->tables[TABLE_CACHE], 0);
+    if (above == TABLE_LINES)
+        json_text(json, "cost_unit", op->cost_unit);
+    if (above == TABLE_PIPES) {
+        json_text(json, "slowest_core", op->slowest_core ? op->slowest_core : "");
+        json_real(json, "start_us", op->timeline_start_us, 3);
+        json_real(json, "duration_us", op->timeline_duration_us, 6);
+        json_unsigned(json, "pipes", table_rows(op->tables[TABLE_PIPES]));
     }
+    json_end_object(json);
 }
 
 static void add_operator(struct page *page, const struct op_results *results,

@@ -32,15 +32,15 @@ static void put_bins(struct json *json, const char *key, const interval_list *se
     memory_release(letters);
 }
 
-struct slice {
+struct drawn_slice {
     struct interval span;
     text_id name;
     int32_t stream; /* -1 for a collective */
 };
 
-typedef ARRAY(struct slice) slice_list;
+typedef ARRAY(struct drawn_slice) slice_list;
 
-DEFINE_ORDER(longer, struct slice, span_length(a->span) > span_length(b->span))
+DEFINE_ORDER(longer, struct drawn_slice, span_length(a->span) > span_length(b->span))
 
 static slice_list list_slices(const struct profile *profile, const struct device *device,
                               struct interval *whole)
@@ -48,14 +48,15 @@ static slice_list list_slices(const struct profile *profile, const struct device
     slice_list slices = {0};
     array_each (task, &device->tasks)
         if (operator_of(profile, task))
-            array_push(&slices, (struct slice){{task->start, task_end(task)},
-                                               task_name(profile, task),
-                                               task->id.stream});
+            array_push(&slices, (struct drawn_slice){{task->start, task_end(task)},
+                                                     task_name(profile, task),
+                                                     task->id.stream});
     array_each (collective, &device->collectives)
-        array_push(&slices, (struct slice){collective->span,
-                                           collective->op_type != TEXT_NA ? collective->op_type
-                                                                          : collective->name,
-                                           -1});
+        array_push(&slices,
+                   (struct drawn_slice){collective->span,
+                                        collective->op_type != TEXT_NA ? collective->op_type
+                                                                       : collective->name,
+                                        -1});
     array_each (slice, &slices)
         widen(whole, slice->span);
     array_sort(&slices, longer);
@@ -71,7 +72,7 @@ static void put_slices(struct json *json, const struct profile *profile, const s
     json_unsigned(json, "total_slices", slices->count);
     json_begin_array(json, "slices");
     for (uint32_t i = 0; i < MIN(slices->count, MOST_SLICES); i++) {
-        const struct slice *slice = &slices->at[i];
+        const struct drawn_slice *slice = &slices->at[i];
         const text_id *name = map_element(&place_of_name, slice->name, &names, slice->name);
         json_begin_array(json, NULL);
         json_microseconds(json, NULL, slice->span.start - origin);

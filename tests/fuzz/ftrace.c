@@ -11,7 +11,7 @@ void fuzz_ftrace(const struct trial *trial)
     struct stalls stalls = {0};
     if (is_folder(found.path) && load_profile(&profile, &found) &&
         !diagnostics_reach(&profile.diagnostics, SEVERITY_ERROR))
-        add_stalls(&stalls, &profile, &(struct alignment){0});
+        add_stalls(&stalls, &profile, &(struct trace_alignment){0});
     options.stalls = stalls.captures ? &stalls : NULL;
 
     struct host_analysis analysis;

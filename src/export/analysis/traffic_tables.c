@@ -4,20 +4,20 @@
 #include "export/analysis/traffic_json.h"
 
 /* Where one collective's rows go. */
-struct rows {
+struct traffic_rows {
     struct database *db;
     const char *name, *group;
     const struct collective_group *step; /* or NULL */
 };
 
-static struct database *begin_row(const struct rows *rows)
+static struct database *begin_row(const struct traffic_rows *rows)
 {
     db_text(rows->db, rows->name);
     db_text(rows->db, rows->group);
     return rows->db;
 }
 
-static void end_row(const struct rows *rows)
+static void end_row(const struct traffic_rows *rows)
 {
     if (!rows->step)
         return;
@@ -33,7 +33,7 @@ static void db_volume(struct database *db, enum channel channel, const struct vo
     db_real(db, round_to(gigabytes_per_second(volume), 4));
 }
 
-static void put_times(const struct rows *rows, const struct traffic *traffic)
+static void put_times(const struct traffic_rows *rows, const struct traffic *traffic)
 {
     const double times[] = {traffic->elapsed, traffic->transit, traffic->wait,
                             traffic->synchronization, idle_time(traffic)};
@@ -44,7 +44,7 @@ static void put_times(const struct rows *rows, const struct traffic *traffic)
     end_row(rows);
 }
 
-static void put_packets(const struct rows *rows, const struct traffic *traffic,
+static void put_packets(const struct traffic_rows *rows, const struct traffic *traffic,
                         const struct packet_class *packets)
 {
     const struct volume *all = &traffic->channels[packets->channel];
@@ -56,7 +56,7 @@ static void put_packets(const struct rows *rows, const struct traffic *traffic,
     end_row(rows);
 }
 
-static void put_bandwidths(const struct rows *rows, const struct traffic *traffic)
+static void put_bandwidths(const struct traffic_rows *rows, const struct traffic *traffic)
 {
     array_each (packets, &traffic->packets)
         put_packets(rows, traffic, packets);
@@ -64,7 +64,7 @@ static void put_bandwidths(const struct rows *rows, const struct traffic *traffi
         put_packets(rows, traffic, &(struct packet_class){.channel = CHANNEL_SDMA});
 }
 
-static void put_link(const struct rows *rows, const struct link_load *link)
+static void put_link(const struct traffic_rows *rows, const struct link_load *link)
 {
     db_integer(begin_row(rows), link->source);
     db_integer(rows->db, link->destination);
@@ -72,7 +72,7 @@ static void put_link(const struct rows *rows, const struct link_load *link)
     end_row(rows);
 }
 
-static void put_links(const struct rows *rows, const struct traffic *traffic)
+static void put_links(const struct traffic_rows *rows, const struct traffic *traffic)
 {
     array_each (link, &traffic->links)
         put_link(rows, link);
@@ -80,7 +80,7 @@ static void put_links(const struct rows *rows, const struct traffic *traffic)
 
 static void put_each(struct database *db, const struct profile *profile,
                      const struct device *device, const collective_groups *groups,
-                     void (*put)(const struct rows *rows, const struct traffic *traffic))
+                     void (*put)(const struct traffic_rows *rows, const struct traffic *traffic))
 {
     for (uint32_t g = 0; g < (groups ? groups->count : 1); g++) {
         const struct collective_group *step = groups ? &groups->at[g] : NULL;
@@ -90,8 +90,8 @@ static void put_each(struct database *db, const struct profile *profile,
                 &device->collectives.at[step ? step->collectives.at[i] : i];
             struct traffic traffic = {0};
             add_traffic(&traffic, profile, device, collective);
-            put(&(struct rows){db, profile_text(profile, collective->name),
-                               profile_text(profile, collective->request.group_hash), step},
+            put(&(struct traffic_rows){db, profile_text(profile, collective->name),
+                                       profile_text(profile, collective->request.group_hash), step},
                 &traffic);
             traffic_release(&traffic);
         }
@@ -135,7 +135,8 @@ void write_ranked_links(struct database *db, const struct profile *profile,
     array_each (step, groups) {
         ranked_links links = rank_links(profile, device, step);
         array_each (link, &links) {
-            put_link(&(struct rows){db, link->name, profile_text(profile, link->group_hash), step},
+            put_link(&(struct traffic_rows){db, link->name, profile_text(profile, link->group_hash),
+                                            step},
                      &link->load);
             db_text(db,
                     link->collective == NO_INDEX ? "" : profile_text(profile, link->collective));

@@ -55,3 +55,33 @@ static void plan_perfetto(const struct exporter *exporter, document_list *docume
 const struct text_output TIMELINE = {"timeline", plan, NO_EVENTS};
 const struct text_output TRACE_VIEW = {"trace_view", plan_trace_view, NO_EVENTS};
 const struct text_output PERFETTO = {"perfetto", plan_perfetto, NO_EVENTS};
+
+const struct layer_switch LAYER_SWITCHES[] = {
+    {"ascend", "Ascend Hardware"},
+    {"acc_pmu", "Acc PMU"},
+    {"cann", "CANN"},
+    {"ddr", "DDR"},
+    {"stars_chip_trans", "Stars Chip Trans"},
+    {"hbm", "HBM"},
+    {"communication", "Communication"},
+    {"hccs", "HCCS"},
+    {"os_runtime_api", "OS Runtime API"},
+    {"network_usage", "Network Usage"},
+    {"disk_usage", "Disk Usage"},
+    {"memory_usage", "Memory Usage"},
+    {"cpu_usage", "CPU Usage"},
+    {"msproftx", "Marks"},
+    {"npu_mem", "NPU MEM"},
+    {"overlap_analyse", "Overlap Analysis"},
+    {"pcie", "PCIe"},
+    {"sio", "SIO"},
+    {"stars_soc", "Stars Soc Info"},
+    {"step_trace", "Step Trace"},
+    {"freq", "AI Core Freq"},
+    {"llc", "LLC"},
+    {"nic", "NIC"},
+    {"roce", "RoCE"},
+    {"qos", "QoS"},
+    {"device_tx", "Device Marks"},
+    {0},
+};

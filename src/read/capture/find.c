@@ -9,7 +9,7 @@
 #include "io/walk.h"
 #include "read/capture/run.h"
 
-struct search {
+struct capture_search {
     struct walk walk;
     struct interner relatives;
     capture_list *found;
@@ -54,7 +54,8 @@ bool is_capture_part(const char *path, const char *name)
 }
 
 /* Captures from different paths must not share a place in an output folder. */
-static const char *unique_relative(struct search *search, const char *path, const char *relative)
+static const char *unique_relative(struct capture_search *search, const char *path,
+                                   const char *relative)
 {
     const char *slash = *relative ? NULL : strrchr(resolved_path(path), '/');
     if (!*relative)
@@ -76,7 +77,7 @@ static bool holds_operators(const char *path)
 }
 
 /* Gives a run the captures directly in it, among those found from `first` on. */
-static void adopt_captures(struct search *search, const char *path, const char *relative,
+static void adopt_captures(struct capture_search *search, const char *path, const char *relative,
                            uint32_t first)
 {
     const char *inside = path_join(path, "x");
@@ -102,7 +103,7 @@ static void adopt_captures(struct search *search, const char *path, const char *
     }
 }
 
-static void report_broken_parts(const struct search *search, const char *path,
+static void report_broken_parts(const struct capture_search *search, const char *path,
                                 const name_list *names)
 {
     uint32_t id;
@@ -111,7 +112,8 @@ static void report_broken_parts(const struct search *search, const char *path,
             report_broken_link(&search->walk, path_join(path, *name));
 }
 
-static void search_folder(struct search *search, const char *path, // NOLINT(misc-no-recursion)
+static void search_folder(struct capture_search *search,
+                          const char *path, // NOLINT(misc-no-recursion)
                           const char *relative, unsigned depth)
 {
     name_list names = {0};
@@ -158,7 +160,7 @@ static const char *widen_to_capture(const char *path)
 void find_captures(const name_list *paths, bool are_required, capture_list *found,
                    diagnostic_list *diagnostics)
 {
-    struct search search = {.found = found, .walk.diagnostics = diagnostics};
+    struct capture_search search = {.found = found, .walk.diagnostics = diagnostics};
     array_each (path, paths) {
         const char *problem = access(located(*path), F_OK) != 0 ? system_error(errno)
                               : !is_folder(*path)               ? "neither a folder nor an archive"

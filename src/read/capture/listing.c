@@ -13,7 +13,7 @@
 /* Each device is linked against all of the host's records. */
 enum { MOST_DEVICES = 64 };
 
-struct entry {
+struct listed_name {
     const char *stem;
     bool is_static, is_sliced;
     struct slice slice;
@@ -28,11 +28,12 @@ static bool cut_suffix(char *text, const char *suffix)
 }
 
 /* [aging.|unaging.]STEM[.DEVICE].slice_N[.done] */
-static struct entry parse_name(const struct folder *folder, const char *data, const char *name)
+static struct listed_name parse_name(const struct folder *folder, const char *data,
+                                     const char *name)
 {
     static const char SLICE[] = ".slice_";
     char *file = format_text("%s", name);
-    struct entry entry = {.slice = {.name = file, .has_done = cut_suffix(file, ".done")}};
+    struct listed_name entry = {.slice = {.name = file, .has_done = cut_suffix(file, ".done")}};
     char *stem = format_text("%s", file), *last = strrchr(stem, '.');
     entry.is_sliced = last && starts_with(last, SLICE) &&
                       parse_unsigned(last + strlen(SLICE), &entry.slice.number);
@@ -52,13 +53,13 @@ static struct entry parse_name(const struct folder *folder, const char *data, co
     return entry;
 }
 
-static int compare_streams(const struct entry *a, const struct entry *b)
+static int compare_streams(const struct listed_name *a, const struct listed_name *b)
 {
     int order = strcmp(a->stem, b->stem);
     return order ? order : (b->is_static - a->is_static) * 2 + (b->is_sliced - a->is_sliced);
 }
 
-DEFINE_ORDER(entry_before, struct entry,
+DEFINE_ORDER(entry_before, struct listed_name,
              compare_streams(a, b) ? compare_streams(a, b) < 0 : a->slice.number < b->slice.number)
 
 static void list_streams(struct folder *folder, diagnostic_list *diagnostics)
@@ -69,7 +70,7 @@ static void list_streams(struct folder *folder, diagnostic_list *diagnostics)
     if (error && error != ENOENT) /* archives drop empty folders */
         diagnose(diagnostics, SEVERITY_WARNING, path_join(folder->name, "data"),
                  format_text("%s; its records are missing", file_problem(error)));
-    ARRAY(struct entry) entries = {0};
+    ARRAY(struct listed_name) entries = {0};
     array_each (name, &names)
         if (!ends_with(*name, ".complete")) /* the vendor's exporter leaves these */
             array_push(&entries, parse_name(folder, data, *name));

@@ -6,7 +6,7 @@
 #include "read/capture/find.h"
 
 /* A metadata file, and the keys without which it is of no use. */
-struct document {
+struct metadata_file {
     const char *name;
     bool has_suffix, is_json;
     const char *needs[2];
@@ -15,7 +15,7 @@ struct document {
 
 enum { INFO, SAMPLE, START, END, HOST_ANCHOR, DEVICE_ANCHOR, DOCUMENTS };
 
-static const struct document DOCUMENT[DOCUMENTS] = {
+static const struct metadata_file DOCUMENT[DOCUMENTS] = {
     [INFO] = {"info.json",
               true,
               true,
@@ -53,12 +53,12 @@ struct documents {
     const char *problem[DOCUMENTS];
 };
 
-static const char *document_name(const struct folder *folder, const struct document *document)
+static const char *document_name(const struct folder *folder, const struct metadata_file *document)
 {
     return format_text("%s%s", document->name, document->has_suffix ? folder->suffix : "");
 }
 
-static const char *read_document(const struct folder *folder, const struct document *document,
+static const char *read_document(const struct folder *folder, const struct metadata_file *document,
                                  settings *into)
 {
     const char *path = path_join(folder->path, document_name(folder, document));

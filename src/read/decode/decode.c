@@ -70,7 +70,7 @@ static void run_decoder(void *jobs, size_t index)
         kind->finish(decoding);
 }
 
-static job_list plan_jobs(const struct capture *capture, struct decoding shared, enum turn turn)
+static job_list plan_jobs(const struct capture *capture, struct decoding shared, enum pass pass)
 {
     job_list jobs = {0};
     for (const struct kind *const *kind = KINDS; *kind; kind++) {
@@ -78,7 +78,7 @@ static job_list plan_jobs(const struct capture *capture, struct decoding shared,
             bool present = false;
             array_each (stream, &folder->streams)
                 present = present || kind_reads(*kind, shared.setup, folder, stream);
-            if (!present || (*kind)->turn != turn)
+            if (!present || (*kind)->pass != pass)
                 continue;
             shared.folder = folder;
             shared.device =
@@ -161,8 +161,8 @@ void decode_capture(struct capture *capture, struct setup *setup, struct texts *
     array_each (folder, &capture->folders)
         if (folder->device != NO_INDEX && !folder->device_anchored)
             anchor_to_first_task(folder, setup);
-    for (enum turn turn = TURN_FIRST; turn <= TURN_LAST; turn++) {
-        job_list jobs = plan_jobs(capture, shared, turn);
+    for (enum pass pass = PASS_FIRST; pass <= PASS_LAST; pass++) {
+        job_list jobs = plan_jobs(capture, shared, pass);
         parallel_for(jobs.count, run_decoder, &jobs);
         array_each (job, &jobs) {
             const struct decoding *done = &job->decoding;

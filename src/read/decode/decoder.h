@@ -44,7 +44,7 @@ enum side { ON_HOST = 1, ON_DEVICE = 2 };
 // clang-format on
 
 /* Kinds are read in three rounds, for those that need what others have read. */
-enum turn { TURN_FIRST = -1, TURN_MAIN, TURN_LAST };
+enum pass { PASS_FIRST = -1, PASS_MAIN, PASS_LAST };
 
 struct kind {
     const char *stems[2]; /* one that starts with * matches any name that ends so */
@@ -56,7 +56,7 @@ struct kind {
     void (*finish)(struct decoding *decoding);
     size_t state_bytes;
     bool (*applies)(const struct setup *setup, const struct folder *folder); /* NULL: always */
-    enum turn turn;
+    enum pass pass;
 };
 
 /* Ends with NULL. */
@@ -106,7 +106,7 @@ bool is_report(const uint8_t *record);
 static inline struct report_head read_report_head(struct cursor *in)
 {
     struct report_head head;
-    skip_bytes(in, 2);
+    skip_bytes(in, 2); /* REPORT_MARK */
     head.level = read_u16(in);
     head.type = read_u32(in);
     head.thread = read_u32(in);

@@ -74,10 +74,10 @@ DEFINE_ORDER(rank_before, struct ranked, a->key < b->key)
 static void name_collectives(struct gathering *gathering)
 {
     struct profile *profile = gathering->linker->profile;
-    struct place {
+    struct transfer_place {
         uint32_t call, number;
     };
-    ARRAY(struct place) places = {0};
+    ARRAY(struct transfer_place) places = {0};
     ARRAY(struct ranked) by_call = {0};
     struct map place_of_group = {0};
     struct buffer name = {0};
@@ -91,9 +91,9 @@ static void name_collectives(struct gathering *gathering)
         const char *base = profile_text(profile, collective->name);
         const char *group = profile_text(profile, collective->request.group_hash);
         uint32_t series = (strstr(base, "AicpuKernel") != NULL) + 2U * collective->fused;
-        struct place *place =
+        struct transfer_place *place =
             map_element(&place_of_group, pair_key(collective->request.group_hash, series), &places,
-                        (struct place){collective->call, 0});
+                        (struct transfer_place){collective->call, 0});
         place->number += place->call != collective->call;
         place->call = collective->call;
         collective->point_to_point = strcasestr(base, "send") || strcasestr(base, "receive");

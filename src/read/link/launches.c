@@ -9,7 +9,7 @@
  * this bounds the product for input that has very many of both. */
 enum { WORK_PER_RECORD = 64, FREE_WORK = 100000 };
 
-struct builder {
+struct launch_builder {
     struct describer describer;
     struct note_index contexts, ranges, movements, requests;
     struct acl_graphs graphs;
@@ -17,7 +17,7 @@ struct builder {
     struct imbalance undescribed_in_graphs;
 };
 
-static void add_launch(struct builder *builder, struct launch launch, uint32_t context)
+static void add_launch(struct launch_builder *builder, struct launch launch, uint32_t context)
 {
     struct linker *linker = builder->describer.linker;
     launch.id.context = (uint16_t)MIN(context, NO_CONTEXT);
@@ -28,7 +28,7 @@ static void add_launch(struct builder *builder, struct launch launch, uint32_t c
     array_push(&linker->profile->launches, launch);
 }
 
-static void plan_collective(struct builder *builder, uint32_t node_call)
+static void plan_collective(struct launch_builder *builder, uint32_t node_call)
 {
     struct describer *describer = &builder->describer;
     struct linker *linker = describer->linker;
@@ -47,7 +47,7 @@ static void plan_collective(struct builder *builder, uint32_t node_call)
 }
 
 /* One task, or an FFTS+ graph with a context for each. */
-static void add_communication(struct builder *builder, struct launch launch,
+static void add_communication(struct launch_builder *builder, struct launch launch,
                               struct enclosing around)
 {
     struct linker *linker = builder->describer.linker;
@@ -75,8 +75,8 @@ static void add_communication(struct builder *builder, struct launch launch,
     add_launch(builder, whole, NO_CONTEXT);
 }
 
-static void add_operator(struct builder *builder, struct launch launch, const struct track *track,
-                         struct enclosing around, unsigned traits)
+static void add_operator(struct launch_builder *builder, struct launch launch,
+                         const struct track *track, struct enclosing around, unsigned traits)
 {
     struct describer *describer = &builder->describer;
     struct note_range contexts = {0};
@@ -110,7 +110,8 @@ static bool launches_operator(const struct profile *profile, struct task_nature 
            (nature.launch_flags & LAUNCH_FFTS && around.communication == NO_INDEX);
 }
 
-static void add_track(struct builder *builder, const struct track *track, struct enclosing around)
+static void add_track(struct launch_builder *builder, const struct track *track,
+                      struct enclosing around)
 {
     struct describer *describer = &builder->describer;
     struct linker *linker = describer->linker;
@@ -206,7 +207,7 @@ static void index_one_list(void *context, size_t i)
                                        all->lists[i].list, all->lists[i].level);
 }
 
-static void start_builder(struct builder *builder, struct indexing *indexing)
+static void start_builder(struct launch_builder *builder, struct indexing *indexing)
 {
     struct linker *linker = indexing->linker;
     struct texts *texts = &linker->profile->texts;
@@ -250,7 +251,7 @@ void make_launches(struct linker *linker)
 {
     struct profile *profile = linker->profile;
     struct records *records = linker->records;
-    struct builder builder = {.describer.linker = linker, .graphs.records = records};
+    struct launch_builder builder = {.describer.linker = linker, .graphs.records = records};
     struct indexing indexing = {linker,
                                 {{&builder.movements, &records->movements, LEVEL_COMMUNICATION},
                                  {&builder.describer.tensors, &records->tensors, LEVEL_NODE},

@@ -9,14 +9,14 @@ struct replay {
     bool is_taken, is_followed;
 };
 
-struct matching {
+struct replay_matching {
     ARRAY(struct replay) replays; /* those that have started so far */
     uint32_t oldest_free;
     struct map last_of_stream, current_of_graph;
     uint32_t *replay_of_launch; /* the last one in which it ran */
 };
 
-static bool is_free(const struct matching *matching, uint32_t index, instant time)
+static bool is_free(const struct replay_matching *matching, uint32_t index, instant time)
 {
     const struct replay *replay = &matching->replays.at[index];
     return !replay->is_taken && replay->end >= time &&
@@ -24,7 +24,7 @@ static bool is_free(const struct matching *matching, uint32_t index, instant tim
 }
 
 /* A graph is mostly started from the same stream as before. */
-static uint32_t take_replay(struct matching *matching, uint32_t before, instant time)
+static uint32_t take_replay(struct replay_matching *matching, uint32_t before, instant time)
 {
     uint32_t found = before == NO_INDEX
                          ? NO_INDEX
@@ -42,7 +42,7 @@ static uint32_t take_replay(struct matching *matching, uint32_t before, instant 
 }
 
 /* A graph stays in one replay until that ends or, where no end was logged, until a task repeats. */
-static uint32_t replay_of(struct matching *matching, const struct task *task,
+static uint32_t replay_of(struct replay_matching *matching, const struct task *task,
                           const struct launch *launch)
 {
     bool has_model = launch->model != NO_MODEL;
@@ -57,7 +57,7 @@ static uint32_t replay_of(struct matching *matching, const struct task *task,
     return matching->replay_of_launch[task->launch] = current;
 }
 
-static void note_follower(struct matching *matching, const struct profile *profile,
+static void note_follower(struct replay_matching *matching, const struct profile *profile,
                           const struct task *task)
 {
     uint32_t last = map_get(&matching->last_of_stream, task->id.stream);
@@ -74,7 +74,7 @@ void link_replays(const struct profile *profile, struct device *device)
     text_id execute =
         find_interned(&profile->texts.table, "MODEL_EXECUTE", strlen("MODEL_EXECUTE"));
     uint8_t *runs = memory_zeroed(profile->launches.count, 1);
-    struct matching matching = {0};
+    struct replay_matching matching = {0};
     array_each (task, &device->tasks)
         runs[task->launch] = runs[task->launch] ? 2 : 1;
     array_each (task, &device->tasks) {

@@ -3,7 +3,7 @@
 #include "base/sort.h"
 
 static int64_t on_trace_clock(instant time, const struct profile *profile,
-                              const struct alignment *alignment)
+                              const struct trace_alignment *alignment)
 {
     __int128 shifted = (__int128)time - profile->setup.boot + alignment->offset;
     int64_t latest = LATEST_SECOND * NS_PER_SECOND;
@@ -11,7 +11,7 @@ static int64_t on_trace_clock(instant time, const struct profile *profile,
 }
 
 static struct stall stall_of(const struct profile *profile, const struct device *device,
-                             const struct gap *gap, const struct alignment *alignment)
+                             const struct gap *gap, const struct trace_alignment *alignment)
 {
     struct stall stall = {
         .span = {on_trace_clock(gap->span.start + device->clock_offset, profile, alignment),
@@ -34,7 +34,7 @@ static struct stall stall_of(const struct profile *profile, const struct device 
 }
 
 void add_stalls(struct stalls *stalls, const struct profile *profile,
-                const struct alignment *alignment)
+                const struct trace_alignment *alignment)
 {
     struct interval span = {on_trace_clock(profile->setup.span.start, profile, alignment),
                             on_trace_clock(profile->setup.span.end, profile, alignment)};

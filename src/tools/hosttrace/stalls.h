@@ -54,14 +54,14 @@ struct stalls {
     struct interval span; /* of the captures */
 };
 
-struct alignment {
+struct trace_alignment {
     int64_t offset;       /* ns by which the trace's clock is ahead of CLOCK_MONOTONIC_RAW */
     struct map trace_pid; /* by the capture's thread id, where they differ */
 };
 
 /* Copies what it keeps. */
 void add_stalls(struct stalls *stalls, const struct profile *profile,
-                const struct alignment *alignment);
+                const struct trace_alignment *alignment);
 /* Call after the last add_stalls, and before the replay. */
 void watch_stalls(struct machine *machine, struct stalls *stalls);
 

@@ -21,7 +21,7 @@ static void read_changes(struct decoding *decoding, struct cursor in)
     level_list *changes =
         quantity == MHZ ? &decoding->device->frequencies : (level_list *)decoding->state + quantity;
     while (entries--) {
-        /* A ring that may reach back to the card's boot, so these times never end a capture. */
+        /* A ring that may reach back to the device's boot, so these times never end a capture. */
         instant time = clock_instant(&decoding->folder->device_counter, read_u64(&in));
         uint32_t value = read_u32(&in);
         skip_bytes(&in, 4); /* reserved */

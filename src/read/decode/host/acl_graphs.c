@@ -110,4 +110,4 @@ const struct kind CAPTURED_OPERATORS_PADDED = {
     .loss = "kernels of ACL graphs are named after their binaries",
     .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
     .read_record = read_operator,
-    .turn = TURN_LAST};
+    .pass = PASS_LAST};

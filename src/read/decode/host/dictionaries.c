@@ -38,9 +38,9 @@ const struct kind NAME_DICTIONARY = {.stems = {"additional.hash_dic"},
                                      .sides = ON_HOST,
                                      .loss = "operator names are shown as numbers",
                                      .read_line = read_name,
-                                     .turn = TURN_FIRST};
+                                     .pass = PASS_FIRST};
 const struct kind TYPE_DICTIONARY = {.stems = {"additional.type_info_dic"},
                                      .sides = ON_HOST,
                                      .loss = "API names and task types are shown as numbers",
                                      .read_line = read_type,
-                                     .turn = TURN_FIRST};
+                                     .pass = PASS_FIRST};

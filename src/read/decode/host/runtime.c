@@ -79,4 +79,4 @@ const struct kind STREAM_EXPANSION = {.stems = {"compact.expand_stream_spec"},
                                       .loss = "the layout of stream ids is taken from the task log",
                                       .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
                                       .read_record = read_expansion,
-                                      .turn = TURN_FIRST};
+                                      .pass = PASS_FIRST};
