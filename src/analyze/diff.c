@@ -32,9 +32,15 @@ struct pairing {
 
 struct method {
     bool by_step, by_shape, of_tuning;
+    bool by_iteration; /* some steps are inferred, and kernel time is gated as it is without any */
     bool with_outside_idle; /* one side cannot tell start-up and teardown from the rest */
     struct gates gates;
 };
+
+static bool gates_step_time(const struct method *method)
+{
+    return method->by_step && !method->by_iteration;
+}
 
 static double growth(const double time[SIDES])
 {
@@ -55,9 +61,11 @@ static void add_rank(struct pairing *pairing, const struct method *method, enum 
         const struct rank_step *step = method->by_step ? &rank->steps.at[i] : &rank->whole;
         for (enum share share = 0; share <= SHARE_IDLE; share++)
             pairing->totals[share][side] += step->time[share] * weight;
-        pairing->totals[GATED][side] +=
-            (method->by_step ? step_duration(step) : rank->kernel_us) * weight;
+        if (gates_step_time(method))
+            pairing->totals[GATED][side] += step_duration(step) * weight;
     }
+    if (!gates_step_time(method))
+        pairing->totals[GATED][side] += rank->kernel_us * weight;
     if (method->with_outside_idle && !method->by_step)
         pairing->totals[SHARE_IDLE][side] += rank->outside_idle_us * weight;
     pairing->totals[KERNELS][side] += rank->kernel_us * weight;
@@ -145,7 +153,7 @@ static void pair_ranks(struct comparison *comparison, const rank_list *sides[SID
                 .rank = base->at[i].number_is_made_up && base->count == 1 ? NO_RANK : was};
             add_rank(&pairing, &comparison->method, BASE, &base->at[i], 1);
             add_rank(&pairing, &comparison->method, NEW, &new->at[j], 1);
-            if (comparison->method.by_step)
+            if (gates_step_time(&comparison->method))
                 allow_for_clock_offset(&pairing, &base->at[i], &new->at[j]);
             take_pairing(comparison, &pairing);
         }
@@ -171,13 +179,17 @@ static struct method choose_method(const rank_list *sides[SIDES], const struct t
                                    name_list *warnings)
 {
     bool stepped[SIDES] = {true, true}, shaped[SIDES] = {false, false};
-    bool with_outside_idle = false;
+    double launches[SIDES] = {0, 0};
+    bool with_outside_idle = false, inferred = false;
     for (enum side side = 0; side < SIDES; side++) {
         array_each (rank, sides[side]) {
             stepped[side] &= rank->steps.count > 0;
+            inferred |= rank->has_inferred_steps;
             with_outside_idle |= rank->is_first_baseline || rank->source == FROM_FRAMEWORK_FILES;
-            array_each (op, &rank->operators)
+            array_each (op, &rank->operators) {
                 shaped[side] |= op->shape != TEXT_NA;
+                launches[side] += op->count;
+            }
         }
     }
     const struct rank *base = sides[BASE]->at, *new = sides[NEW]->at;
@@ -192,7 +204,7 @@ static struct method choose_method(const rank_list *sides[SIDES], const struct t
                 "the sides cannot be compared fairly: only the %s one was profiled at level 0, "
                 "which has less overhead and no shapes",
                 base->level ? "new" : "base"));
-    if (stepped[BASE] != stepped[NEW])
+    if (stepped[BASE] != stepped[NEW] && !(inferred && launches[BASE] == launches[NEW]))
         array_push(warnings,
                    format_text("only the %s side has steps, so total kernel time is compared",
                                stepped[BASE] ? "base" : "new"));
@@ -209,6 +221,7 @@ static struct method choose_method(const rank_list *sides[SIDES], const struct t
                                          first == BASE ? "base" : "new"));
     }
     return (struct method){.by_step = by_step,
+                           .by_iteration = by_step && inferred,
                            .by_shape = shaped[BASE] && shaped[NEW],
                            .of_tuning = base->source == FROM_TUNING,
                            .with_outside_idle = with_outside_idle};
@@ -286,9 +299,10 @@ static void write_verdict(struct diff *diff, const struct comparison *comparison
                     diff->failed                                                         ? "FAIL: "
                     : isnan(method->gates.whole) && isnan(method->gates.single_operator) ? ""
                                                                                          : "PASS: ",
-                    method->by_step     ? "Time per step"
-                    : method->of_tuning ? "Duration"
-                                        : "Total kernel time",
+                    method->by_iteration ? "Kernel time per inferred iteration"
+                    : method->by_step    ? "Time per step"
+                    : method->of_tuning  ? "Duration"
+                                         : "Total kernel time",
                     diff->base_us, diff->new_us, diff->change_percent,
                     comparison->pairings > 1 ? format_text(" on rank %" PRId64 ", the worst of %u",
                                                            diff->rank, comparison->pairings)
@@ -299,7 +313,8 @@ static void write_verdict(struct diff *diff, const struct comparison *comparison
     if (failing)
         array_push(verdict, format_text("%s grew by more than %g%%.", counted(failing, "operator"),
                                         method->gates.single_operator));
-    if (whole_fails && method->by_step && 2 * growth(totals[SHARE_IDLE]) > growth(totals[GATED]))
+    if (whole_fails && gates_step_time(method) &&
+        2 * growth(totals[SHARE_IDLE]) > growth(totals[GATED]))
         array_push(verdict,
                    "Most of the growth is idle time, so look at the host before the kernels.");
     name_culprits(diff, &comparison->merged.changes, texts, whole_fails);
@@ -329,12 +344,14 @@ struct diff compare_jobs(const struct job *base, const struct job *new, struct g
         add_table(&diff.answer, "totals", method->by_step ? "Totals, per step" : "Totals",
                   "part,base_us,new_us,change_us,change_percent");
     for (size_t part = 0; part < TOTALS && !method->of_tuning; part++) {
-        if (part == GATED && !method->by_step)
+        if (part == GATED && !gates_step_time(method))
             continue;
         add_text(totals, PARTS[part]);
         add_times(totals, comparison.worst.totals[part]);
     }
-    diff.metric = method->by_step ? "step_us" : method->of_tuning ? "duration_us" : "kernel_us";
+    diff.metric = gates_step_time(method) ? "step_us"
+                  : method->of_tuning     ? "duration_us"
+                                          : "kernel_us";
     diff.base_us = comparison.worst.totals[GATED][BASE];
     diff.new_us = comparison.worst.totals[GATED][NEW];
     diff.change_percent = percent(comparison.worst.totals[GATED]);

@@ -93,7 +93,7 @@ static void widen_to_all_streams(index_array *bounds, const index_array *places,
     uint32_t usual_end = last + (last - bounds->at[0] + turns - 2) / (turns - 1);
     uint32_t latest = end < places->count ? places->at[end] : all;
     bounds->at[turns] = MAX(places->at[end - 1] + 1, MIN(usual_end, latest));
-    if (2 * (uint64_t)(bounds->at[turns] - bounds->at[0]) < all)
+    if (4 * (uint64_t)(bounds->at[turns] - bounds->at[0]) < 3 * (uint64_t)all)
         bounds->count = 0;
 }
 

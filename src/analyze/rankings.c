@@ -1,6 +1,7 @@
 #include "analyze/rankings.h"
 
 #include "analyze/kernel_types.h"
+#include "analyze/pipes.h"
 #include "base/sort.h"
 
 #define FIGURES "count,total_us,share_percent,mean_us,median_us,p95_us,max_us"
@@ -126,65 +127,6 @@ static const text_id *name_shapes(const struct profile *profile, struct interner
     return ids;
 }
 
-/* The time of each pipe, and after those the ratio of each. */
-static struct metric_plan only_pipes(const struct metric_plan *all)
-{
-    struct metric_plan pipes = {{0}, all->separate_cores, all->coarse_core_time};
-    index_array ratios = {0};
-    array_each (column, &all->columns) {
-        const char *name = column->metric->name;
-        if (!ends_with(name, "_time"))
-            continue;
-        int ratio =
-            find_metric(all, column->core,
-                        format_text("%.*s_ratio", (int)(strlen(name) - strlen("_time")), name));
-        if (ratio < 0)
-            continue;
-        array_push(&pipes.columns, *column);
-        array_push(&ratios, (uint32_t)ratio);
-    }
-    array_each (ratio, &ratios)
-        array_push(&pipes.columns, all->columns.at[*ratio]);
-    return pipes;
-}
-
-/* A pipe's time needs the block count. Without it, the task's duration stands for the core's. */
-static bool measure_pipes(const struct profile *profile, const struct metric_plan *pipes,
-                          const struct device *device, const struct task *task,
-                          double busy[MOST_METRICS])
-{
-    uint32_t count = pipes->columns.count / 2;
-    bool has_times = false;
-    if (!count || !task_metrics(profile, pipes, device, task, busy))
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        has_times |= busy[i] > 0;
-    for (uint32_t i = 0; i < count; i++) {
-        double time = has_times ? busy[i] : busy[count + i] * (double)task->duration / PS_PER_NS;
-        busy[i] = time > 0 ? time : 0;
-    }
-    return true;
-}
-
-/* The pipe that was busy longest, as in aic_mac. */
-static void add_pipe(struct table *table, const struct metric_plan *plan, const double *busy)
-{
-    const struct metric_column *busiest = NULL;
-    double longest = 0;
-    for (uint32_t i = 0; busy && i < plan->columns.count / 2; i++) {
-        if (busy[i] > longest) {
-            busiest = &plan->columns.at[i];
-            longest = busy[i];
-        }
-    }
-    if (busiest)
-        add_text(table, format_text("%s%.*s", core_prefix(plan, busiest->core),
-                                    (int)(strlen(busiest->metric->name) - strlen("_time")),
-                                    busiest->metric->name));
-    else
-        add_none(table);
-}
-
 enum grouping { BY_NAME, BY_TYPE, BY_SHAPE, GROUPINGS };
 
 /* The rows in which a kernel counts when it runs on one kind of core. */
@@ -240,7 +182,7 @@ static void add_kernels(struct kernel_rankings *all, const struct device *device
         uint64_t key = pair_key(launch_of(profile, task)->kernel, task_class(profile, task));
         const struct rows *rows =
             map_element(&all->rows_of_kernel, key, &all->rows, find_rows(all, task));
-        bool has_pipes = with_pipes && measure_pipes(profile, &all->pipes, device, task, busy);
+        bool has_pipes = with_pipes && measure_busy_pipes(profile, &all->pipes, device, task, busy);
         for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++) {
             struct entry *entry = &all->by[grouping].entries.at[rows->of[grouping]];
             /* As op_summary prints it, so that sums of that file agree. */
@@ -274,7 +216,7 @@ static void fill_operators(struct table *table, struct kernel_rankings *all, enu
         if (grouping == BY_SHAPE)
             add_shape(table, &all->shapes, all->shape_of[kernel->inputs]);
         add_figures(table, ranking, entry);
-        add_pipe(table, &all->pipes, entry->busy);
+        add_if_given(table, busiest_pipe(&all->pipes, entry->busy));
         add_if_given(table, entry->core);
         if (grouping == BY_TYPE)
             add_if_given(table, kernel->op_type != TEXT_NA     ? "record"

@@ -364,7 +364,9 @@ static bool is_convincing(const struct trial *trial)
         return true;
     double of_weight =
         share_of_weight(trial->sequence, trial->turns.at[0].start, array_last(&trial->turns)->end);
-    return (of_count >= 0.6 && of_weight >= 0.5) || (turns >= MANY_TURNS && of_weight >= 0.9);
+    bool is_plain = turns >= MANY_TURNS || (turns > 2 && likeness == 1);
+    return (of_count >= (is_plain ? 0.6 : 0.75) && of_weight >= 0.5) ||
+           (turns >= MANY_TURNS && of_weight >= 0.9);
 }
 
 /* Symbols that occur once a turn. With few turns, only the very same distance is no chance. */

@@ -66,8 +66,9 @@ bool outputs_have_steps(const struct profile *profile)
 {
     /* In graph mode, MindSpore's steps are known only to the device. */
     array_each (device, &profile->devices)
-        if (device->numbered_steps.count && (device->step_source == STEPS_OF_FRAMEWORK ||
-                                             profile->framework.kind == FRAMEWORK_MINDSPORE))
+        if (device->numbered_steps.count && device->step_source != STEPS_INFERRED &&
+            (device->step_source == STEPS_OF_FRAMEWORK ||
+             profile->framework.kind == FRAMEWORK_MINDSPORE))
             return true;
     return false;
 }

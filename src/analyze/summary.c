@@ -6,6 +6,7 @@
 #include "analyze/description.h"
 #include "analyze/exchanges.h"
 #include "analyze/gaps.h"
+#include "analyze/inferred_steps.h"
 #include "analyze/rankings.h"
 #include "analyze/steps.h"
 #include "base/parallel.h"
@@ -157,10 +158,11 @@ static void work_out(void *context, size_t part)
     }
 }
 
-static struct summary summarize_device(const struct profile *profile, const struct device *given,
+static struct summary summarize_device(const struct profile *profile, struct device *given,
                                        const char *path, size_t most_gaps)
 {
     const struct device *device = given ? given : &(struct device){0};
+    const char *step_note = given ? infer_steps(profile, given) : NULL;
     step_list steps = device->numbered_steps;
     struct parts parts = {profile, device, .most_gaps = most_gaps};
     parallel_for(PARTS, work_out, &parts);
@@ -170,7 +172,8 @@ static struct summary summarize_device(const struct profile *profile, const stru
         "captures",
         "rank,kernels,kernel_us,collectives,step_count,step_us," SHARE_COLUMNS
         ",host_late_us,path,status,host,device,chip,level,stage,world_size,window,"
-        "startup_us,teardown_us,outside_free_us,clock_offset_us,step_source,unexplained_us");
+        "startup_us,teardown_us,outside_free_us,clock_offset_us,step_source,unexplained_us,"
+        "step_note");
     struct table *step_table = list_steps(profile, device, &parts.work, exchanges.waited_in_step);
     double in_steps = 0;
     int64_t times[ACTIVITIES];
@@ -192,6 +195,7 @@ static struct summary summarize_device(const struct profile *profile, const stru
     add_duration(overview, device->clock_offset);
     add_if_given(overview, step_source_name(device->step_source));
     add_duration(overview, parts.unexplained);
+    add_if_given(overview, step_note);
     return (struct summary){{overview, step_table, operators.by_name, operators.by_type,
                              operators.by_shape, parts.calls, parts.collectives, parts.gaps,
                              exchanges.groups, exchanges.arrivals, exchanges.links,

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "analyze/inferred_steps.h"
 #include "analyze/intervals.h"
 #include "base/sort.h"
 
@@ -56,7 +57,10 @@ static const char *find_steps(const struct profile *profile, const struct window
 {
     uint64_t least = UINT64_MAX, most = 0;
     struct interval host = NO_SPAN, on_devices = NO_SPAN;
+    const char *why_none = "there are no kernels";
     array_each (device, &profile->devices) {
+        const char *finding = request->of_model ? NULL : infer_steps(profile, device);
+        why_none = finding ? finding : why_none;
         step_list steps =
             request->of_model ? model_steps(device, request->model) : device->numbered_steps;
         array_each (step, &steps) {
@@ -69,8 +73,9 @@ static const char *find_steps(const struct profile *profile, const struct window
         }
     }
     if (least > most)
-        return request->of_model ? "that model has no iteration here; --query=on lists the models"
-                                 : "the capture has no steps; try --time or --range";
+        return request->of_model
+                   ? "that model has no iteration here; --query=on lists the models"
+                   : format_text("the capture has no steps (%s); try --time or --range", why_none);
     if (on_devices.start > on_devices.end)
         return format_text("no such step: the capture has steps %" PRIu64 " to %" PRIu64, least,
                            most);

@@ -63,7 +63,7 @@ struct rank {
     bool number_is_made_up, is_partial;
     bool sends;             /* from point to point, as pipelines do */
     bool is_first_baseline; /* see analyze/first_baselines.h */
-    bool has_framework_steps, has_marked_steps;
+    bool has_framework_steps, has_marked_steps, has_inferred_steps;
     text_id capture; /* the path that its summary states */
     double kernel_us, clock_offset_us;
     double outside_idle_us; /* before and after its work; 0 where `whole` holds that too */

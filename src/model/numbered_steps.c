@@ -7,7 +7,8 @@ const char *step_source_name(enum step_source source)
     static const char *const NAMES[] = {[STEPS_NONE] = NULL,
                                         [STEPS_OF_FRAMEWORK] = "framework",
                                         [STEPS_MARKED] = "marks",
-                                        [STEPS_TIMED] = "device"};
+                                        [STEPS_TIMED] = "device",
+                                        [STEPS_INFERRED] = "inferred"};
     return NAMES[source];
 }
 

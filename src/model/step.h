@@ -25,8 +25,9 @@ struct step_phase {
 enum step_source {
     STEPS_NONE,
     STEPS_OF_FRAMEWORK,
-    STEPS_MARKED, /* pairs of marks, whose launches are known */
-    STEPS_TIMED,  /* spans of the device's time: a step holds whatever runs during it */
+    STEPS_MARKED,   /* pairs of marks, whose launches are known */
+    STEPS_TIMED,    /* spans of the device's time: a step holds whatever runs during it */
+    STEPS_INFERRED, /* from the repetition of its kernels; for answers, never for exported files */
 };
 
 /* NULL for STEPS_NONE. */

@@ -63,6 +63,16 @@ static void tell_steps(name_list *verdict, const summary_list *working)
         array_push(verdict, format_text("A step takes %s, over %s.",
                                         time_text(total(working, "step_us") / devices),
                                         counted(total(working, "step_count") / devices, "step")));
+    /* The other devices' notes are in their rows. */
+    array_each (summary, working) {
+        const struct cell *note = cell_named(summary->tables[SUMMARY_OVERVIEW], 0, "step_note");
+        if (note->type != CELL_TEXT)
+            continue;
+        array_push(verdict,
+                   format_text("No step marks: %s%s.",
+                               working->count > 1 ? "on the first such device, " : "", note->text));
+        break;
+    }
 }
 
 /* One pause, as for compiling after a first call, says nothing about the rest of the run. */

@@ -114,7 +114,8 @@ class Checks(Case):
         self.assertEqual([gap["duration_us"] for gap in summary["gaps"]], sorted(free, reverse=True)[:20])
 
         steps = export.rows("step_trace")
-        self.assertEqual([step["step"] for step in summary["steps"]], [int(row["Iteration ID"]) for row in steps])
+        marked = [] if summary["step_source"] == "inferred" else summary["steps"]
+        self.assertEqual([step["step"] for step in marked], [int(row["Iteration ID"]) for row in steps])
         for step, row in zip(summary["steps"], steps):
             length, end = Decimal(row["Iteration Time(us)"]), Decimal(row["Iteration End(us)"])
             on_cores, in_use = covered(computing, end - length, end), covered(busy, end - length, end)

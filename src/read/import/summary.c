@@ -90,6 +90,7 @@ static void read_span(struct reading *reading, const cJSON *capture, struct rank
     rank->clock_offset_us = amount_at(reading, capture, "clock_offset_us");
     rank->has_framework_steps = steps && same_text(steps, step_source_name(STEPS_OF_FRAMEWORK));
     rank->has_marked_steps = steps && same_text(steps, step_source_name(STEPS_MARKED));
+    rank->has_inferred_steps = steps && same_text(steps, step_source_name(STEPS_INFERRED));
 }
 
 static struct rank read_rank(struct reading *reading, const cJSON *capture)
