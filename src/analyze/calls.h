@@ -1,7 +1,6 @@
 /* API calls ranked by their time. */
 #pragma once
 
-#include "base/table.h"
 #include "model/profile.h"
 
 /* The rows of api_statistic, largest total first. `working_us` leaves out start-up and teardown. */

@@ -1,7 +1,6 @@
 /* What a capture is, what it holds and what is wrong with it: for `info` and the manifest. */
 #pragma once
 
-#include "base/table.h"
 #include "model/profile.h"
 
 /* "complete", "partial" or "failed". */

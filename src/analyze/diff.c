@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "analyze/first_baselines.h"
-#include "base/buffer.h"
 #include "base/sort.h"
 #include "base/words.h"
 
@@ -161,11 +160,10 @@ static void pair_ranks(struct comparison *comparison, const rank_list *sides[SID
         j += is <= was;
     }
     if (comparison->pairings < MAX(base->count, new->count) && base->count + new->count > 2)
-        array_push(warnings,
-                   format_text("the sides have other ranks (%u and %u, %u in common), so %s",
-                               base->count, new->count, comparison->pairings,
-                               comparison->pairings ? "only those in common are compared"
-                                                    : "their means are compared"));
+        say(warnings, "the sides have other ranks (%u and %u, %u in common), so %s", base->count,
+            new->count, comparison->pairings,
+            comparison->pairings ? "only those in common are compared"
+                                 : "their means are compared");
     if (comparison->pairings)
         return;
     struct pairing means = {.rank = NO_RANK};
@@ -194,20 +192,18 @@ static struct method choose_method(const rank_list *sides[SIDES], const struct t
     }
     const struct rank *base = sides[BASE]->at, *new = sides[NEW]->at;
     if (base->chip != new->chip && base->chip != TEXT_NA &&new->chip != TEXT_NA)
-        array_push(warnings, format_text("the sides cannot be compared fairly: the base ran on %s "
-                                         "and the new one on another chip, %s",
-                                         text_of(texts, base->chip), text_of(texts, new->chip)));
+        say(warnings,
+            "the sides cannot be compared fairly: the base ran on %s "
+            "and the new one on another chip, %s",
+            text_of(texts, base->chip), text_of(texts, new->chip));
     if (base->level != new->level && MIN(base->level, new->level) >= 0)
-        array_push(
-            warnings,
-            format_text(
-                "the sides cannot be compared fairly: only the %s one was profiled at level 0, "
-                "which has less overhead and no shapes",
-                base->level ? "new" : "base"));
+        say(warnings,
+            "the sides cannot be compared fairly: only the %s one was profiled at level 0, "
+            "which has less overhead and no shapes",
+            base->level ? "new" : "base");
     if (stepped[BASE] != stepped[NEW] && !(inferred && launches[BASE] == launches[NEW]))
-        array_push(warnings,
-                   format_text("only the %s side has steps, so total kernel time is compared",
-                               stepped[BASE] ? "base" : "new"));
+        say(warnings, "only the %s side has steps, so total kernel time is compared",
+            stepped[BASE] ? "base" : "new");
     if (base->window != new->window)
         array_push(warnings, "the sides cover different windows of their captures");
     bool by_step = stepped[BASE] && stepped[NEW];
@@ -215,10 +211,11 @@ static struct method choose_method(const rank_list *sides[SIDES], const struct t
     if (by_step && base->is_first_baseline != new->is_first_baseline &&
         !steps_match_first_rule(sides[first], sides[!first])) {
         by_step = false;
-        array_push(warnings, format_text("an earlier version saved the %s side, with steps that do "
-                                         "not hold the same work, so total kernel time is "
-                                         "compared; save it again to compare steps",
-                                         first == BASE ? "base" : "new"));
+        say(warnings,
+            "an earlier version saved the %s side, with steps that do "
+            "not hold the same work, so total kernel time is "
+            "compared; save it again to compare steps",
+            first == BASE ? "base" : "new");
     }
     return (struct method){.by_step = by_step,
                            .by_iteration = by_step && inferred,
@@ -279,7 +276,7 @@ static void name_culprits(struct diff *diff, const change_list *changes, const s
     if (diff->culprits.count > MOST_NAMED)
         put_format(&line, " and %u more", diff->culprits.count - MOST_NAMED);
     if (line.size)
-        array_push(&diff->answer.verdict, format_text("Culprits: %s.", buffer_text(&line)));
+        say(&diff->answer.verdict, "Culprits: %s.", buffer_text(&line));
 }
 
 static void write_verdict(struct diff *diff, const struct comparison *comparison,
@@ -293,33 +290,29 @@ static void write_verdict(struct diff *diff, const struct comparison *comparison
         failing += change->fails;
     bool whole_fails = diff->change_percent > method->gates.whole;
     diff->failed = whole_fails || failing;
-    array_push(
-        verdict,
-        format_text("%s%s went from %.3f to %.3f us (%+.2f%%)%s%s.",
-                    diff->failed                                                         ? "FAIL: "
-                    : isnan(method->gates.whole) && isnan(method->gates.single_operator) ? ""
-                                                                                         : "PASS: ",
-                    method->by_iteration ? "Kernel time per inferred iteration"
-                    : method->by_step    ? "Time per step"
-                    : method->of_tuning  ? "Duration"
-                                         : "Total kernel time",
-                    diff->base_us, diff->new_us, diff->change_percent,
-                    comparison->pairings > 1 ? format_text(" on rank %" PRId64 ", the worst of %u",
-                                                           diff->rank, comparison->pairings)
-                                             : "",
-                    isnan(method->gates.whole)
-                        ? ""
-                        : format_text("; the limit is %+g%%", method->gates.whole)));
+    say(verdict, "%s%s went from %.3f to %.3f us (%+.2f%%)%s%s.",
+        diff->failed                                                         ? "FAIL: "
+        : isnan(method->gates.whole) && isnan(method->gates.single_operator) ? ""
+                                                                             : "PASS: ",
+        method->by_iteration ? "Kernel time per inferred iteration"
+        : method->by_step    ? "Time per step"
+        : method->of_tuning  ? "Duration"
+                             : "Total kernel time",
+        diff->base_us, diff->new_us, diff->change_percent,
+        comparison->pairings > 1
+            ? format_text(" on rank %" PRId64 ", the worst of %u", diff->rank, comparison->pairings)
+            : "",
+        isnan(method->gates.whole) ? "" : format_text("; the limit is %+g%%", method->gates.whole));
     if (failing)
-        array_push(verdict, format_text("%s grew by more than %g%%.", counted(failing, "operator"),
-                                        method->gates.single_operator));
+        say(verdict, "%s grew by more than %g%%.", counted(failing, "operator"),
+            method->gates.single_operator);
     if (whole_fails && gates_step_time(method) &&
         2 * growth(totals[SHARE_IDLE]) > growth(totals[GATED]))
         array_push(verdict,
                    "Most of the growth is idle time, so look at the host before the kernels.");
     name_culprits(diff, &comparison->merged.changes, texts, whole_fails);
     array_each (warning, &diff->warnings)
-        array_push(verdict, format_text("Warning: %s.", *warning));
+        say(verdict, "Warning: %s.", *warning);
 }
 
 struct diff compare_jobs(const struct job *base, const struct job *new, struct gates gates)

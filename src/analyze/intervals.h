@@ -1,7 +1,6 @@
 /* Sets of time, as sorted intervals that do not touch. */
 #pragma once
 
-#include "base/array.h"
 #include "base/time.h"
 
 /* Adds an interval that starts no earlier than the last one added. */

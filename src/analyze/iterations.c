@@ -3,7 +3,6 @@
 #include <fnmatch.h>
 
 #include "analyze/repetition.h"
-#include "base/buffer.h"
 #include "base/sort.h"
 #include "base/words.h"
 

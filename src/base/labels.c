@@ -3,7 +3,6 @@
 #include <fnmatch.h>
 
 #include "base/buffer.h"
-#include "base/intern.h"
 #include "base/texts.h"
 
 static bool is_made_up(const char *name)

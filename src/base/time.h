@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/array.h"
-#include <stdbool.h>
 
 typedef int64_t instant;
 typedef int64_t picoseconds;

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/scope.h"
 #include "base/texts.h"
 
 const char *counted(double count, const char *noun)

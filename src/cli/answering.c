@@ -5,7 +5,6 @@
 #include "io/escape.h"
 #include "io/table_text.h"
 #include "model/summary.h"
-#include "report/markdown.h"
 #include "report/terminal.h"
 #include "report/workbook.h"
 

@@ -41,20 +41,13 @@ bool option_jobs(struct invocation *call, const char *text);
 /* By that option, or by the environment, which is all that a framework passes on. */
 bool wants_block_dim(const char *given);
 
-#define JOBS_OPTION(given)                                                                         \
-    {                                                                                              \
-        "jobs", 'j', "N", "use N threads (default: the cores that the process may use)", given     \
-    }
-#define THRESHOLD_OPTION(given)                                                                    \
-    {                                                                                              \
-        "speed-threshold", 0, "PERCENT",                                                           \
-            "the least difference from the peers that counts (default 5)", given                   \
-    }
-#define BLOCK_DIM_OPTION(given)                                                                    \
-    {                                                                                              \
-        "block-dim", 0, NULL, "name the Block Num columns Block Dim, as older CANN does", given    \
-    }
-#define QUIET_OPTION(given)                                                                        \
-    {                                                                                              \
-        "quiet", 'q', NULL, "print no notes, progress or status lines", given                      \
-    }
+// clang-format off
+#define JOBS_OPTION(given) \
+    {"jobs", 'j', "N", "use N threads (default: the cores that the process may use)", given}
+#define THRESHOLD_OPTION(given) \
+    {"speed-threshold", 0, "PERCENT", "the least difference from the peers that counts (default 5)", given}
+#define BLOCK_DIM_OPTION(given) \
+    {"block-dim", 0, NULL, "name the Block Num columns Block Dim, as older CANN does", given}
+#define QUIET_OPTION(given) \
+    {"quiet", 'q', NULL, "print no notes, progress or status lines", given}
+// clang-format on

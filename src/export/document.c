@@ -23,7 +23,7 @@ struct open_file {
     unsigned slice;
     uint64_t plain_bytes;
     bool has_items;
-    struct gzip_totals totals;
+    struct fingerprint totals;
 };
 
 struct writing {

@@ -8,7 +8,6 @@
 #include "export/database/tables.h"
 #include "export/delivery.h"
 #include "export/framework/analysis_database.h"
-#include "export/outputs.h"
 
 #define ADDRESS_OF(name) &(name),
 static const struct text_output *const OUTPUTS[] = {EACH_TEXT_OUTPUT(ADDRESS_OF)};

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "export/outputs.h"
-#include "io/fingerprint.h"
 
 /* A sum, so that the order of the parts does not matter. */
 static void add_part(struct raw_states *states, bool is_frameworks, uint64_t bytes,

@@ -23,15 +23,15 @@ void gzip_compress(struct gzip_piece *piece, const struct buffer *plain)
     deflate(&stream, Z_SYNC_FLUSH);
     piece->packed.size = stream.total_out;
     deflateEnd(&stream);
-    piece->checksum = (uint32_t)crc32_z(0, (const Bytef *)plain->at, plain->size);
-    piece->plain_size = plain->size;
+    piece->plain = (struct fingerprint){0};
+    fingerprint_add(&piece->plain, plain->at, plain->size);
 }
 
-void gzip_count(struct gzip_totals *totals, const struct gzip_piece *piece)
+void gzip_count(struct fingerprint *totals, const struct gzip_piece *piece)
 {
-    totals->checksum =
-        (uint32_t)crc32_combine(totals->checksum, piece->checksum, (z_off_t)piece->plain_size);
-    totals->plain_size += piece->plain_size;
+    totals->crc32 =
+        (uint32_t)crc32_combine(totals->crc32, piece->plain.crc32, (z_off_t)piece->plain.bytes);
+    totals->bytes += piece->plain.bytes;
 }
 
 void put_gzip_header(struct buffer *out)
@@ -40,10 +40,10 @@ void put_gzip_header(struct buffer *out)
     put_bytes(out, NO_NAME_NO_TIME, sizeof NO_NAME_NO_TIME);
 }
 
-void put_gzip_trailer(struct buffer *out, const struct gzip_totals *totals)
+void put_gzip_trailer(struct buffer *out, const struct fingerprint *totals)
 {
     static const unsigned char LAST_EMPTY_BLOCK[] = {3, 0};
-    uint32_t words[] = {htole32(totals->checksum), htole32((uint32_t)totals->plain_size)};
+    uint32_t words[] = {htole32(totals->crc32), htole32((uint32_t)totals->bytes)};
     put_bytes(out, LAST_EMPTY_BLOCK, sizeof LAST_EMPTY_BLOCK);
     put_bytes(out, words, sizeof words);
 }

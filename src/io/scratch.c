@@ -1,6 +1,5 @@
 #include "io/scratch.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>

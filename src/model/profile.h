@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/table.h"
-#include "model/framework.h"
 #include "model/metrics.h"
 #include "model/provenance.h"
 #include "model/records.h"

@@ -7,7 +7,6 @@
 #include "model/framework.h"
 #include "model/mark.h"
 #include "model/samples.h"
-#include "model/tensor.h"
 
 /* Something that a thread reported about the call that it was in. */
 struct host_note {

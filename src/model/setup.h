@@ -1,7 +1,6 @@
 /* What a capture's metadata says about the machine and the profiling switches. */
 #pragma once
 
-#include "base/array.h"
 #include "base/time.h"
 #include "model/chip.h"
 

@@ -1,7 +1,6 @@
 /* Training steps and graph iterations. */
 #pragma once
 
-#include "base/array.h"
 #include "model/task.h"
 
 /* One pair of marks, or one iteration of a graph, as the device logged it. */

@@ -1,7 +1,6 @@
 /* Work for the device: what the host launched, and each run of it. */
 #pragma once
 
-#include "base/texts.h"
 #include "model/setup.h"
 #include "model/tensor.h"
 #include "model/vocabulary.h"

@@ -1,6 +1,5 @@
 #include "pipeline/archives.h"
 
-#include "base/texts.h"
 #include "io/archive.h"
 #include "io/mounts.h"
 #include "io/walk.h"

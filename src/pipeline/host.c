@@ -1,6 +1,5 @@
 #include "pipeline/host.h"
 
-#include "base/texts.h"
 #include "io/mounts.h"
 #include "pipeline/archives.h"
 #include "pipeline/captures.h"

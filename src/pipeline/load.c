@@ -5,7 +5,6 @@
 #include "read/decode/framework/framework.h"
 #include "read/import/placement.h"
 #include "read/import/runs.h"
-#include "read/link/framework.h"
 #include "read/link/link.h"
 #include "read/link/origins.h"
 

@@ -2,7 +2,6 @@
 #include "io/mounts.h"
 #include "pipeline/op_answer.h"
 #include "report/workbook.h"
-#include "tools/optune/unpack.h"
 
 static void note_lacking_view(struct op_results *results)
 {

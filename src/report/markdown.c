@@ -1,5 +1,4 @@
-#include "report/markdown.h"
-
+/* Text and tables for a pull request. */
 #include "io/escape.h"
 #include "io/table_text.h"
 #include "report/terminal.h"

@@ -30,28 +30,25 @@ static void tell_shares(name_list *verdict, const summary_list *working)
     double count = working->count, whole = total(working, "duration_us");
     double collectives = total(working, "collectives"), kernels = total(working, "kernels");
     bool communicates = collectives > 0;
-    array_push(verdict,
-               format_text(
-                   "%s%s%s in %s: %s computing, %s%s idle.",
-                   count > 1 ? format_text("On each of %.0f devices, on average, ", count) : "",
-                   counted(kernels / count, "kernel"),
-                   communicates
-                       ? format_text(" and %s", counted(ceil(collectives / count), "collective"))
-                       : "",
-                   time_text(whole / count), share_text(total(working, "computing_us"), whole),
-                   communicates ? format_text("%s exposed communication, ",
-                                              share_text(total(working, "communication_us"), whole))
-                                : "",
-                   share_text(total(working, "free_us"), whole)));
+    say(verdict, "%s%s%s in %s: %s computing, %s%s idle.",
+        count > 1 ? format_text("On each of %.0f devices, on average, ", count) : "",
+        counted(kernels / count, "kernel"),
+        communicates ? format_text(" and %s", counted(ceil(collectives / count), "collective"))
+                     : "",
+        time_text(whole / count), share_text(total(working, "computing_us"), whole),
+        communicates ? format_text("%s exposed communication, ",
+                                   share_text(total(working, "communication_us"), whole))
+                     : "",
+        share_text(total(working, "free_us"), whole));
     double before = total(working, "startup_us"), after = total(working, "teardown_us");
     if (before + after > whole / 100)
-        array_push(verdict, format_text("Not counted: %s of start-up and %s of teardown.",
-                                        time_text(before / count), time_text(after / count)));
+        say(verdict, "Not counted: %s of start-up and %s of teardown.", time_text(before / count),
+            time_text(after / count));
     if (total(working, "kernel_us") > 1.1 * total(working, "computing_us") && !communicates)
-        array_push(verdict,
-                   format_text("Kernels run at once, so their times add up to %.1f times the "
-                               "computing time.",
-                               total(working, "kernel_us") / total(working, "computing_us")));
+        say(verdict,
+            "Kernels run at once, so their times add up to %.1f times the "
+            "computing time.",
+            total(working, "kernel_us") / total(working, "computing_us"));
 }
 
 static void tell_steps(name_list *verdict, const summary_list *working)
@@ -60,17 +57,15 @@ static void tell_steps(name_list *verdict, const summary_list *working)
     array_each (summary, working)
         devices += figure(summary, "step_count") > 0;
     if (devices > 0)
-        array_push(verdict, format_text("A step takes %s, over %s.",
-                                        time_text(total(working, "step_us") / devices),
-                                        counted(total(working, "step_count") / devices, "step")));
+        say(verdict, "A step takes %s, over %s.", time_text(total(working, "step_us") / devices),
+            counted(total(working, "step_count") / devices, "step"));
     /* The other devices' notes are in their rows. */
     array_each (summary, working) {
         const struct cell *note = cell_named(summary->tables[SUMMARY_OVERVIEW], 0, "step_note");
         if (note->type != CELL_TEXT)
             continue;
-        array_push(verdict,
-                   format_text("No step marks: %s%s.",
-                               working->count > 1 ? "on the first such device, " : "", note->text));
+        say(verdict, "No step marks: %s%s.", working->count > 1 ? "on the first such device, " : "",
+            note->text);
         break;
     }
 }
@@ -83,12 +78,12 @@ static void tell_longest_gap(name_list *verdict, const struct summary *summary)
         return;
     double gap = cell_number(cell_named(gaps, 0, "duration_us")), idle = figure(summary, "free_us");
     if (gap > idle / 2)
-        array_push(verdict,
-                   format_text("One gap of %s is %s of the idle time; without it, the device is %s "
-                               "idle. --time %.0f- starts after it.",
-                               time_text(gap), share_text(gap, idle),
-                               share_text(idle - gap, figure(summary, "duration_us") - gap),
-                               floor(cell_number(cell_named(gaps, 0, "offset_us")) + gap)));
+        say(verdict,
+            "One gap of %s is %s of the idle time; without it, the device is %s "
+            "idle. --time %.0f- starts after it.",
+            time_text(gap), share_text(gap, idle),
+            share_text(idle - gap, figure(summary, "duration_us") - gap),
+            floor(cell_number(cell_named(gaps, 0, "offset_us")) + gap));
 }
 
 static void tell_idleness(name_list *verdict, const summary_list *working)
@@ -102,15 +97,13 @@ static void tell_idleness(name_list *verdict, const summary_list *working)
     if (unexplained > idle / 2)
         array_push(verdict, "Most of the idle time has no known cause: no launch was recorded.");
     else if (queued > late)
-        array_push(verdict,
-                   format_text("For %s of the idle time, the next work was already launched, "
-                               "and waiting on the device.",
-                               share_text(queued, idle)));
+        say(verdict,
+            "For %s of the idle time, the next work was already launched, "
+            "and waiting on the device.",
+            share_text(queued, idle));
     else
-        array_push(
-            verdict,
-            format_text("For %s of the idle time, the host had not yet launched the next work.",
-                        share_text(late, idle)));
+        say(verdict, "For %s of the idle time, the host had not yet launched the next work.",
+            share_text(late, idle));
 }
 
 /* A device that ran nothing is left out of the averages. */
@@ -128,8 +121,8 @@ static void write_verdict(name_list *verdict, const summary_list *summaries)
     tell_steps(verdict, &working);
     tell_idleness(verdict, &working);
     if (working.count < summaries->count)
-        array_push(verdict, format_text("Left out: %s on which nothing ran.",
-                                        counted(summaries->count - working.count, "device")));
+        say(verdict, "Left out: %s on which nothing ran.",
+            counted(summaries->count - working.count, "device"));
     if (working.count > 1 && total(&working, "collectives") > 0)
         array_push(verdict, "To compare the ranks, use msprof-parse cluster.");
 }

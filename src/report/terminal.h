@@ -1,4 +1,5 @@
-/* Tables as aligned text. Their columns are JSON keys such as total_us, shown as "total (us)". */
+/* Tables as aligned text or as Markdown. Their columns are JSON keys such as total_us, shown as
+ * "total (us)". */
 #pragma once
 
 #include "base/buffer.h"
@@ -25,3 +26,7 @@ void put_terminal_line(struct buffer *out, const char *text, size_t width);
 void put_terminal_table(struct buffer *out, const struct table *table, struct screen screen);
 /* One row, a line for each column. */
 void put_terminal_record(struct buffer *out, const struct table *table, size_t row, size_t width);
+
+/* For a pull request. It cannot become markup, a link or a mention. */
+void put_markdown_text(struct buffer *out, const char *text);
+void put_markdown_table(struct buffer *out, const struct table *table, struct screen screen);

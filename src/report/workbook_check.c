@@ -1,12 +1,9 @@
 #include "report/workbook_check.h"
 
-#include <unistd.h>
-#include <zlib.h>
+#include <archive.h>
+#include <string.h>
 
-#include "base/cursor.h"
-#include "io/files.h"
-
-enum { ZIP_HEADER_BYTES = 30, ZIP_LENGTHS_AT = 26, CHUNK_BYTES = 16 << 10 };
+#include "io/archive_reader.h"
 
 struct tag_count {
     uint32_t recent; /* the last four bytes */
@@ -36,47 +33,25 @@ static void count_tags(struct tag_count *tags, const unsigned char *bytes, size_
     }
 }
 
-/* Moves `offset` past the deflated part that starts there. */
-static bool read_part(int descriptor, uint64_t *offset, struct tag_count *tags)
+static bool read_part(struct archive *zip, struct tag_count *tags)
 {
-    unsigned char packed[CHUNK_BYTES], text[CHUNK_BYTES];
-    z_stream stream = {0};
+    unsigned char text[16 << 10];
     int64_t before = tags->opened;
-    int status = inflateInit2(&stream, -MAX_WBITS);
-    while (status == Z_OK) {
-        if (!stream.avail_in) {
-            ssize_t got = read_at(descriptor, packed, sizeof packed, *offset + stream.total_in);
-            stream.next_in = packed;
-            stream.avail_in = got > 0 ? (uInt)got : 0;
-        }
-        stream.next_out = text;
-        stream.avail_out = sizeof text;
-        status = inflate(&stream, Z_NO_FLUSH);
-        count_tags(tags, text, sizeof text - stream.avail_out);
-    }
-    *offset += stream.total_in;
-    inflateEnd(&stream);
-    return status == Z_STREAM_END && tags->opened > before && tags->opened == tags->closed;
+    la_ssize_t got;
+    while ((got = archive_read_data(zip, text, sizeof text)) > 0)
+        count_tags(tags, text, (size_t)got);
+    return !got && tags->opened > before && tags->opened == tags->closed;
 }
 
 bool is_whole_workbook(const char *path, struct workbook_counts wanted)
 {
-    uint64_t size, offset = 0;
-    int descriptor = open_regular(path, &size);
-    if (descriptor < 0)
-        return false;
+    struct archive_reader reader;
     struct tag_count tags = {0};
-    uint8_t header[ZIP_HEADER_BYTES];
-    bool whole;
-    while ((whole = read_at(descriptor, header, sizeof header, offset) == sizeof header) &&
-           memcmp(header, "PK\3\4", 4) == 0) {
-        struct cursor lengths = {header + ZIP_LENGTHS_AT, ZIP_HEADER_BYTES - ZIP_LENGTHS_AT};
-        offset += sizeof header + read_u16(&lengths); /* the name */
-        offset += read_u16(&lengths);                 /* extra fields */
-        whole = read_part(descriptor, &offset, &tags);
-        if (!whole)
-            break;
-    }
-    close(descriptor);
-    return whole && tags.found.cells == wanted.cells && tags.found.strings == wanted.strings;
+    bool whole = true;
+    archive_reader_open(&reader, path);
+    while (whole && next_entry(&reader))
+        whole = read_part(reader.archive, &tags);
+    archive_reader_close(&reader);
+    return whole && !reader.problem && tags.found.cells == wanted.cells &&
+           tags.found.strings == wanted.strings;
 }

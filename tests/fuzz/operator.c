@@ -7,7 +7,7 @@
 #include "io/single_file.h"
 #include "target.h"
 #include "tools/optune/durations.h"
-#include "tools/optune/unpack.h"
+#include "tools/optune/tuning.h"
 
 enum { UNPACK = 1, DURATIONS = 2, LARGEST_BLOCK = 1 << 20 };
 

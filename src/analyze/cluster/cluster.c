@@ -4,7 +4,6 @@
 #include "analyze/cluster/cluster.h"
 #include "analyze/cluster/members.h"
 #include "analyze/ranks.h"
-#include "base/buffer.h"
 #include "base/words.h"
 
 static const char *const CAUSE_NAMES[CAUSES] = {"slow compute", "late host", "slow link",
@@ -85,11 +84,9 @@ static void add_member(struct table *table, const struct cluster *cluster,
 {
     const struct stage *stage = &cluster->stages.at[member->stage];
     const char *causes = causes_of(member);
+    text_id host = member->rank->host;
     add_integer(table, member->rank->number);
-    if (member->rank->host == TEXT_NA)
-        add_none(table);
-    else
-        add_text(table, text_of(cluster->job->texts, member->rank->host));
+    add_text(table, host == TEXT_NA ? NULL : text_of(cluster->job->texts, host));
     add_known(table, member->rank->device);
     add_integer(table, member->stage);
     add_text(table, causes                                       ? "slow"
@@ -138,32 +135,27 @@ static void write_verdict(struct cluster_result *result, const struct cluster *c
     name_list *verdict = &result->answer.verdict;
     uint32_t count = cluster->members.count, slow = result->slow_ranks.count;
     if (slow)
-        array_push(verdict, format_text("Slow: rank%s %s, of %u.", slow > 1 ? "s" : "",
-                                        list_numbers(&result->slow_ranks), count));
+        say(verdict, "Slow: rank%s %s, of %u.", slow > 1 ? "s" : "",
+            list_numbers(&result->slow_ranks), count);
     else if (cluster->stages.count == count)
         array_push(verdict,
                    count > 1
                        ? "No rank has a peer in its pipeline stage, so none can be called slow."
                        : "One rank has no peers to be compared with.");
     else
-        array_push(
-            verdict,
-            format_text("None of %u ranks is slow: no difference from its peers counts at %g%%.",
-                        count, 100 * cluster->threshold));
+        say(verdict, "None of %u ranks is slow: no difference from its peers counts at %g%%.",
+            count, 100 * cluster->threshold);
     array_each (member, &cluster->members)
         if (causes_of(member) && verdict->count <= MOST_EXPLAINED)
             array_push(verdict, explain(cluster, member));
     if (result->fast_ranks.count)
-        array_push(verdict,
-                   format_text("Fast at computing: %s.", list_numbers(&result->fast_ranks)));
+        say(verdict, "Fast at computing: %s.", list_numbers(&result->fast_ranks));
     if (cluster->stages_from)
-        array_push(verdict, format_text("Ranks are compared within %s, taken from %s.",
-                                        counted(cluster->stages.count, "pipeline stage"),
-                                        cluster->stages_from));
+        say(verdict, "Ranks are compared within %s, taken from %s.",
+            counted(cluster->stages.count, "pipeline stage"), cluster->stages_from);
     if (result->missing_ranks.count)
-        array_push(verdict, format_text("Missing from the input: rank%s %s.",
-                                        result->missing_ranks.count > 1 ? "s" : "",
-                                        list_numbers(&result->missing_ranks)));
+        say(verdict, "Missing from the input: rank%s %s.",
+            result->missing_ranks.count > 1 ? "s" : "", list_numbers(&result->missing_ranks));
 }
 
 static void add_rank(index_array *ranks, const struct member *member)

@@ -2,7 +2,6 @@
 #include "export/analysis/traffic_json.h"
 #include "export/analysis/traffic_tables.h"
 #include "export/delivery.h"
-#include "export/document.h"
 #include "export/export.h"
 
 #define ANALYSIS_FOLDER "analyze"

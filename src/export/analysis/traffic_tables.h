@@ -4,7 +4,6 @@
 #include "analyze/step_traffic.h"
 
 #include "export/database/database.h"
-#include "model/profile.h"
 
 /* With `groups`, the rows also have their step and their type. */
 void write_traffic_times(struct database *db, const struct profile *profile,

@@ -1,7 +1,6 @@
 /* The CSVs that only a switch brings: of sampled kinds, the graph engine and the AI CPU. */
 #pragma once
 
-#include "base/names.h"
 #include "model/profile.h"
 
 void list_optional_csvs(name_list *names);

@@ -4,7 +4,6 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
 #include "export/document.h"
 
 /* Most of SQLite's time goes into starting a statement, so each inserts many rows. Old builds

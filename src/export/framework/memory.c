@@ -1,7 +1,6 @@
 /* The frameworks' memory CSVs: their own allocator's events together with the capture's. */
 #include "base/sort.h"
 #include "export/csv/csv.h"
-#include "export/outputs.h"
 #include "export/sampled/forms.h"
 #include "io/escape.h"
 

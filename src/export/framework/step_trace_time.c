@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "export/csv/csv.h"
-#include "export/outputs.h"
 
 struct table *step_time_table(const struct exporter *exporter)
 {

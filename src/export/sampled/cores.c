@@ -1,5 +1,4 @@
 /* The metrics of each core over the whole capture, from its sampled counters. */
-#include <string.h>
 
 #include "export/sampled/forms.h"
 

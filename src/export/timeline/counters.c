@@ -1,7 +1,6 @@
 /* The layers of sampled data. */
 #include <math.h>
 
-#include "base/number.h"
 #include "export/sampled/forms.h"
 #include "export/timeline/events.h"
 #include "export/timeline/layers.h"

@@ -1,7 +1,5 @@
 #include "export/timeline/events.h"
 
-#include "base/number.h"
-
 struct flow_style {
     const char *name, *category;
     bool is_vendors; /* its name ends with the id, which is text, and only its end is bound */

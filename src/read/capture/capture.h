@@ -46,3 +46,7 @@ void list_capture(struct capture *capture, const char *path, diagnostic_list *di
 uint64_t capture_bytes(const struct capture *capture);
 /* The host repeats most of a device's metadata, so either can stand in for the other's. */
 void read_metadata(struct capture *capture, struct setup *setup, diagnostic_list *diagnostics);
+
+/* Leaves out each later copy, with one warning for the stream. */
+void drop_repeated_slices(const struct folder *folder, struct data_stream *stream,
+                          diagnostic_list *diagnostics);

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "base/number.h"
-#include "base/texts.h"
 #include "io/mounts.h"
 #include "io/walk.h"
 #include "read/capture/run.h"

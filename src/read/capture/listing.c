@@ -1,14 +1,12 @@
 #include "read/capture/capture.h"
 
 #include <errno.h>
-#include <sys/stat.h>
 
 #include "base/number.h"
 #include "base/sort.h"
 #include "base/texts.h"
 #include "io/mounts.h"
 #include "read/capture/find.h"
-#include "read/capture/repeats.h"
 
 /* Each device is linked against all of the host's records. */
 enum { MOST_DEVICES = 64 };

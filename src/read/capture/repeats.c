@@ -1,5 +1,5 @@
 /* Records carry times, so two slices with the same bytes are one slice that was copied. */
-#include "read/capture/repeats.h"
+#include "read/capture/capture.h"
 
 #include "base/intern.h"
 #include "io/files.h"

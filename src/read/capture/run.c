@@ -1,8 +1,6 @@
 #include "read/capture/run.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 
 #include "base/number.h"
 #include "io/json.h"

@@ -1,7 +1,6 @@
 #include "read/decode/decode.h"
 
 #include "base/parallel.h"
-#include "io/files.h"
 #include "read/decode/device/task_pairs.h"
 #include "read/decode/kinds.h"
 

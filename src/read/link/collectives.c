@@ -1,6 +1,5 @@
 #include "read/link/collectives.h"
 
-#include "base/buffer.h"
 #include "base/sort.h"
 #include "model/bandwidth.h"
 

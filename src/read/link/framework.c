@@ -1,4 +1,4 @@
-#include "read/link/framework.h"
+#include "read/link/link.h"
 
 #include "read/link/sweep.h"
 

@@ -1,5 +1,5 @@
 /* Pairs each allocation with its release, and names the operator that made it. */
-#include "read/link/framework.h"
+#include "read/link/link.h"
 #include "read/link/sweep.h"
 
 struct namer {

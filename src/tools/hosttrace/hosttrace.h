@@ -1,7 +1,6 @@
 /* From an ftrace text to an answer. Runs inside a scope, and prints nothing. */
 #pragma once
 
-#include "base/diagnostics.h"
 #include "io/json_writer.h"
 #include "tools/hosttrace/problems.h"
 #include "tools/hosttrace/stalls.h"

@@ -4,7 +4,6 @@
 
 #include "base/cursor.h"
 #include "base/texts.h"
-#include "io/files.h"
 
 enum { HEADER_BYTES = 12, PATH_BYTES = 4096, ALIGNMENT = 4, FILLER = 0x5A, MOST_BLOCKS = 16384 };
 

@@ -4,7 +4,7 @@
 
 #include "base/sort.h"
 #include "base/words.h"
-#include "tools/optune/views.h"
+#include "tools/optune/operator.h"
 
 enum { MOST_RANGES = 3, LONGEST_ADDRESS = 32 };
 

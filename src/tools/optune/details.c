@@ -5,7 +5,6 @@
 
 #include "base/sort.h"
 #include "base/texts.h"
-#include "tools/optune/views.h"
 
 enum { UNIT_PERCENT = 3 };
 

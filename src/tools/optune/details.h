@@ -1,7 +1,6 @@
 /* What the parts of the details view share while its blocks are read. */
 #pragma once
 
-#include "base/map.h"
 #include "tools/optune/spread.h"
 
 struct operator_details {

@@ -1,5 +1,4 @@
 /* The details view: how unevenly the cores of one type share the work. */
-#include <math.h>
 
 #include "base/texts.h"
 #include "tools/optune/details.h"

@@ -1,7 +1,6 @@
 /* What is known about one operator: its basic facts, a verdict, and the tables of its views. */
 #pragma once
 
-#include "base/intern.h"
 #include "base/table.h"
 #include "tools/optune/blocks.h"
 #include "tools/optune/inputs.h"
@@ -108,3 +107,17 @@ void accumulate(double *sum, double value);
         array_sort(array, before);                                                                 \
         (array)->count = MIN((array)->count, most);                                                \
     } while (0)
+
+/* The readers of the four views. Each fills its tables and adds its sentences to the verdict. */
+struct kernel_timeline;
+
+/* Sets the name, soc and duration, among others. Only `whole` goes on to the other blocks. */
+void read_details(struct tuned_operator *op, bool whole);
+/* From the first form of it that is intact. NULL if there is none. Sets a duration that is not
+ * known yet. */
+const struct kernel_timeline *read_timeline(struct tuned_operator *op);
+/* Without blocks of its own, it uses the call stacks of the timeline, which may be NULL. */
+void read_source_view(struct tuned_operator *op, const struct kernel_timeline *timeline,
+                      bool with_listing);
+/* After read_source_view, whose instructions tell where a miss comes from. */
+void read_cache(struct tuned_operator *op);

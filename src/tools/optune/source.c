@@ -6,7 +6,6 @@
 #include "io/lines.h"
 #include "tools/optune/costs.h"
 #include "tools/optune/functions.h"
-#include "tools/optune/views.h"
 
 enum { MOST_SOURCE_BYTES = 8 << 20, LONGEST_LINE = 300, MOST_LISTED_LINES = 50000 };
 

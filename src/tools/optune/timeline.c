@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "base/sort.h"
-#include "tools/optune/views.h"
 
 enum form { FORM_BLOCKS, FORM_WHOLE_KERNEL, FORM_CORES, FORM_COUNT };
 

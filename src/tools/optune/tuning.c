@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/words.h"
-#include "tools/optune/views.h"
 
 static const char *headline(const struct tuned_operator *op)
 {

@@ -21,3 +21,8 @@ struct tuning {
 
 /* `path` is a visualize_data.bin, a trace.json, or a folder above any number of them. */
 struct tuning read_tuning(const char *path, enum reading_depth depth);
+
+/* The files of one operator appear together or not at all. False after adding an error. */
+bool unpack_tuning(const struct tuning *tuning, const char *folder, diagnostic_list *diagnostics);
+/* False, after adding an error, if writing there would replace one of the inputs. */
+bool spares_inputs(const struct tuning *tuning, const char *path, diagnostic_list *diagnostics);

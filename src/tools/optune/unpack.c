@@ -1,4 +1,5 @@
-#include "tools/optune/unpack.h"
+/* Writes the blocks and timelines of operators as files of their own. */
+#include "tools/optune/tuning.h"
 
 #include <errno.h>
 #include <sys/stat.h>
