@@ -177,6 +177,17 @@ class Chips(Case):
         self.assertEqual(*([(e["name"], e["tid"], e["ts"]) for e in export.events("Ascend Hardware", "X")
                             if e["name"].startswith("TaskExecute")] for export in (wide, narrow)))
 
+    def test_the_950_puts_the_tag_of_a_mark_before_its_ids(self):
+        capture = Planted(platform="15")
+        capture.step(7, 100, 350)
+        capture.mstx("point", 20, 20, 1)
+        capture.mark(400, 1, 11, stream=9, task=70000)
+        export = self.export(capture)
+        self.assertEqual([(row["Iteration ID"], float(row["Iteration Time(us)"])) for row in export.rows("step_trace")],
+                         [("7", 250)])
+        self.assertEqual([(e["tid"], e["args"]["Task Id"]) for e in export.events("Ascend Hardware", "X")
+                          if e["name"] == "point"], [(9, 70000)])
+
     def relabelled(self, capture, platform):
         for path in capture.glob("*/info.json*"):
             if not path.name.endswith(".done"):

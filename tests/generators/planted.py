@@ -90,8 +90,8 @@ class Planted:
             "<4H24xQ8x8Q8xQ", 40, DEVICE_MAGIC, stream, task, cycles, *events, device_tick(end)))
 
     def mark(self, time, index, tag, model=NONE32, stream=2, task=0):
-        self.on_device("ts_track", struct.pack("<BBH4xQQQ3H2x", 1, 10, 40, device_tick(time), index,
-                                               model, stream, task, tag))
+        ids = struct.pack("<2HI", tag, stream, task) if self.is_950 else struct.pack("<3H2x", stream, task, tag)
+        self.on_device("ts_track", struct.pack("<BBH4xQQQ", 1, 10, 40, device_tick(time), index, model) + ids)
 
     def mstx(self, text, start, end, mark_id):
         raw = text if isinstance(text, bytes) else text.encode()

@@ -21,8 +21,6 @@ void find_streams(struct linker *linker, struct device *device, struct device_re
         find_stream(&stream_of_task, &reading->id);
     array_each (reading, &records->l2_readings)
         find_stream(&stream_of_task, &reading->id);
-    array_each (mark, &records->marks)
-        find_stream(&stream_of_task, &mark->id);
     array_each (run, &records->aicpu.operators)
         find_stream(&stream_of_task, &run->id);
     array_each (phase, &device->turn_phases)

@@ -21,9 +21,15 @@ static void read_mark(struct decoding *decoding, struct cursor in, instant time)
 {
     struct step_mark mark = {.time = time, .index = read_u64(&in)};
     mark.model = (uint32_t)read_u64(&in);
-    uint16_t stream = read_u16(&in), task = read_u16(&in);
-    mark.id = unpack_id(decoding, stream, task, ENTRY_PLACE_HOLDER);
-    mark.tag = read_u16(&in);
+    if (decoding->setup->chip->task_log == LOG_STARS_WIDE) {
+        mark.tag = read_u16(&in);
+        uint16_t stream = read_u16(&in);
+        mark.id = (struct task_id){read_u32(&in), stream, NO_CONTEXT};
+    } else {
+        uint16_t stream = read_u16(&in), task = read_u16(&in);
+        mark.id = unpack_id(decoding, stream, task, ENTRY_PLACE_HOLDER);
+        mark.tag = read_u16(&in);
+    }
     array_push(&decoding->device->marks, mark);
 }
 
