@@ -44,7 +44,8 @@ const char *describe_lack(const struct profile *profile, unsigned wanted)
         {HAS_TYPES, "operator types", "profile with " LEVEL_1},
         {HAS_SHAPES, "shapes", "profile with " LEVEL_1},
         {HAS_METRICS, "AI Core metrics",
-         "profile with aic_metrics=PipeUtilization at Level1, or msprof --ai-core=on --task-time=l1"},
+         "profile with aic_metrics=PipeUtilization at Level1, or msprof --ai-core=on "
+         "--task-time=l1"},
         {HAS_CALLS, "API calls", "profile with profiler_level=Level1, or msprof --ascendcl=on"},
         {HAS_OPERATORS, "framework operators",
          "profile in the framework, with ProfilerActivity.CPU"},

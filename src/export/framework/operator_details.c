@@ -1,60 +1,12 @@
 /* operator_details.csv: each run of an operator, with its time on the host and on the device. */
 #include "export/csv/csv.h"
+#include "export/framework/operator_times.h"
 #include "export/outputs.h"
-
-enum { ANY_CORE, CUBE_CORE, CORE_FILTERS };
-
-struct operator_time {
-    double own[CORE_FILTERS], total[CORE_FILTERS]; /* microseconds on the device */
-    int64_t in_children;                           /* nanoseconds on the host */
-    instant children_end;
-};
 
 struct details {
     const struct exporter *exporter;
     struct operator_time *times; /* by operator */
 };
-
-static void add_device_times(struct operator_time *times, const struct profile *profile,
-                             const struct device *device)
-{
-    text_id cube = find_interned(&profile->texts.table, "AI_CORE", strlen("AI_CORE"));
-    launched_list launched = list_launched(profile, device);
-    array_each (work, &launched) {
-        uint32_t owner = operator_of_call(&profile->framework, work->call);
-        if (owner == NO_INDEX)
-            continue;
-        const struct task *task = work->is_collective ? NULL : &device->tasks.at[work->index];
-        double time = to_microseconds(task ? task->duration : span_duration(work->span));
-        times[owner].own[ANY_CORE] += time;
-        if (task && task_class(profile, task) == cube)
-            times[owner].own[CUBE_CORE] += time;
-    }
-    array_release(&launched);
-}
-
-static struct operator_time *measure_operators(const struct profile *profile)
-{
-    const range_list *operators = &profile->framework.operators;
-    struct operator_time *times = memory_zeroed(operators->count, sizeof *times);
-    array_each (device, &profile->devices)
-        add_device_times(times, profile, device);
-    for (uint32_t i = operators->count; i--;) { /* children come after their parent */
-        const struct range *range = &operators->at[i];
-        for (size_t filter = 0; filter < CORE_FILTERS; filter++) {
-            times[i].total[filter] += times[i].own[filter];
-            if (range->link != NO_INDEX)
-                times[range->link].total[filter] += times[i].total[filter];
-        }
-    }
-    array_each (range, operators) { /* children on two threads may overlap */
-        if (range->link == NO_INDEX)
-            continue;
-        struct operator_time *parent = &times[range->link];
-        parent->in_children += span_length(not_yet_covered(&parent->children_end, range->span));
-    }
-    return times;
-}
 
 static void write_operator(const void *context, struct row_writer *row, size_t item)
 {
@@ -69,7 +21,7 @@ static void write_operator(const void *context, struct row_writer *row, size_t i
     cell_text(row, label->name);
     cell_text(row, label->shapes);
     cell_text(row, label->stack);
-    cell_real(row, (double)(span_length(range->span) - time->in_children) / NS_PER_US);
+    cell_real(row, (double)time->own_on_host / NS_PER_US);
     cell_real(row, on_host);
     for (size_t filter = 0; filter < CORE_FILTERS; filter++) {
         cell_real(row, time->own[filter]);
