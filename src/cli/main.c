@@ -11,9 +11,9 @@
 #include "cli/console.h"
 #include "cli/msprof.h"
 
-static const struct command *const COMMANDS[] = {&EXPORT_COMMAND, &INFO_COMMAND,   &SUMMARY_COMMAND,
-                                                 &DIFF_COMMAND,   &REPORT_COMMAND, &CLUSTER_COMMAND,
-                                                 &HOST_COMMAND,   &OP_COMMAND};
+static const struct command *const COMMANDS[] = {&EXPORT_COMMAND,  &INFO_COMMAND,  &SUMMARY_COMMAND,
+                                                 &DIFF_COMMAND,    &BENCH_COMMAND, &REPORT_COMMAND,
+                                                 &CLUSTER_COMMAND, &HOST_COMMAND,  &OP_COMMAND};
 
 struct program {
     int argc;

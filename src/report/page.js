@@ -35,7 +35,7 @@ function legend(parent, names) {
 }
 
 function drawChart(section, {chart, columns, rows: allRows}) {
-  const WIDTH = 1100, HEIGHT = 200, LEFT = 80, TOP = 8, BOTTOM = 22, MOST_BARS = 400;
+  const WIDTH = 1100, HEIGHT = 200, LEFT = 80, TOP = 8, BOTTOM = 22, MOST_BARS = 400, MOST_DOTS = 50;
   const rows = chart.lines ? allRows : allRows.slice(0, MOST_BARS);
   const names = columns.slice(chart.first, chart.first + chart.count);
   const values = rows.map(row => names.map((_, i) => Math.max(0, row[chart.first + i] || 0)));
@@ -67,8 +67,14 @@ function drawChart(section, {chart, columns, rows: allRows}) {
     }
   });
   for (let k = 0; k < names.length && chart.lines; k++) {
-    shape(svg, "polyline", {points: values.map((row, i) => `${x(i)},${y(row[k])}`).join(" "),
-      fill: "none", stroke: COLOURS[k % COLOURS.length], "stroke-width": 1.5});
+    const colour = COLOURS[k % COLOURS.length];
+    const known = [...rows.keys()].filter(i => rows[i][chart.first + k] !== null);
+    shape(svg, "polyline", {points: known.map(i => `${x(i)},${y(values[i][k])}`).join(" "),
+      fill: "none", stroke: colour, "stroke-width": 1.5});
+    for (const i of rows.length <= MOST_DOTS ? known : []) {
+      const dot = shape(svg, "circle", {cx: x(i), cy: y(values[i][k]), r: 3.5, fill: colour});
+      shape(dot, "title", {}, `${rows[i][chart.labels]}: ${names[k]} ${formatNumber(values[i][k])}`);
+    }
   }
 }
 

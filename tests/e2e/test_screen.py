@@ -53,7 +53,8 @@ class Terminal(Named):
         job, trace, tuned = self.training(ranks=2), self.scratch / "trace.txt", self.scratch / "visualize_data.bin"
         trace.write_text(troubled_trace(1).text())
         tuned.write_bytes(make_optune.container(make_optune.every_block()))
-        for command in (("summary", job), ("diff", SAMPLE, SAMPLE), ("cluster", job), ("host", trace), ("op", tuned)):
+        for command in (("summary", job), ("diff", SAMPLE, SAMPLE), ("cluster", job), ("host", trace), ("op", tuned),
+                        ("bench", job)):
             tables = re.findall(r"\(--table (\w+)\)", self.run_program(*command).stdout)
             self.assertTrue(tables)
             for words, columns in (((), 80), ((), 120), *((("--table", name, "--top=9"), 80) for name in tables)):
