@@ -85,14 +85,14 @@ struct viewpoint {
 /* The other streams' kernels belong to the iteration during which they start. */
 static void widen_to_all_streams(index_array *bounds, const index_array *places, uint32_t all)
 {
-    uint32_t turns = bounds->count - 1, end = bounds->at[turns];
-    for (uint32_t i = 0; i < turns; i++)
+    uint32_t repeats = bounds->count - 1, end = bounds->at[repeats];
+    for (uint32_t i = 0; i < repeats; i++)
         bounds->at[i] = places->at[bounds->at[i]];
-    uint32_t last = bounds->at[turns - 1];
-    uint32_t usual_end = last + (last - bounds->at[0] + turns - 2) / (turns - 1);
+    uint32_t last = bounds->at[repeats - 1];
+    uint32_t usual_end = last + (last - bounds->at[0] + repeats - 2) / (repeats - 1);
     uint32_t latest = end < places->count ? places->at[end] : all;
-    bounds->at[turns] = MAX(places->at[end - 1] + 1, MIN(usual_end, latest));
-    if (4 * (uint64_t)(bounds->at[turns] - bounds->at[0]) < 3 * (uint64_t)all)
+    bounds->at[repeats] = MAX(places->at[end - 1] + 1, MIN(usual_end, latest));
+    if (4 * (uint64_t)(bounds->at[repeats] - bounds->at[0]) < 3 * (uint64_t)all)
         bounds->count = 0;
 }
 

@@ -14,7 +14,7 @@ enum {
     MOST_PROPOSALS = 24,
     MIXED_SKIP = 4, /* symbols that may be passed over on both sides at once */
     CONFIRMING = 3, /* symbols that must agree after a difference */
-    MANY_TURNS = 5,
+    MANY_REPEATS = 5,
 };
 
 struct proposal {
@@ -76,7 +76,7 @@ static void offer(struct proposals *proposals, struct proposal proposal)
 {
     uint64_t length = proposals->sequence_length;
     if (2 * proposal.even < proposal.count - 1 || 15 * (uint64_t)proposal.period > 8 * length ||
-        (proposal.count < MANY_TURNS && 2 * reach(&proposal) < length))
+        (proposal.count < MANY_REPEATS && 2 * reach(&proposal) < length))
         return;
     if (!proposal.is_thinned)
         array_push(&proposals->of_whole_symbols, proposal);
@@ -86,7 +86,7 @@ static void offer(struct proposals *proposals, struct proposal proposal)
         *held = proposal;
 }
 
-/* A symbol that occurs several times a turn may still follow a long or a short gap only once. */
+/* A symbol that occurs several times a repeat may still follow a long or a short gap only once. */
 static void propose(struct proposals *proposals, const uint32_t *anchors, uint32_t count,
                     unsigned thinnings)
 {
@@ -138,25 +138,26 @@ static struct proposals list_proposals(const struct sequence *sequence, uint32_t
 }
 
 /* Symbols read onwards from `at`, or backwards from the one before it. */
-struct reading {
+struct sequence_reading {
     const uint32_t *at;
     uint32_t left;
 };
 
 enum direction { ONWARDS = 1, BACKWARDS = -1 };
 
-static uint32_t peek(struct reading reading, uint32_t skip, enum direction direction)
+static uint32_t peek(struct sequence_reading reading, uint32_t skip, enum direction direction)
 {
     return direction == ONWARDS ? reading.at[skip] : *(reading.at - 1 - skip);
 }
 
-static struct reading skipped(struct reading reading, uint32_t skip, enum direction direction)
+static struct sequence_reading skipped(struct sequence_reading reading, uint32_t skip,
+                                       enum direction direction)
 {
-    return (struct reading){reading.at + (ptrdiff_t)skip * direction, reading.left - skip};
+    return (struct sequence_reading){reading.at + (ptrdiff_t)skip * direction, reading.left - skip};
 }
 
 struct aligner {
-    struct reading text, pattern;
+    struct sequence_reading text, pattern;
     enum direction direction;
     uint32_t least_confirming; /* where a reading ends before CONFIRMING have agreed */
 };
@@ -165,8 +166,8 @@ static bool resume_after(struct aligner *aligner, uint32_t in_text, uint32_t in_
 {
     if (in_text >= aligner->text.left || in_pattern >= aligner->pattern.left)
         return false;
-    struct reading text = skipped(aligner->text, in_text, aligner->direction);
-    struct reading pattern = skipped(aligner->pattern, in_pattern, aligner->direction);
+    struct sequence_reading text = skipped(aligner->text, in_text, aligner->direction);
+    struct sequence_reading pattern = skipped(aligner->pattern, in_pattern, aligner->direction);
     uint32_t confirming = MIN(CONFIRMING, MIN(text.left, pattern.left));
     if (confirming < aligner->least_confirming)
         return false;
@@ -192,11 +193,11 @@ static bool resume(struct aligner *aligner, uint32_t most)
     return false;
 }
 
-struct alignment {
+struct pattern_match {
     uint32_t matched, in_text, in_pattern;
 };
 
-static struct alignment align(struct aligner aligner, uint32_t most_skipped)
+static struct pattern_match align(struct aligner aligner, uint32_t most_skipped)
 {
     const struct aligner start = aligner;
     uint32_t matched = 0;
@@ -209,21 +210,21 @@ static struct alignment align(struct aligner aligner, uint32_t most_skipped)
         aligner.text = skipped(aligner.text, run, aligner.direction);
         aligner.pattern = skipped(aligner.pattern, run, aligner.direction);
     } while (aligner.text.left && aligner.pattern.left && resume(&aligner, most_skipped));
-    return (struct alignment){matched, start.text.left - aligner.text.left,
-                              start.pattern.left - aligner.pattern.left};
+    return (struct pattern_match){matched, start.text.left - aligner.text.left,
+                                  start.pattern.left - aligner.pattern.left};
 }
 
-struct turn {
+struct repeat {
     uint32_t start, end, matched;
 };
 
-typedef ARRAY(struct turn) turn_list;
+typedef ARRAY(struct repeat) repeat_list;
 
 struct trial {
     const struct sequence *sequence;
-    uint32_t *pattern;     /* a usual turn */
+    uint32_t *pattern;     /* a usual repeat */
     uint32_t length, head; /* of the pattern, and of its part before the anchor */
-    turn_list turns;
+    repeat_list repeats;
     uint64_t matched;
 };
 
@@ -232,7 +233,7 @@ static uint32_t most_skipped(const struct trial *trial)
     return MAX(2, trial->length / 4);
 }
 
-/* A turn starts where the first one does: as far before its anchor as the sequence repeats. */
+/* A repeat starts where the first one does: as far before its anchor as the sequence repeats. */
 static void make_pattern(struct trial *trial, const struct proposal *proposal)
 {
     const uint32_t *symbols = trial->sequence->symbols, *anchors = proposal->anchors;
@@ -258,37 +259,37 @@ static void make_pattern(struct trial *trial, const struct proposal *proposal)
         trial->pattern[i] = model[(i + length - trial->head) % length];
 }
 
-/* The turn that has the pattern's symbol `head` at `place`, between `least` and `most`. */
-static struct turn turn_around(const struct trial *trial, uint32_t place, uint32_t head,
-                               uint32_t least, uint32_t most)
+/* The repeat that has the pattern's symbol `head` at `place`, between `least` and `most`. */
+static struct repeat repeat_around(const struct trial *trial, uint32_t place, uint32_t head,
+                                   uint32_t least, uint32_t most)
 {
     const uint32_t *text = trial->sequence->symbols + place, *pattern = trial->pattern + head;
-    struct alignment before = align((struct aligner){.text = {text, place - least},
-                                                     .pattern = {pattern, head},
-                                                     .direction = BACKWARDS},
-                                    most_skipped(trial));
-    struct alignment after = align((struct aligner){.text = {text, most - place},
-                                                    .pattern = {pattern, trial->length - head},
-                                                    .direction = ONWARDS},
-                                   most_skipped(trial));
-    return (struct turn){place - before.in_text, place + after.in_text,
-                         before.matched + after.matched};
+    struct pattern_match before = align((struct aligner){.text = {text, place - least},
+                                                         .pattern = {pattern, head},
+                                                         .direction = BACKWARDS},
+                                        most_skipped(trial));
+    struct pattern_match after = align((struct aligner){.text = {text, most - place},
+                                                        .pattern = {pattern, trial->length - head},
+                                                        .direction = ONWARDS},
+                                       most_skipped(trial));
+    return (struct repeat){place - before.in_text, place + after.in_text,
+                           before.matched + after.matched};
 }
 
-static bool is_like(const struct trial *trial, struct turn turn)
+static bool is_like(const struct trial *trial, struct repeat repeat)
 {
-    return 3 * (uint64_t)turn.matched >= 2 * (uint64_t)trial->length;
+    return 3 * (uint64_t)repeat.matched >= 2 * (uint64_t)trial->length;
 }
 
-/* Turns whose anchor is absent or doubled. Outside the others, only a whole one counts. */
+/* Repeats whose anchor is absent or doubled. Outside the others, only a whole one counts. */
 static void fill_up_to(struct trial *trial, uint32_t most, bool only_whole)
 {
-    for (uint32_t end = array_last(&trial->turns)->end; end < most;) {
-        struct turn turn = turn_around(trial, end, 0, end, most);
-        if (only_whole ? turn.matched < trial->length : !is_like(trial, turn))
+    for (uint32_t end = array_last(&trial->repeats)->end; end < most;) {
+        struct repeat repeat = repeat_around(trial, end, 0, end, most);
+        if (only_whole ? repeat.matched < trial->length : !is_like(trial, repeat))
             return;
-        array_push(&trial->turns, turn);
-        end = turn.end;
+        array_push(&trial->repeats, repeat);
+        end = repeat.end;
     }
 }
 
@@ -299,14 +300,14 @@ static void fill_before(struct trial *trial, uint32_t start)
                                       length * sizeof *trial->pattern))
         first -= length;
     for (; first < start; first += length)
-        array_push(&trial->turns, (struct turn){first, first + length, length});
+        array_push(&trial->repeats, (struct repeat){first, first + length, length});
 }
 
-/* The capture may have stopped in the last turn, or an epilogue may begin as a turn does. */
-static bool is_cut_short(const struct trial *trial, struct turn turn)
+/* The capture may have stopped in the last repeat, or an epilogue may begin as a repeat does. */
+static bool is_cut_short(const struct trial *trial, struct repeat repeat)
 {
-    return turn.matched < trial->length &&
-           trial->sequence->symbols[turn.end - 1] != trial->pattern[trial->length - 1];
+    return repeat.matched < trial->length &&
+           trial->sequence->symbols[repeat.end - 1] != trial->pattern[trial->length - 1];
 }
 
 static struct trial try_proposal(const struct sequence *sequence, const struct proposal *proposal)
@@ -314,24 +315,24 @@ static struct trial try_proposal(const struct sequence *sequence, const struct p
     struct trial trial = {.sequence = sequence};
     make_pattern(&trial, proposal);
     for (uint32_t i = 0; i < proposal->count; i++) {
-        struct turn turn =
-            turn_around(&trial, proposal->anchors[i], trial.head,
-                        trial.turns.count ? array_last(&trial.turns)->end : 0,
-                        i + 1 < proposal->count ? proposal->anchors[i + 1] : sequence->count);
-        if (!is_like(&trial, turn))
+        struct repeat repeat =
+            repeat_around(&trial, proposal->anchors[i], trial.head,
+                          trial.repeats.count ? array_last(&trial.repeats)->end : 0,
+                          i + 1 < proposal->count ? proposal->anchors[i + 1] : sequence->count);
+        if (!is_like(&trial, repeat))
             continue;
-        if (trial.turns.count)
-            fill_up_to(&trial, turn.start, false);
+        if (trial.repeats.count)
+            fill_up_to(&trial, repeat.start, false);
         else
-            fill_before(&trial, turn.start);
-        array_push(&trial.turns, turn);
+            fill_before(&trial, repeat.start);
+        array_push(&trial.repeats, repeat);
     }
-    if (trial.turns.count)
+    if (trial.repeats.count)
         fill_up_to(&trial, sequence->count, true);
-    if (trial.turns.count && is_cut_short(&trial, *array_last(&trial.turns)))
-        trial.turns.count--;
-    array_each (turn, &trial.turns)
-        trial.matched += turn->matched;
+    if (trial.repeats.count && is_cut_short(&trial, *array_last(&trial.repeats)))
+        trial.repeats.count--;
+    array_each (repeat, &trial.repeats)
+        trial.matched += repeat->matched;
     return trial;
 }
 
@@ -347,73 +348,73 @@ static double share_of_weight(const struct sequence *sequence, uint32_t start, u
 
 static uint32_t extent(const struct trial *trial)
 {
-    return array_last(&trial->turns)->end - trial->turns.at[0].start;
+    return array_last(&trial->repeats)->end - trial->repeats.at[0].start;
 }
 
-/* The turns must be alike, the more so the fewer they are, and be most of the work. */
+/* The repeats must be alike, the more so the fewer they are, and be most of the work. */
 static bool is_convincing(const struct trial *trial)
 {
-    uint32_t turns = trial->turns.count;
-    if (turns < 2)
+    uint32_t repeats = trial->repeats.count;
+    if (repeats < 2)
         return false;
-    double likeness = (double)trial->matched / fmax(extent(trial), (double)turns * trial->length);
+    double likeness = (double)trial->matched / fmax(extent(trial), (double)repeats * trial->length);
     double of_count = (double)extent(trial) / trial->sequence->count;
-    if (likeness < (turns < MANY_TURNS ? 0.88 : 0.8))
+    if (likeness < (repeats < MANY_REPEATS ? 0.88 : 0.8))
         return false;
     if (of_count >= 0.9)
         return true;
-    double of_weight =
-        share_of_weight(trial->sequence, trial->turns.at[0].start, array_last(&trial->turns)->end);
-    bool is_plain = turns >= MANY_TURNS || (turns > 2 && likeness == 1);
+    double of_weight = share_of_weight(trial->sequence, trial->repeats.at[0].start,
+                                       array_last(&trial->repeats)->end);
+    bool is_plain = repeats >= MANY_REPEATS || (repeats > 2 && likeness == 1);
     return (of_count >= (is_plain ? 0.6 : 0.75) && of_weight >= 0.5) ||
-           (turns >= MANY_TURNS && of_weight >= 0.9);
+           (repeats >= MANY_REPEATS && of_weight >= 0.9);
 }
 
-/* Symbols that occur once a turn. With few turns, only the very same distance is no chance. */
+/* Symbols that occur once a repeat. With few repeats, only the very same distance is no chance. */
 static uint32_t count_witnesses(const struct trial *trial, const struct proposals *proposals)
 {
     uint32_t witnesses = 0;
     array_each (symbol, &proposals->of_whole_symbols)
-        witnesses += trial->turns.count < MANY_TURNS
+        witnesses += trial->repeats.count < MANY_REPEATS
                          ? symbol->period == trial->length
                          : is_near(symbol->period, trial->length) &&
-                               2 * symbol->even >= trial->turns.count - 1;
+                               2 * symbol->even >= trial->repeats.count - 1;
     return witnesses;
 }
 
-/* An outer turn must be more than some inner ones and a stray symbol. A loop of a single symbol is
- * no layer of anything, even if it is set up more than once. */
+/* An outer repeat must be more than some inner ones and a stray symbol. A loop of a single symbol
+ * is no layer of anything, even if it is set up more than once. */
 static bool encloses(const struct trial *outer, const struct trial *inner,
                      const struct proposals *proposals)
 {
-    uint32_t start = outer->turns.at[0].start, end = array_last(&outer->turns)->end;
-    double turns = outer->turns.count, matched = (double)outer->matched, own = matched;
-    array_each (turn, &inner->turns)
-        if (turn->end > start && turn->start < end)
-            own -= (double)turn->matched * (MIN(turn->end, end) - MAX(turn->start, start)) /
-                   (turn->end - turn->start);
+    uint32_t start = outer->repeats.at[0].start, end = array_last(&outer->repeats)->end;
+    double repeats = outer->repeats.count, matched = (double)outer->matched, own = matched;
+    array_each (repeat, &inner->repeats)
+        if (repeat->end > start && repeat->start < end)
+            own -= (double)repeat->matched * (MIN(repeat->end, end) - MAX(repeat->start, start)) /
+                   (repeat->end - repeat->start);
     if (inner->length == 1 && own < 0.05 * matched)
         return false;
-    double differences = (end - start - matched) + (turns * outer->length - matched);
+    double differences = (end - start - matched) + (repeats * outer->length - matched);
     return count_witnesses(outer, proposals) > 1 ||
-           own - 2 * differences >= turns * fmin(2, 0.1 * outer->length);
+           own - 2 * differences >= repeats * fmin(2, 0.1 * outer->length);
 }
 
 static bool is_better(const struct trial *trial, const struct trial *best,
                       const struct proposals *proposals)
 {
-    if (!best->turns.count)
+    if (!best->repeats.count)
         return true;
     if (2 * (uint64_t)trial->length >= 3 * (uint64_t)best->length)
         return encloses(trial, best, proposals);
-    return trial->turns.count != best->turns.count ? trial->turns.count > best->turns.count
-                                                   : trial->matched > best->matched;
+    return trial->repeats.count != best->repeats.count ? trial->repeats.count > best->repeats.count
+                                                       : trial->matched > best->matched;
 }
 
 static void release_trial(struct trial *trial)
 {
     memory_release(trial->pattern);
-    array_release(&trial->turns);
+    array_release(&trial->repeats);
 }
 
 struct repetition find_repetition(const struct sequence *sequence)
@@ -431,13 +432,14 @@ struct repetition find_repetition(const struct sequence *sequence)
         }
     }
     struct repetition repetition = {.length = best.length};
-    array_each (turn, &best.turns) {
-        uint32_t end = turn == array_last(&best.turns) ? turn->end : turn[1].start;
-        array_push(&repetition.bounds, turn->start);
-        repetition.irregular += turn->matched != best.length || end - turn->start != best.length;
+    array_each (repeat, &best.repeats) {
+        uint32_t end = repeat == array_last(&best.repeats) ? repeat->end : repeat[1].start;
+        array_push(&repetition.bounds, repeat->start);
+        repetition.irregular +=
+            repeat->matched != best.length || end - repeat->start != best.length;
     }
-    if (best.turns.count)
-        array_push(&repetition.bounds, array_last(&best.turns)->end);
+    if (best.repeats.count)
+        array_push(&repetition.bounds, array_last(&best.repeats)->end);
     release_trial(&best);
     memory_release(places);
     return repetition;

@@ -10,11 +10,11 @@ struct sequence {
 };
 
 struct repetition {
-    /* Where each turn starts, and then where the last one ends. Empty if nothing repeats. What lies
-     * between two turns is part of the earlier one. */
+    /* Where each repeat starts, and then where the last one ends. Empty if there are none. What
+     * lies between two repeats is part of the earlier one. */
     index_array bounds;
-    uint32_t length;    /* of a usual turn */
-    uint32_t irregular; /* turns that differ from it */
+    uint32_t length;    /* of a usual repeat */
+    uint32_t irregular; /* repeats that differ from it */
 };
 
 struct repetition find_repetition(const struct sequence *sequence);
