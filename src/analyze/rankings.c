@@ -12,6 +12,8 @@ struct entry {
     const char *core;
     uint32_t count, filled;
     double total, longest;
+    uint32_t outside_count; /* of those that ran in no step */
+    double outside_total;
     double *durations;
     double *busy; /* nanoseconds by pipe, or NULL */
 };
@@ -171,7 +173,8 @@ static struct rows find_rows(struct kernel_rankings *all, const struct task *tas
     return rows;
 }
 
-static void add_kernels(struct kernel_rankings *all, const struct device *device, bool with_pipes)
+static void add_kernels(struct kernel_rankings *all, const struct device *device,
+                        bool is_first_pass)
 {
     const struct profile *profile = all->profile;
     uint32_t pipes = all->pipes.columns.count / 2;
@@ -182,12 +185,17 @@ static void add_kernels(struct kernel_rankings *all, const struct device *device
         uint64_t key = pair_key(launch_of(profile, task)->kernel, task_class(profile, task));
         const struct rows *rows =
             map_element(&all->rows_of_kernel, key, &all->rows, find_rows(all, task));
-        bool has_pipes = with_pipes && measure_busy_pipes(profile, &all->pipes, device, task, busy);
+        bool has_pipes =
+            is_first_pass && measure_busy_pipes(profile, &all->pipes, device, task, busy);
         for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++) {
             struct entry *entry = &all->by[grouping].entries.at[rows->of[grouping]];
             /* As op_summary prints it, so that sums of that file agree. */
             add_duration_to(&all->by[grouping], entry,
                             (double)to_nanoseconds(task->duration) / NS_PER_US);
+            if (is_first_pass && !step_of_task(device, task)) {
+                entry->outside_count++;
+                entry->outside_total += (double)to_nanoseconds(task->duration) / NS_PER_US;
+            }
             if (has_pipes && !entry->busy)
                 entry->busy = memory_zeroed(pipes, sizeof *entry->busy);
             for (uint32_t i = 0; has_pipes && i < pipes; i++)
@@ -218,6 +226,10 @@ static void fill_operators(struct table *table, struct kernel_rankings *all, enu
         add_figures(table, ranking, entry);
         add_if_given(table, busiest_pipe(&all->pipes, entry->busy));
         add_if_given(table, entry->core);
+        if (grouping == BY_SHAPE) {
+            add_integer(table, entry->outside_count);
+            add_real(table, entry->outside_total, 3);
+        }
         if (grouping == BY_TYPE)
             add_if_given(table, kernel->op_type != TEXT_NA     ? "record"
                                 : kernel_type(profile, kernel) ? "name"
@@ -231,7 +243,8 @@ struct operator_rankings rank_operators(const struct profile *profile, const str
     struct operator_rankings result = {
         table_create("top_ops", "name," FIGURES ",pipe,core"),
         table_create("top_types", "name," FIGURES ",pipe,core,type_from"),
-        .by_shape = table_create("top_shapes", "name,shape," FIGURES ",pipe,core")};
+        .by_shape = table_create("top_shapes", "name,shape," FIGURES
+                                               ",pipe,core,outside_steps_count,outside_steps_us")};
     struct kernel_rankings all = {.profile = profile, .pipes = only_pipes(&profile->metrics)};
     all.shape_of = name_shapes(profile, &all.shapes);
     add_kernels(&all, device, true);

@@ -1,31 +1,44 @@
 #include "analyze/ranks.h"
 
+#include "analyze/kinship.h"
+#include "analyze/runs.h"
 #include "base/buffer.h"
+#include "base/labels.h"
 #include "base/sort.h"
 
 enum { LARGEST_JOB = 1 << 20 };
 
+/* Inputs of one card share a number, so that its runs and cycles are known as such. */
+static uint64_t card_of(const struct job *job, const struct rank *rank)
+{
+    return rank->device >= 0 && rank->device < INT32_MAX && rank->host != TEXT_NA
+               ? pair_key(rank->host, (uint32_t)rank->device)
+               : pair_key(TEXT_NA, array_index(&job->ranks, rank));
+}
+
 static void number_the_rest(struct job *job, diagnostic_list *diagnostics)
 {
-    struct map taken = {0}, devices = {0};
+    struct map taken = {0}, hosts = {0}, number_of_card = {0};
     bool devices_differ = true;
-    uint32_t unranked = 0;
-    int64_t next = 0;
+    uint32_t unranked = 0, next = 0;
     array_each (rank, &job->ranks) {
         rank->number = rank->number < INT32_MAX ? rank->number : NO_RANK;
         unranked += rank->number == NO_RANK;
         map_put(&taken, (uint64_t)rank->number, 0);
+        uint32_t host = map_put(&hosts, (uint64_t)rank->device, rank->host);
         devices_differ &= rank->device >= 0 && rank->device < INT32_MAX &&
-                          map_put(&devices, (uint64_t)rank->device, 0) == NO_INDEX;
+                          (host == NO_INDEX || (host == rank->host && host != TEXT_NA));
     }
     bool by_device = devices_differ && unranked == job->ranks.count;
     array_each (rank, &job->ranks) {
-        while (map_get(&taken, (uint64_t)next) != NO_INDEX)
+        if (rank->number != NO_RANK)
+            continue;
+        while (map_get(&taken, next) != NO_INDEX)
             next++;
-        if (rank->number == NO_RANK) {
-            rank->number = by_device ? rank->device : next++;
-            rank->number_is_made_up = true;
-        }
+        rank->number =
+            by_device ? rank->device : map_get_or_put(&number_of_card, card_of(job, rank), next);
+        rank->number_is_made_up = true;
+        map_put(&taken, (uint64_t)rank->number, 0);
     }
     if (unranked && job->ranks.count > 1)
         diagnose(diagnostics, SEVERITY_NOTE, "",
@@ -34,48 +47,53 @@ static void number_the_rest(struct job *job, diagnostic_list *diagnostics)
                              by_device ? "by device" : "in the order of the paths"));
 }
 
-struct rank_on_host {
-    const struct rank *rank;
-    const char *host;
-};
+static bool communicates(const struct rank *rank)
+{
+    bool any = rank->groups.count || rank->placement.world_size > 1 ||
+               rank->whole.time[SHARE_COMMUNICATION] > 0;
+    array_each (step, &rank->steps)
+        any |= step->time[SHARE_COMMUNICATION] > 0;
+    return any;
+}
 
-DEFINE_ORDER(entry_before, struct rank_on_host,
-             a->rank->number != b->rank->number   ? a->rank->number < b->rank->number
-             : a->rank->source != b->rank->source ? a->rank->source < b->rank->source
-                                                  : strcmp(a->host, b->host) < 0)
+typedef struct rank *rank_pointer;
+
+DEFINE_ORDER(label_before, rank_pointer, compare_naturally((*a)->label, (*b)->label) < 0)
+
+/* False if they are one job. */
+static bool label_captures(struct job *job)
+{
+    whereabouts_list devices = {0};
+    array_each (rank, &job->ranks)
+        array_push(&devices, (struct whereabouts){.path = capture_path(job, rank),
+                                                  .host = text_of(job->texts, rank->host),
+                                                  .rank = rank->number,
+                                                  .device = rank->device,
+                                                  .start_us = rank->start_us,
+                                                  .end_us = rank->end_us,
+                                                  .communicates = communicates(rank)});
+    name_list labels = label_unless_job(&devices);
+    if (!labels.count)
+        return false;
+    ARRAY(rank_pointer) order = {0};
+    for (uint32_t i = 0; i < labels.count; i++)
+        (*array_add(&order, &job->ranks.at[i]))->label = labels.at[i];
+    array_sort(&order, label_before);
+    job->ranks = (rank_list){0};
+    array_each (rank, &order) {
+        (*rank)->number = job->ranks.count;
+        (*rank)->number_is_made_up = true;
+        array_push(&job->ranks, **rank);
+    }
+    return true;
+}
 
 void settle_ranks(struct job *job, diagnostic_list *diagnostics)
 {
-    ARRAY(struct rank_on_host) entries = {0};
-    rank_list kept = {0};
-    struct map seen = {0};
-    struct diagnostic repeats = {SEVERITY_NOTE, "", NO_OFFSET, 0,
-                                 "repeats a rank that another input holds, and is left out"};
+    if (label_captures(job))
+        return;
     number_the_rest(job, diagnostics);
-    array_each (rank, &job->ranks)
-        array_push(&entries, (struct rank_on_host){rank, text_of(job->texts, rank->host)});
-    array_sort(&entries, entry_before);
-    array_each (entry, &entries) {
-        const struct rank *rank = entry->rank;
-        struct rank *last = kept.count ? array_last(&kept) : NULL;
-        bool shares_rank = last && last->number == rank->number;
-        bool is_other_device =
-            shares_rank && last->path == rank->path && last->device != rank->device;
-        bool is_repeat =
-            map_put(&seen, pair_key((uint32_t)rank->number, rank->host), 0) != NO_INDEX ||
-            (shares_rank && (rank->host == TEXT_NA || last->host == TEXT_NA));
-        if (!last || !is_repeat || is_other_device) {
-            array_push(&kept, *rank);
-            continue;
-        }
-        if (last->placement.stage < 0)
-            last->placement.stage = rank->placement.stage;
-        if (!repeats.count++)
-            repeats.file = rank->path;
-    }
-    if (repeats.count)
-        array_push(diagnostics, repeats);
-    job->ranks = kept;
+    keep_latest_run(job, diagnostics);
 }
 
 index_array find_missing_ranks(const struct job *job)

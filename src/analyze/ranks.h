@@ -4,7 +4,8 @@
 #include "base/diagnostics.h"
 #include "model/job.h"
 
-/* Gives every rank a number, drops repeats, and sorts by number and host. */
+/* Gives every rank a number, and keeps the latest run: see analyze/runs.h. Captures that share no
+ * job are all kept, and get labels. */
 void settle_ranks(struct job *job, diagnostic_list *diagnostics);
 
 /* Those below the job's size, as far as metadata, groups and the highest rank tell it. */

@@ -51,22 +51,30 @@ static int64_t idle_in(const struct profile *profile, const struct device *devic
 static struct table *list_steps(const struct profile *profile, const struct device *device,
                                 const struct work_span *work, const double *waited)
 {
-    struct table *table = table_create("steps", "step," SHARE_COLUMNS ",start_us,kernels");
+    struct table *table =
+        table_create("steps", "step," SHARE_COLUMNS ",start_us,kernels,kernel_us");
     const step_list *steps = &device->numbered_steps;
     struct step_work *works = measure_step_work(profile, device, &work->overlap);
     uint32_t *kernels = memory_zeroed(steps->count, sizeof *kernels);
-    for (uint32_t i = 0; steps->count && i < device->tasks.count; i++)
-        if (device->tasks.at[i].step < steps->count && operator_of(profile, &device->tasks.at[i]))
-            kernels[device->tasks.at[i].step]++;
+    int64_t *kernel_times = memory_zeroed(steps->count, sizeof *kernel_times);
+    for (uint32_t i = 0; steps->count && i < device->tasks.count; i++) {
+        const struct task *task = &device->tasks.at[i];
+        if (task->step >= steps->count || !operator_of(profile, task))
+            continue;
+        kernels[task->step]++;
+        kernel_times[task->step] += to_nanoseconds(task->duration);
+    }
     for (uint32_t i = 0; i < steps->count; i++) {
         works[i].activities[FREE] = idle_in(profile, device, work, steps->at[i].span);
         add_integer(table, (int64_t)steps->at[i].number);
         add_shares(table, works[i].activities, waited[i]);
         add_instant(table, steps->at[i].span.start);
         add_integer(table, kernels[i]);
+        add_duration(table, kernel_times[i]);
     }
     memory_release(works);
     memory_release(kernels);
+    memory_release(kernel_times);
     return table;
 }
 
@@ -118,6 +126,19 @@ static void add_identity(struct table *table, const struct profile *profile,
     add_known(table, setup->placement.stage);
     add_known(table, setup->placement.world_size);
     add_if_given(table, profile->window.text);
+}
+
+/* What tells one run from another. */
+static void add_process(struct table *table, const struct setup *setup)
+{
+    add_known(table, setup->pid ? (int64_t)setup->pid : -1);
+    if (setup->span.start > 0 && setup->span.start <= setup->span.end) {
+        add_instant(table, setup->span.start);
+        add_duration(table, span_length(setup->span));
+    } else {
+        add_none(table);
+        add_none(table);
+    }
 }
 
 /* The parts are worked out side by side. */
@@ -173,7 +194,7 @@ static struct summary summarize_device(const struct profile *profile, struct dev
         "rank,kernels,kernel_us,collectives,step_count,step_us," SHARE_COLUMNS
         ",host_late_us,path,status,host,device,chip,level,stage,world_size,window,"
         "startup_us,teardown_us,outside_free_us,clock_offset_us,step_source,unexplained_us,"
-        "step_note");
+        "step_note,pid,start_us,capture_us");
     struct table *step_table = list_steps(profile, device, &parts.work, exchanges.waited_in_step);
     double in_steps = 0;
     int64_t times[ACTIVITIES];
@@ -196,6 +217,7 @@ static struct summary summarize_device(const struct profile *profile, struct dev
     add_if_given(overview, step_source_name(device->step_source));
     add_duration(overview, parts.unexplained);
     add_if_given(overview, step_note);
+    add_process(overview, &profile->setup);
     return (struct summary){{overview, step_table, operators.by_name, operators.by_type,
                              operators.by_shape, parts.calls, parts.collectives, parts.gaps,
                              exchanges.groups, exchanges.arrivals, exchanges.links,

@@ -255,13 +255,16 @@ const char *cut_rank(struct rank *rank, const struct window_request *request, st
                 (uint64_t)step->number <= request->last_step);
     if (!rank->steps.count)
         return "no such step";
-    /* The rest is not kept by step, so each step is given an equal share. */
+    /* The rest is not kept by step, so each step is given an equal share, which no gate judges. */
     double share = rank->steps.count / before;
+    rank->has_shares_of_steps = share < 1;
     rank->window = text_add(texts, request->text);
-    rank->kernel_us *= share;
+    rank->kernel_us = 0;
     array_each (op, &rank->operators) {
-        op->count *= share;
-        op->total_us *= share;
+        op->count = (op->count - op->outside_count) * share;
+        op->total_us = (op->total_us - op->outside_us) * share;
+        op->outside_count = op->outside_us = 0;
+        rank->kernel_us += op->is_collective ? 0 : op->total_us;
     }
     array_each (group, &rank->groups)
         group->count *= share;

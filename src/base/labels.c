@@ -34,6 +34,12 @@ static const char *join(const name_list *names, uint32_t first, uint32_t end)
     return buffer_text(&text);
 }
 
+const char *path_without_made_up(const char *path)
+{
+    name_list names = names_in(path, false);
+    return join(&names, 0, names.count);
+}
+
 static name_list *telling_names(const name_list *paths)
 {
     name_list *names = memory_zeroed(paths->count, sizeof *names);

@@ -1,6 +1,9 @@
 /* What `diff` and `cluster` know of one device, from a summary or from a framework's files. */
 #pragma once
 
+#include <math.h>
+
+#include "base/names.h"
 #include "base/texts.h"
 #include "model/setup.h"
 
@@ -23,6 +26,7 @@ struct rank_operator {
     text_id name, shape;
     double count, total_us;
     bool is_collective;
+    double outside_count, outside_us; /* the part that ran in no step */
 };
 
 struct rank_group {
@@ -56,7 +60,11 @@ enum rank_source {
 struct rank {
     const char *path;
     enum rank_source source;
-    int64_t number, device; /* either may be NO_RANK */
+    int64_t number, device;  /* either may be NO_RANK */
+    int64_t pid;             /* or -1 */
+    double start_us, end_us; /* of the capture, since 1970; NAN if unknown */
+    const char *label;       /* in place of the number, where captures share no job; or NULL */
+    uint32_t later_cycles;   /* that were pooled with it */
     struct placement placement;
     text_id host, chip, window; /* TEXT_NA if unknown */
     int level;                  /* 0, 1 for any above, or -1 if unknown */
@@ -64,7 +72,8 @@ struct rank {
     bool sends;             /* from point to point, as pipelines do */
     bool is_first_baseline; /* see analyze/first_baselines.h */
     bool has_framework_steps, has_marked_steps, has_inferred_steps;
-    text_id capture; /* the path that its summary states */
+    bool has_shares_of_steps; /* a window left out steps whose operators it cannot tell apart */
+    text_id capture;          /* the path that its summary states */
     double kernel_us, clock_offset_us;
     double outside_idle_us; /* before and after its work; 0 where `whole` holds that too */
     struct rank_step whole;
@@ -83,10 +92,26 @@ struct job {
     struct texts *texts;
     uint64_t shard_count;   /* that its summaries were made with, or 0 */
     ARRAY(uint64_t) shards; /* those that are here */
+    name_list left_out;     /* phrases: what the paths hold and the ranks do not */
+    name_list remarks;      /* clauses on how the ranks were put together */
+    bool is_incomplete;     /* something that belongs to it could not be read */
 };
 
 static inline struct rank blank_rank(const char *path, enum rank_source source)
 {
-    return (struct rank){
-        path, source, NO_RANK, NO_RANK, NO_PLACEMENT, .level = -1, .whole = {.number = NO_STEP}};
+    return (struct rank){.path = path,
+                         .source = source,
+                         .number = NO_RANK,
+                         .device = NO_RANK,
+                         .pid = -1,
+                         .start_us = NAN,
+                         .end_us = NAN,
+                         .placement = NO_PLACEMENT,
+                         .level = -1,
+                         .whole = {.number = NO_STEP}};
+}
+
+static inline bool shares_no_job(const struct job *job)
+{
+    return job->ranks.count && job->ranks.at[0].label;
 }

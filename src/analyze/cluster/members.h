@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "analyze/steady.h"
 #include "model/answer.h"
 #include "model/job.h"
 
@@ -38,10 +39,6 @@ struct table *measure_members(struct cluster *cluster);
 void compare_arrivals(struct cluster *cluster);
 /* Returns the table of all links, and fills that of the slow ones. */
 struct table *compare_links(struct cluster *cluster, struct table **slow);
-
-/* Of the values that are numbers; it sorts them. Of two in the middle it takes the lower, so that
- * a slow rank never sets the standard, even among two. */
-double low_median(double_list *values);
 
 static inline double percent_of(double part, double whole)
 {

@@ -1,16 +1,5 @@
 /* Each rank's times, by step and on average, beside those of its peers. */
 #include "analyze/cluster/members.h"
-#include "base/sort.h"
-
-DEFINE_ORDER(smaller, double, isnan(*b) ? !isnan(*a) : *a < *b)
-
-double low_median(double_list *values)
-{
-    array_sort(values, smaller);
-    while (values->count && isnan(*array_last(values)))
-        values->count--;
-    return values->count ? values->at[(values->count - 1) / 2] : NAN;
-}
 
 /* One step of one stage. */
 struct round {

@@ -53,6 +53,8 @@ static void read_operators(struct reading *reading, const cJSON *rows, struct ra
         struct rank_operator *sum =
             map_element(&by_name, pair_key(op.name, op.shape), &rank->operators, op);
         sum->count += amount_at(reading, row, "count");
+        sum->outside_count += fmax(0, json_number_at(row, "outside_steps_count"));
+        sum->outside_us += fmax(0, json_number_at(row, "outside_steps_us"));
         sum->total_us = round_to(sum->total_us + amount_at(reading, row, "total_us"), 3);
     }
     map_release(&by_name);
@@ -85,7 +87,6 @@ static void read_span(struct reading *reading, const cJSON *capture, struct rank
     rank->is_first_baseline = !json_child(capture, "outside_free_us");
     if (rank->is_first_baseline)
         return;
-    rank->capture = text_at(reading->job->texts, capture, "path");
     rank->outside_idle_us = amount_at(reading, capture, "outside_free_us");
     rank->clock_offset_us = amount_at(reading, capture, "clock_offset_us");
     rank->has_framework_steps = steps && same_text(steps, step_source_name(STEPS_OF_FRAMEWORK));
@@ -103,6 +104,10 @@ static struct rank read_rank(struct reading *reading, const cJSON *capture)
     rank.device = json_count_at(capture, "device");
     rank.placement =
         (struct placement){json_count_at(capture, "stage"), json_count_at(capture, "world_size")};
+    rank.capture = text_at(texts, capture, "path");
+    rank.pid = json_count_at(capture, "pid");
+    rank.start_us = json_number_at(capture, "start_us");
+    rank.end_us = rank.start_us + json_number_at(capture, "capture_us");
     rank.host = text_at(texts, capture, "host");
     rank.chip = text_at(texts, capture, "chip");
     rank.window = text_at(texts, capture, "window");
