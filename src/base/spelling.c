@@ -1,4 +1,5 @@
-#include "base/spelling.h"
+/* Which known word a mistyped one stands for. */
+#include "base/words.h"
 
 #include <ctype.h>
 #include <string.h>

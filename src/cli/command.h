@@ -1,6 +1,8 @@
 /* The commands. Each has a file, runs inside the program's scope, and returns an exit code. */
 #pragma once
 
+#include <stdbool.h>
+
 enum exit_code {
     EXIT_COMPLETE = 0,
     EXIT_NOTHING = 1,
@@ -19,3 +21,6 @@ struct command {
 
 extern const struct command EXPORT_COMMAND, INFO_COMMAND, SUMMARY_COMMAND, DIFF_COMMAND,
     BENCH_COMMAND, REPORT_COMMAND, CLUSTER_COMMAND, HOST_COMMAND, OP_COMMAND, MSPROF_COMMAND;
+
+/* Whether the word is a flag that only msprof has, for parsing or for collecting. */
+bool is_msprof_flag(const char *word);

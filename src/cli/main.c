@@ -5,11 +5,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/spelling.h"
 #include "base/texts.h"
+#include "base/words.h"
 #include "cli/command.h"
 #include "cli/console.h"
-#include "cli/msprof.h"
 
 static const struct command *const COMMANDS[] = {&EXPORT_COMMAND,  &INFO_COMMAND,  &SUMMARY_COMMAND,
                                                  &DIFF_COMMAND,    &BENCH_COMMAND, &REPORT_COMMAND,

@@ -1,5 +1,5 @@
 /* msprof's own flags, for the scripts and frameworks that call it. */
-#include "cli/msprof.h"
+#include "cli/command.h"
 
 #include <inttypes.h>
 

@@ -110,6 +110,15 @@ ssize_t read_at(int descriptor, void *to, size_t size, uint64_t offset)
     return got;
 }
 
+ssize_t read_start(const char *path, void *to, size_t size)
+{
+    uint64_t whole;
+    int descriptor = open_regular(path, &whole);
+    ssize_t got = descriptor < 0 ? -1 : read_at(descriptor, to, size, 0);
+    close_descriptor(&descriptor);
+    return got;
+}
+
 int write_all(int descriptor, const void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {

@@ -14,6 +14,8 @@ int list_folder(const char *path, bool hidden, name_list *names);
 int make_folders(const char *path);
 /* Opens a regular file only, so that a FIFO cannot hang us. Gives -1 and sets errno otherwise. */
 int open_regular(const char *path, uint64_t *size);
+/* Reads at most `size` bytes. Gives their number, or -1 and errno. */
+ssize_t read_start(const char *path, void *to, size_t size);
 /* A cleanup for the address of a descriptor, which may be -1. */
 void close_descriptor(void *descriptor);
 /* As pread, but retried when interrupted. */

@@ -13,11 +13,7 @@ enum file_type { TYPE_OTHER, TYPE_WORKBOOK, TYPE_PAGE, TYPE_ANSWER, TYPE_UNREADA
 static enum file_type type_by_contents(const char *path)
 {
     char head[4096] = "";
-    uint64_t size;
-    int descriptor = open_regular(path, &size);
-    bool was_read = descriptor >= 0 && read_at(descriptor, head, sizeof head - 1, 0) >= 0;
-    close_descriptor(&descriptor);
-    if (!was_read)
+    if (read_start(path, head, sizeof head - 1) < 0)
         return TYPE_UNREADABLE;
     const char *text = without_byte_order_mark((struct bytes){head, sizeof head}).at;
     text += strspn(text, " \t\r\n");

@@ -8,7 +8,6 @@
 /* A metadata file, and the keys without which it is of no use. */
 struct metadata_file {
     const char *name;
-    bool has_suffix, is_json;
     const char *needs[2];
     const char *consequence; /* when no other folder has a copy */
 };
@@ -17,33 +16,21 @@ enum { INFO, SAMPLE, START, END, HOST_ANCHOR, DEVICE_ANCHOR, DOCUMENTS };
 
 static const struct metadata_file DOCUMENT[DOCUMENTS] = {
     [INFO] = {"info.json",
-              true,
-              true,
               {"platform_version"},
               "the chip is unknown and the clock rates are guessed"},
     [SAMPLE] = {"sample.json",
-                false,
-                true,
                 {NULL},
                 "the profiling switches are unknown, so counters have no meaning"},
     [START] = {"start_info",
-               true,
-               true,
                {"collectionTimeBegin", "clockMonotonicRaw"},
                "times count from the machine's boot"},
     [END] = {"end_info",
-             true,
-             true,
              {"collectionTimeEnd"},
              "the job was cut short, and the last record ends the capture"},
     [HOST_ANCHOR] = {"host_start.log",
-                     true,
-                     false,
                      {"clock_monotonic_raw", "cntvct"},
                      "times are shifted by an unknown amount"},
     [DEVICE_ANCHOR] = {"dev_start.log",
-                       true,
-                       false,
                        {"cntvct"},
                        "the first task is placed at the start of the capture"},
 };
@@ -55,7 +42,7 @@ struct documents {
 
 static const char *document_name(const struct folder *folder, const struct metadata_file *document)
 {
-    return format_text("%s%s", document->name, document->has_suffix ? folder->suffix : "");
+    return format_text("%s%s", document->name, document == &DOCUMENT[SAMPLE] ? "" : folder->suffix);
 }
 
 static const char *read_document(const struct folder *folder, const struct metadata_file *document,
@@ -63,7 +50,7 @@ static const char *read_document(const struct folder *folder, const struct metad
 {
     const char *path = path_join(folder->path, document_name(folder, document));
     const char *problem =
-        document->is_json ? read_json_settings(path, into) : read_log_settings(path, into);
+        (ends_with(document->name, ".log") ? read_log_settings : read_json_settings)(path, into);
     for (size_t i = 0; !problem && i < COUNT_OF(document->needs) && document->needs[i]; i++) {
         uint64_t value, unit = starts_with(document->needs[i], "collectionTime") ? NS_PER_US : 1;
         if (!setting_unsigned(into, document->needs[i], &value) || value > LATEST_NS / unit)

@@ -200,12 +200,11 @@ static void take_file(struct operator_search *search, const char *path)
 {
     struct input_identity identity = identify(path);
     struct operator_files files = {.path = path, .relative = ""};
-    uint64_t size = 0;
-    int descriptor = open_regular(path, &size);
-    close_descriptor(&descriptor);
+    char first;
     if (identity.kind == FILE_TRACE)
         files.trace = path;
-    else if (identity.kind == FILE_BLOCKS || (ends_with(path, ".bin") && size))
+    else if (identity.kind == FILE_BLOCKS ||
+             (ends_with(path, ".bin") && read_start(path, &first, 1) > 0))
         files.bin = path; /* blocks may follow a damaged first header */
     if (files.bin || files.trace)
         array_push(&search->found, files);
