@@ -39,22 +39,27 @@ static struct call_tasks split_by_steps(const struct device *device, const index
     return calls;
 }
 
-/* Where nothing repeats, a step is a call, or else everything is one. */
+/* Where nothing repeats, a step is a call, or else everything is one. Marks also know better than
+ * iterations that leave much out, such as the micro-batches of a step. */
 static struct call_tasks split_into_calls(const struct device *device,
                                           const struct iterations *iterations,
                                           struct timed_calls *result)
 {
     uint32_t all = iterations->kernels.count;
-    if (count_iterations(iterations)) {
+    struct call_tasks calls = split_by_steps(device, &iterations->kernels);
+    if (count_iterations(iterations) &&
+        kernels_in_iterations(iterations) >= 0.9 * calls.tasks.count) {
         if (iterations->irregular || kernels_in_iterations(iterations) < all)
             array_push(&result->warnings, describe_iterations(iterations));
         return (struct call_tasks){iterations->kernels, iterations->bounds};
     }
-    struct call_tasks calls = split_by_steps(device, &iterations->kernels);
     if (calls.bounds.count) {
-        array_push(&result->warnings, format_text("%s, so a call is a step; the steps leave out %s",
-                                                  describe_iterations(iterations),
-                                                  counted(all - calls.tasks.count, "kernel")));
+        array_push(&result->warnings,
+                   format_text("its kernels do not repeat as a whole, so a call is a step%s",
+                               calls.tasks.count < all
+                                   ? format_text("; the steps leave out %s",
+                                                 counted(all - calls.tasks.count, "kernel"))
+                                   : ""));
         return calls;
     }
     calls.tasks = iterations->kernels;

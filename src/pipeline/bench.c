@@ -21,6 +21,7 @@ static void time_capture(void *context, struct loaded_capture *item)
     const struct bench_gathering *gathering = context;
     const struct bench_request *request = gathering->request;
     const struct profile *profile = item->profile;
+    const struct chip *chip = profile->setup.chip;
     const char *label = gathering->labels.at[item->index];
     bench_row_list *rows = item->result = memory_zeroed(1, sizeof *rows);
     array_each (device, &profile->devices) {
@@ -31,11 +32,12 @@ static void time_capture(void *context, struct loaded_capture *item)
             continue;
         if (diagnostics_reach(&profile->diagnostics, SEVERITY_WARNING))
             array_push(&calls.warnings, "the capture is damaged, so calls may be missing");
-        array_push(
-            rows, (struct bench_row){.label = format_text("%s/device_%u", label, device->setup->id),
-                                     .chip = profile->setup.chip->product,
-                                     .level = !profile->setup.level0,
-                                     .calls = calls});
+        array_push(rows,
+                   (struct bench_row){
+                       .label = format_text("%s/device_%u", label, device->setup->id),
+                       .chip = chip == unknown_chip() ? NULL : chip->product,
+                       .level = profile->provenance.has_no_level ? -1 : !profile->setup.level0,
+                       .calls = calls});
     }
     if (rows->count == 1)
         rows->at[0].label = label;
