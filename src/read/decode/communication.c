@@ -26,7 +26,7 @@ struct request read_request(struct decoding *decoding, struct cursor *in)
 struct movement read_movement_head(struct decoding *decoding, struct cursor *in)
 {
     struct movement movement = {.name = hashed_name(decoding, read_u64(in)), .reported = 1};
-    skip_bytes(in, 8); /* the hash of the collective's tag */
+    skip_bytes(in, 8); /* cclTag */
     movement.group = name_group(decoding, read_u64(in), &movement.group_hash);
     movement.local_rank = read_u32(in);
     movement.remote_rank = read_u32(in);

@@ -106,7 +106,7 @@ bool is_report(const uint8_t *record);
 static inline struct report_head read_report_head(struct cursor *in)
 {
     struct report_head head;
-    skip_bytes(in, 2); /* REPORT_MARK */
+    skip_bytes(in, 2); /* magicNumber */ /* REPORT_MARK */
     head.level = read_u16(in);
     head.type = read_u32(in);
     head.thread = read_u32(in);

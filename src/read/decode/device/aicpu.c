@@ -21,9 +21,9 @@ static void read_turn(struct decoding *decoding, struct cursor in, const char *c
                       size_t count)
 {
     struct cursor ticks = in;
-    skip_bytes(&in, 8 * (count + 1) + 12); /* then the bytes moved, and the device */
+    skip_bytes(&in, 8 * (count + 1) + 12); /* the ticks, dataLen, deviceId */
     struct task_id id = read_id(decoding, &in);
-    skip_bytes(&in, 2); /* version, number of turns */
+    skip_bytes(&in, 2); /* version, commTurn or computeTurn */
     unsigned turn = read_u8(&in);
     uint64_t start = read_u64(&ticks);
     for (size_t i = 0; i < count; i++) {
@@ -53,22 +53,22 @@ static void read_movement(struct decoding *decoding, struct cursor *in)
 {
     enum { MOVEMENT_BYTES = 116, GROUP_OFFSET = 16 };
     struct cursor part = {in->at, MIN(in->left, MOVEMENT_BYTES)}, group = part;
-    skip_bytes(in, MOVEMENT_BYTES);
-    skip_bytes(&group, GROUP_OFFSET);
-    if (!read_u64(&group)) /* the second half of a record may be unused */
+    skip_bytes(in, MOVEMENT_BYTES);   /* `part` */
+    skip_bytes(&group, GROUP_OFFSET); /* itemId, cclTag */
+    if (!read_u64(&group))            /* the second half of a record may be unused */
         return;
     struct movement movement = read_movement_head(decoding, &part);
     skip_bytes(&part, 4); /* stage */
     movement.notify = read_u64(&part);
     uint64_t tick = read_u64(&part);
     movement.estimated_us = read_f64(&part);
-    skip_bytes(&part, 16); /* addresses */
+    skip_bytes(&part, 16); /* srcAddr, dstAddr */
     movement.bytes = read_u64(&part);
     uint32_t task = read_u32(&part);
-    skip_bytes(&part, 4); /* reserved */
+    skip_bytes(&part, 4); /* reserve */
     struct aicpu_movement report = {.id = whole_id(decoding, read_u16(&part), task)};
     movement.plane = read_u16(&part);
-    skip_bytes(&part, 1); /* reduction */
+    skip_bytes(&part, 1); /* opType */
     movement.data_type = read_u8(&part);
     movement.link = read_u8(&part);
     movement.transport = read_u8(&part);

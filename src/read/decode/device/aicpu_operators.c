@@ -10,17 +10,17 @@ static double ticks_apart(const struct decoding *decoding, uint64_t start, uint6
 void read_aicpu_operator(struct decoding *decoding, struct cursor in)
 {
     struct aicpu_operator run = {.id = read_id(decoding, &in)};
-    skip_bytes(&in, 12); /* reserved (4), and the start in microseconds */
+    skip_bytes(&in, 12); /* padding (4), runStartTime */
     uint64_t start = read_u64(&in);
     double computing = (double)read_u64(&in), copying = (double)read_u64(&in),
            copied = (double)read_u64(&in);
-    skip_bytes(&in, 8); /* the end in microseconds */
+    skip_bytes(&in, 8); /* runEndTime */
     uint64_t end = read_u64(&in);
-    skip_bytes(&in, 8); /* thread, device */
+    skip_bytes(&in, 8); /* threadId, deviceId */
     uint64_t submitted = read_u64(&in);
-    skip_bytes(&in, 16); /* scheduled, about to run */
+    skip_bytes(&in, 16); /* scheduleTick, tickBeforeRun */
     run.total_us = ticks_apart(decoding, submitted, read_u64(&in));
-    skip_bytes(&in, 4); /* the kind of kernel */
+    skip_bytes(&in, 4); /* kernelType */
     run.dispatch_us = read_u32(&in);
     run.compute_us = copying - computing;
     run.copy_us = copied - copying;
@@ -44,7 +44,7 @@ void read_preprocessing(struct decoding *decoding, struct cursor in, instant tim
     struct queue_action report = {.time = time};
     report.action = read_padded_text(decoding, &in, ACTION_BYTES);
     report.queue = read_padded_text(decoding, &in, QUEUE_BYTES);
-    skip_bytes(&in, 8); /* the index */
+    skip_bytes(&in, 8); /* index */
     report.queued = read_u64(&in);
     array_push(&decoding->device->aicpu.queue_actions, report);
 }
@@ -54,7 +54,7 @@ void read_queue_wait(struct decoding *decoding, struct cursor in, uint64_t tick)
     enum { GET_NEXT = 1 };
     struct queue_wait wait = {.time = clock_instant(&decoding->folder->device_counter, tick)};
     wait.is_get_next = read_u32(&in) == GET_NEXT;
-    skip_bytes(&in, 4); /* padding */
+    skip_bytes(&in, 4); /* reserve */
     wait.queued = (int64_t)read_u64(&in);
     wait.start_us = (int64_t)read_u64(&in);
     wait.end_us = (int64_t)read_u64(&in);

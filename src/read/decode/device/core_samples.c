@@ -36,12 +36,12 @@ static void read_sample(struct decoding *decoding, struct cursor in)
     struct cube_load *state = decoding->state;
     double values[QUANTITIES], interval_ms = 0;
     instant time;
-    skip_bytes(&in, 8); /* the head, with the record's size */
+    skip_bytes(&in, 8); /* mode, rptType, bufSize, reserved (4) */
     for (size_t i = 0; i <= CYCLES; i++)
         values[i] = (double)read_u64(&in);
     if (!monotonic_instant(decoding, read_u64(&in), &time))
         return;
-    skip_bytes(&in, 1); /* the number of counters */
+    skip_bytes(&in, 1); /* count_num */
     unsigned core = read_u8(&in), first_vector = decoding->setup->chip->first_vector_core;
     bool is_cube = !first_vector || core < first_vector;
     double seconds = advance(meter_of(decoding, core), time);

@@ -11,7 +11,7 @@ static void read_log(struct decoding *decoding, struct cursor in)
     enum { HWTS_COPY = 9, STARS_COPY = 11 };
     unsigned function = read_u8(&in) & FUNCTION_BITS;
     uint8_t type = read_u8(&in);
-    skip_bytes(&in, 4); /* the mark, and 2 spare bytes */
+    skip_bytes(&in, 4); /* hex6bd3, reserved1 (2) */
     uint16_t task = read_u16(&in);
     struct task_edge edge = {.tick = read_u64(&in),
                              .entry_type = type == HWTS_COPY ? STARS_COPY : type,
@@ -26,11 +26,11 @@ static void read_log(struct decoding *decoding, struct cursor in)
 static void read_counters(struct decoding *decoding, struct cursor in)
 {
     struct counter_reading reading = {.time = NO_INSTANT, .partner = NO_INDEX};
-    skip_bytes(&in, 6); /* function and count, a spare byte, the mark, 2 spare bytes */
+    skip_bytes(&in, 6); /* type and count, reserved, hex6bd3, reserved (2) */
     uint16_t task = read_u16(&in);
-    skip_bytes(&in, 8); /* not identified */
+    skip_bytes(&in, 8); /* two words that no reader names */
     reading.cycles = read_u64(&in);
-    skip_bytes(&in, 8); /* overflow */
+    skip_bytes(&in, 8); /* ovcycle */
     for (size_t i = 0; i < EVENTS; i++)
         reading.events[i] = read_u64(&in);
     reading.id = unpack_id(decoding, read_u16(&in), task, ENTRY_AI_CORE);

@@ -17,7 +17,7 @@ static inline struct stars_head read_stars_head(struct cursor *in)
 {
     uint16_t word = read_u16(in);
     struct stars_head head = {.function = word & 0x3FU, .entry_type = word >> 10U};
-    skip_bytes(in, 2); /* the mark */
+    skip_bytes(in, 2); /* hex6bd3 */
     head.id_words[0] = read_u16(in);
     head.id_words[1] = read_u16(in);
     return head;

@@ -36,16 +36,16 @@ static void read_counters(struct decoding *decoding, struct cursor in)
         .id = unpack_id(decoding, head.id_words[0], head.id_words[1], ENTRY_AI_CORE),
         .partner = NO_INDEX,
         .blocks = head.function == OF_BLOCK};
-    skip_bytes(&in, 8); /* not identified */
+    skip_bytes(&in, 8); /* res2 */
     unsigned context_type = read_u16(&in) & 0xFFU;
     uint16_t context = read_u16(&in), word = read_u16(&in);
     unsigned ffts = word >> 13U;
-    skip_bytes(&in, 10); /* a block's sub-block and number, in the last 4 */
+    skip_bytes(&in, 10); /* threadId, res5 (4), subBlockId, blockId */
     reading.cycles = read_u64(&in);
-    skip_bytes(&in, 8); /* not identified; 0 or all ones */
+    skip_bytes(&in, 8); /* ovCycle */
     for (size_t i = 0; i < EVENTS; i++)
         reading.events[i] = read_u64(&in);
-    skip_bytes(&in, 8); /* the start */
+    skip_bytes(&in, 8); /* startCnt */
     if (!device_instant(decoding, read_u64(&in), &reading.time))
         return;
 
@@ -81,11 +81,11 @@ static void read_wide_counters(struct decoding *decoding, struct cursor in)
         .id = unpack_id(decoding, head.id_words[0], head.id_words[1], ENTRY_AI_CORE),
         .partner = NO_INDEX};
     reading.cycles = read_u64(&in);
-    skip_bytes(&in, 1); /* not identified */
+    skip_bytes(&in, 1); /* contextType */
     reading.blocks = !(read_u8(&in) & IS_MAIN);
-    skip_bytes(&in, 2); /* not identified */
+    skip_bytes(&in, 2); /* contextId */
     reading.core = read_u8(&in) & 1 ? CORE_VECTOR : CORE_CUBE;
-    skip_bytes(&in, 11); /* not identified */
+    skip_bytes(&in, 11); /* coreId, threadId, subBlockId, blockId, res3 (4) */
     for (size_t i = 0; i < MOST_EVENTS; i++)
         reading.events[i] = read_u64(&in);
     uint64_t start = read_u64(&in), end = read_u64(&in);

@@ -74,7 +74,7 @@ struct first_tick {
 static void take_first_tick(void *context, struct cursor in)
 {
     struct first_tick *search = context;
-    skip_bytes(&in, 8); /* every log has the time here */
+    skip_bytes(&in, 8); /* the head and ids, as long in every log */
     search->clock->anchor_tick = read_u64(&in);
     search->reader.stop = true;
 }

@@ -37,7 +37,7 @@ static void read_flip(struct decoding *decoding, struct cursor in, instant time)
 {
     struct flip flip = {.time = time, .stream = read_u16(&in)};
     flip.number = read_u16(&in);
-    skip_bytes(&in, 2); /* not identified */
+    skip_bytes(&in, 2); /* reserved */
     flip.task = read_u16(&in);
     array_push(&decoding->device->flips, flip);
 }
@@ -56,9 +56,9 @@ static void read_cpu_task(struct decoding *decoding, struct cursor in)
 
 static void read_track(struct decoding *decoding, struct cursor in)
 {
-    skip_bytes(&in, 1); /* the mode */
+    skip_bytes(&in, 1); /* mode */
     uint8_t type = read_u8(&in);
-    skip_bytes(&in, 6); /* the record's size, and 4 spare bytes */
+    skip_bytes(&in, 6); /* bufSize, reserved (4) */
     instant time;
     if (type > LAST_KNOWN_TYPE)
         skip_unknown_type(decoding);

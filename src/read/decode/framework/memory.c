@@ -55,15 +55,15 @@ static void read_mindspore_event(void *context, const struct tlv_record *record)
     struct cursor in = record->fixed;
     struct memory_event event = {.device = read_u32(&in)};
     event.thread = (uint32_t)read_u64(&in);
-    skip_bytes(&in, 8); /* the pid */
+    skip_bytes(&in, 8); /* pid */
     uint64_t tick = read_u64(&in);
     event.address = read_u64(&in);
     event.size = (int64_t)read_u64(&in);
     event.action = event.size == -1 ? MEMORY_FREE : MEMORY_ALLOCATE;
     event.allocated = event.active = (int64_t)read_u64(&in);
-    skip_bytes(&in, 8); /* the peak */
+    skip_bytes(&in, 8); /* peak */
     event.reserved = (int64_t)read_u64(&in);
-    skip_bytes(&in, 16); /* held by events, and freed eagerly */
+    skip_bytes(&in, 16); /* used_by_event, eager_free */
     event.stream = (int64_t)read_u64(&in);
     if (!framework_instant(decoding, tick, &event.time))
         return;

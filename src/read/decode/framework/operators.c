@@ -39,11 +39,11 @@ static text_id list_text(struct framework_decoding *decoding, struct bytes field
 static struct packed_name read_packed_name(struct cursor in)
 {
     struct packed_name name;
-    skip_bytes(&in, in.left - PACKED_NAME_BYTES);
+    skip_bytes(&in, in.left - PACKED_NAME_BYTES); /* from tid to pid */
     name.module = read_u16(&in);
     name.event = read_u16(&in);
     name.stage = read_u16(&in);
-    skip_bytes(&in, 1); /* the level */
+    skip_bytes(&in, 1); /* level */
     name.is_graph_data = read_u8(&in);
     name.is_stage = read_u8(&in);
     name.is_stack = read_u8(&in);
@@ -86,7 +86,7 @@ static void read_range(void *context, const struct tlv_record *record)
     if (record->layout == MINDSPORE_54) {
         range.thread = (uint32_t)read_u64(&in);
         range.number = read_u64(&in);
-        skip_bytes(&in, 8); /* the step */
+        skip_bytes(&in, 8); /* step */
         start = read_u64(&in);
         end = read_u64(&in);
         key = (struct bytes){key.at - PACKED_NAME_BYTES, key.size + PACKED_NAME_BYTES};
@@ -96,7 +96,7 @@ static void read_range(void *context, const struct tlv_record *record)
         range.number = read_u64(&in);
         uint32_t pid = (uint32_t)read_u64(&in);
         range.thread = (uint32_t)read_u64(&in);
-        skip_bytes(&in, 8); /* the thread on which it ended */
+        skip_bytes(&in, 8); /* end_thread_id */
         range.forward_thread = (uint32_t)read_u64(&in);
         if (record->layout >= MINDSPORE_73)
             range.number = read_u64(&in);

@@ -51,7 +51,7 @@ static void read_operator(struct decoding *decoding, struct cursor in)
     struct captured_operators *all = &decoding->records->captured;
     struct report_head head = read_report_head(&in);
     struct captured_operator found = {.node.is_static = decoding->reader.stream->is_static};
-    skip_bytes(&in, 4); /* the model */
+    skip_bytes(&in, 4); /* modelId */
     uint32_t device = read_u32(&in), stream = read_u32(&in), task = read_u32(&in);
     if (decoding->setup->chip->task_log != LOG_STARS_WIDE)
         task &= UINT16_MAX; /* the upper half counts the stream's flips */

@@ -5,7 +5,7 @@ static void read_name(struct decoding *decoding, struct cursor in)
 {
     read_report_head(&in);
     text_id name = hashed_name(decoding, read_u64(&in));
-    skip_bytes(&in, 4); /* the graph */
+    skip_bytes(&in, 4); /* graphId */
     map_put(&decoding->records->model_names, read_u32(&in), name);
 }
 
@@ -50,7 +50,7 @@ static void read_static_memory(struct decoding *decoding, struct cursor in)
     block.first_node = read_u64(&in);
     block.last_node = read_u64(&in);
     block.last_node += block.last_node == UINT32_MAX - 1; /* both mean never */
-    skip_bytes(&in, 8);                                   /* the total */
+    skip_bytes(&in, 8);                                   /* totalAllocateMemory */
     block.model_name = hashed_name(decoding, read_u64(&in));
     block.graph = read_u32(&in);
     array_push(&decoding->records->engine.planned_blocks, block);

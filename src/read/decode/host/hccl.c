@@ -14,15 +14,15 @@ static void read_task(struct decoding *decoding, struct cursor in)
 {
     struct report_head head = read_report_head(&in);
     struct movement movement = read_movement_head(decoding, &in);
-    skip_bytes(&in, 4); /* workflow mode */
+    skip_bytes(&in, 4); /* workFlowMode */
     uint32_t plane = read_u32(&in), context = read_u32(&in);
     movement.plane = plane > UINT16_MAX ? NO_PLANE : (int32_t)plane;
     movement.notify = read_u64(&in);
     skip_bytes(&in, 8); /* stage, role */
     movement.estimated_us = read_f64(&in);
-    skip_bytes(&in, 16); /* addresses */
+    skip_bytes(&in, 16); /* srcAddr, dstAddr */
     movement.bytes = read_u64(&in);
-    skip_bytes(&in, 4); /* reduction */
+    skip_bytes(&in, 4); /* opType */
     movement.data_type = comm_code(read_u32(&in));
     movement.link = comm_code(read_u32(&in));
     movement.transport = comm_code(read_u32(&in));
@@ -36,7 +36,7 @@ static void read_group(struct decoding *decoding, struct cursor in)
     struct aicpu_group group;
     read_report_head(&in);
     group.group = name_group(decoding, read_u64(&in), &group.group_hash);
-    skip_bytes(&in, 12); /* size, rank in the group, rank in the job */
+    skip_bytes(&in, 12); /* rankSize, rankId, usrRankId */
     group.driver_stream = read_u32(&in);
     group.stream_count = read_u32(&in);
     for (size_t i = 0; i < COUNT_OF(group.streams); i++)

@@ -16,7 +16,7 @@ static void read_mark(struct decoding *decoding, struct cursor in)
     read_report_head(&in);
     mark.has_domain = read_u16(&in) != 0;
     uint16_t segment = read_u16(&in);
-    skip_bytes(&in, 8); /* 4 spare bytes, the mark, and a tag */
+    skip_bytes(&in, 8); /* res1 (4), magicNumber, dataTag */
     mark.pid = read_u32(&in);
     mark.thread = read_u32(&in);
     mark.category = read_u32(&in);

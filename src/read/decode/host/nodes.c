@@ -21,7 +21,7 @@ static void read_attributes(struct decoding *decoding, struct cursor in)
 {
     struct report_head head = read_report_head(&in);
     text_id name = hashed_name(decoding, read_u64(&in));
-    skip_bytes(&in, 4); /* the type of the attributes */
+    skip_bytes(&in, 4); /* attrType */
     text_id text = map_get(&decoding->dictionaries->names, read_u64(&in));
     if (text != NO_INDEX)
         add_note(decoding, &decoding->records->attributes, &head, name, &text, sizeof text);
