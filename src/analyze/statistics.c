@@ -2,19 +2,65 @@
 
 #include "base/sort.h"
 
-static inline void count_in(struct statistics *all, text_id name, uint32_t class, double time)
+struct statistic *statistic_of(struct statistics *all, text_id name, uint32_t class)
 {
-    struct statistic *row =
-        map_element(&all->by_key, pair_key(name, class), &all->rows,
-                    (struct statistic){
-                        .name = name, .class = class, .least = time, .most = time, .first = time});
-    row->count++;
-    row->total += time;
-    row->least = MIN(row->least, time);
-    row->most = MAX(row->most, time);
-    row->deviations += time - row->first;
-    row->squares += (time - row->first) * (time - row->first);
-    all->total += time;
+    return map_element(&all->by_key, pair_key(name, class), &all->rows,
+                       (struct statistic){.name = name, .class = class});
+}
+
+void keep_durations(struct statistics *all)
+{
+    size_t count = 0;
+    array_each (row, &all->rows)
+        count += row->count;
+    double *room = all->durations = memory_resize(NULL, count, sizeof *room);
+    array_each (row, &all->rows) {
+        row->durations = room;
+        room += row->count;
+    }
+}
+
+void statistics_release(struct statistics *all)
+{
+    memory_release(all->durations);
+    map_release(&all->by_key);
+    array_release(&all->rows);
+}
+
+/* Leaves at `place` what a sort would, with nothing larger before it and nothing smaller after.
+ * Pivots are random, so no input makes it slow. */
+static void select_nth(double *values, int64_t count, int64_t place)
+{
+    uint64_t random = hash_seed();
+    for (int64_t low = 0, high = count - 1; low < high;) {
+        random = hash_mix(random | 1, 0x9E3779B97F4A7C15);
+        double pivot = values[low + (int64_t)(random % (uint64_t)(high - low + 1))];
+        int64_t left = low, right = high;
+        while (left <= right) {
+            while (values[left] < pivot)
+                left++;
+            while (values[right] > pivot)
+                right--;
+            if (left > right)
+                break;
+            double held = values[left];
+            values[left++] = values[right];
+            values[right--] = held;
+        }
+        low = right < place ? left : low;
+        high = place < left ? right : high;
+    }
+}
+
+double statistic_quantile(struct statistic *row, double share)
+{
+    double *values = row->durations, place = share * (row->count - 1);
+    uint32_t below = (uint32_t)place;
+    select_nth(values, row->count, below);
+    double above = values[MIN(below + 1, row->count - 1)];
+    for (uint32_t i = below + 1; i < row->count; i++)
+        above = MIN(above, values[i]);
+    return values[below] + (above - values[below]) * (place - below);
 }
 
 double statistic_variance(const struct statistic *row)
@@ -27,15 +73,21 @@ DEFINE_ORDER(larger, struct statistic, a->total > b->total)
 DEFINE_ORDER(by_level, struct statistic,
              a->class != b->class ? a->class > b->class : a->total > b->total)
 
+void sort_by_total(struct statistics *all)
+{
+    array_sort(&all->rows, larger);
+}
+
 struct statistics operator_statistics(const struct profile *profile, const struct device *device)
 {
     struct statistics all = {0};
     array_each (task, &device->tasks) {
         const struct kernel *kernel = operator_of(profile, task);
         if (kernel && kernel->op_type != TEXT_NA && !(kernel->flags & KERNEL_IS_COLLECTIVE))
-            count_in(&all, kernel->op_type, kernel->task_type, to_microseconds(task->duration));
+            count_in(&all, statistic_of(&all, kernel->op_type, kernel->task_type),
+                     to_microseconds(task->duration));
     }
-    array_sort(&all.rows, larger);
+    sort_by_total(&all);
     return all;
 }
 
@@ -44,9 +96,9 @@ struct statistics collective_statistics(const struct device *device)
     struct statistics all = {0};
     array_each (collective, &device->collectives)
         if (collective->op_type != TEXT_NA && !collective->fused)
-            count_in(&all, collective->op_type, 0,
-                     (double)(collective->span.end - collective->span.start) / NS_PER_US);
-    array_sort(&all.rows, larger);
+            count_in(&all, statistic_of(&all, collective->op_type, 0),
+                     (double)span_length(collective->span) / NS_PER_US);
+    sort_by_total(&all);
     return all;
 }
 
@@ -55,7 +107,9 @@ struct statistics call_statistics(const struct profile *profile)
     struct statistics all = {0};
     array_each (call, &profile->calls)
         if (!(call->flags & CALL_HIDDEN))
-            count_in(&all, call_name(profile, call), profile->call_kinds.at[call->kind].level,
+            count_in(&all,
+                     statistic_of(&all, call_name(profile, call),
+                                  profile->call_kinds.at[call->kind].level),
                      to_microseconds(call->duration));
     array_sort(&all.rows, by_level);
     return all;
@@ -65,7 +119,8 @@ struct statistics os_call_statistics(const struct profile *profile)
 {
     struct statistics all = {0};
     array_each (call, &profile->os_calls)
-        count_in(&all, call->name, call->thread, to_microseconds(span_duration(call->span)));
-    array_sort(&all.rows, larger);
+        count_in(&all, statistic_of(&all, call->name, call->thread),
+                 to_microseconds(span_duration(call->span)));
+    sort_by_total(&all);
     return all;
 }
