@@ -44,6 +44,9 @@ struct chip {
     enum metric_set metrics;
     unsigned first_vector_core; /* in samples; 0 if there are none */
     unsigned ddr_beat_bytes;
+    /* For peaks; 0 if not known. docs/attribution.md has their sources. */
+    unsigned hf32_cycles, fp32_cycles; /* of a cube core, for what takes one at 16 bits */
+    double memory_gb_per_s;            /* of the fastest part */
     struct l2_formulas l2;
 };
 

@@ -1,6 +1,6 @@
 #include "read/link/link.h"
 
-#include "read/link/sweep.h"
+#include "model/sweep.h"
 
 struct thread_ranges {
     index_array open; /* outermost first */

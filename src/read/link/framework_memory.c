@@ -1,6 +1,6 @@
 /* Pairs each allocation with its release, and names the operator that made it. */
+#include "model/sweep.h"
 #include "read/link/link.h"
-#include "read/link/sweep.h"
 
 struct namer {
     const struct framework *framework;

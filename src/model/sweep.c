@@ -1,4 +1,4 @@
-#include "read/link/sweep.h"
+#include "model/sweep.h"
 
 static uint32_t still_open(const struct sweep *sweep, uint32_t range, instant time)
 {

@@ -6,10 +6,10 @@
 struct sweep {
     const range_list *ranges;
     const bool *counts; /* by label; NULL for all */
+    index_array outer;  /* for each range passed so far, the one that holds it, or NO_INDEX */
     /* The rest is private. */
     uint32_t next;
     struct map innermost; /* by thread */
-    index_array outer;    /* by range */
 };
 
 /* NO_INDEX if the thread was in none. */
