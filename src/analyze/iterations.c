@@ -175,7 +175,7 @@ struct iterations find_iterations(const struct profile *profile, const struct de
 bool may_be_layers(const struct iterations *iterations)
 {
     const index_array *bounds = &iterations->bounds;
-    return bounds->count && bounds->at[0] && *array_last(bounds) < iterations->kernels.count &&
+    return bounds->count && kernels_in_iterations(iterations) < iterations->kernels.count &&
            kernels_in_iterations(iterations) >= SMALLEST_LAYER * count_iterations(iterations);
 }
 
@@ -201,6 +201,7 @@ const char *describe_iterations(const struct iterations *iterations)
         put_format(&text, "; they leave out %s before and %u after", counted(before, "kernel"),
                    after);
     if (may_be_layers(iterations))
-        put_text(&text, ", and if the capture is a single pass they are its layers");
+        put_text(&text,
+                 ", and if the capture is a single pass they are its layers or micro-batches");
     return buffer_text(&text);
 }

@@ -197,15 +197,25 @@ struct pattern_match {
     uint32_t matched, in_text, in_pattern;
 };
 
+static uint32_t count_agreeing(const struct aligner *aligner)
+{
+    const uint32_t *text = aligner->text.at, *pattern = aligner->pattern.at;
+    ptrdiff_t run = 0, most = MIN(aligner->text.left, aligner->pattern.left);
+    if (aligner->direction == ONWARDS)
+        while (run < most && text[run] == pattern[run])
+            run++;
+    else
+        while (run < most && text[-1 - run] == pattern[-1 - run])
+            run++;
+    return (uint32_t)run;
+}
+
 static struct pattern_match align(struct aligner aligner, uint32_t most_skipped)
 {
     const struct aligner start = aligner;
     uint32_t matched = 0;
     do {
-        uint32_t run = 0, most = MIN(aligner.text.left, aligner.pattern.left);
-        while (run < most && peek(aligner.text, run, aligner.direction) ==
-                                 peek(aligner.pattern, run, aligner.direction))
-            run++;
+        uint32_t run = count_agreeing(&aligner);
         matched += run;
         aligner.text = skipped(aligner.text, run, aligner.direction);
         aligner.pattern = skipped(aligner.pattern, run, aligner.direction);
@@ -216,6 +226,7 @@ static struct pattern_match align(struct aligner aligner, uint32_t most_skipped)
 
 struct repeat {
     uint32_t start, end, matched;
+    bool is_cut_short; /* before the pattern's end */
 };
 
 typedef ARRAY(struct repeat) repeat_list;
@@ -272,8 +283,10 @@ static struct repeat repeat_around(const struct trial *trial, uint32_t place, ui
                                                         .pattern = {pattern, trial->length - head},
                                                         .direction = ONWARDS},
                                        most_skipped(trial));
-    return (struct repeat){place - before.in_text, place + after.in_text,
-                           before.matched + after.matched};
+    return (struct repeat){.start = place - before.in_text,
+                           .end = place + after.in_text,
+                           .matched = before.matched + after.matched,
+                           .is_cut_short = head + after.in_pattern < trial->length};
 }
 
 static bool is_like(const struct trial *trial, struct repeat repeat)
@@ -300,14 +313,8 @@ static void fill_before(struct trial *trial, uint32_t start)
                                       length * sizeof *trial->pattern))
         first -= length;
     for (; first < start; first += length)
-        array_push(&trial->repeats, (struct repeat){first, first + length, length});
-}
-
-/* The capture may have stopped in the last repeat, or an epilogue may begin as a repeat does. */
-static bool is_cut_short(const struct trial *trial, struct repeat repeat)
-{
-    return repeat.matched < trial->length &&
-           trial->sequence->symbols[repeat.end - 1] != trial->pattern[trial->length - 1];
+        array_push(&trial->repeats,
+                   (struct repeat){.start = first, .end = first + length, .matched = length});
 }
 
 static struct trial try_proposal(const struct sequence *sequence, const struct proposal *proposal)
@@ -329,7 +336,8 @@ static struct trial try_proposal(const struct sequence *sequence, const struct p
     }
     if (trial.repeats.count)
         fill_up_to(&trial, sequence->count, true);
-    if (trial.repeats.count && is_cut_short(&trial, *array_last(&trial.repeats)))
+    /* The capture may have stopped in the last one, or an epilogue may begin as a repeat does. */
+    if (trial.repeats.count && array_last(&trial.repeats)->is_cut_short)
         trial.repeats.count--;
     array_each (repeat, &trial.repeats)
         trial.matched += repeat->matched;
@@ -351,6 +359,14 @@ static uint32_t extent(const struct trial *trial)
     return array_last(&trial->repeats)->end - trial->repeats.at[0].start;
 }
 
+/* With the unfinished repeat in which the sequence ends, if it does. */
+static uint32_t end_of_loop(const struct trial *trial)
+{
+    uint32_t end = array_last(&trial->repeats)->end, count = trial->sequence->count;
+    struct repeat rest = repeat_around(trial, end, 0, end, count);
+    return rest.end == count && rest.matched >= 0.9 * (count - end) ? count : end;
+}
+
 /* The repeats must be alike, the more so the fewer they are, and be most of the work. */
 static bool is_convincing(const struct trial *trial)
 {
@@ -358,14 +374,14 @@ static bool is_convincing(const struct trial *trial)
     if (repeats < 2)
         return false;
     double likeness = (double)trial->matched / fmax(extent(trial), (double)repeats * trial->length);
-    double of_count = (double)extent(trial) / trial->sequence->count;
+    uint32_t start = trial->repeats.at[0].start, end = end_of_loop(trial);
+    double of_count = (double)(end - start) / trial->sequence->count;
     if (likeness < (repeats < MANY_REPEATS ? 0.88 : 0.8))
         return false;
     if (of_count >= 0.9)
         return true;
-    double of_weight = share_of_weight(trial->sequence, trial->repeats.at[0].start,
-                                       array_last(&trial->repeats)->end);
-    bool is_plain = repeats >= MANY_REPEATS || (repeats > 2 && likeness == 1);
+    double of_weight = share_of_weight(trial->sequence, start, end);
+    bool is_plain = repeats > 2 || likeness == 1;
     return (of_count >= (is_plain ? 0.6 : 0.75) && of_weight >= 0.5) ||
            (repeats >= MANY_REPEATS && of_weight >= 0.9);
 }

@@ -84,6 +84,20 @@ TEST(exact_turns_are_found_exactly)
     }
 }
 
+TEST(a_sequence_may_start_and_end_inside_a_repeat)
+{
+    for (int round = 0; round < 400; round++) {
+        index_array symbols = {0}, turn = random_turn();
+        uint32_t start = below(turn.count),
+                 count = (3 + below(4)) * turn.count - below(turn.count / 2);
+        for (uint32_t i = 0; i < count; i++)
+            array_push(&symbols, turn.at[(start + i) % turn.count]);
+        struct repetition found = find_in(&symbols);
+        assert_int_equal(found.length, turn.count);
+        assert_int_equal(found.bounds.count, count / turn.count + 1);
+    }
+}
+
 /* One turn in three gains, loses or changes a symbol. An edge turn that does may be left out. */
 TEST(small_differences_do_not_change_the_turns)
 {
