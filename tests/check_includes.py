@@ -91,4 +91,4 @@ def missing_files():
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join([*violations(), *circles(), *vendors_words(), *missing_files()]) or None)
+    sys.exit("\n".join([*violations(), *circles(), *vendors_words(), *repeated_structs(), *missing_files()]) or None)

@@ -30,13 +30,13 @@ static bool has_type(const struct operands *operands, const struct tensor *tenso
 }
 
 /* A length that may have been rounded up by less than `tile`. */
-struct extent {
+struct operand_extent {
     double length, tile;
 };
 
 struct matrices {
     double batch; /* 0 if the tensor is no matrix */
-    struct extent sides[2];
+    struct operand_extent sides[2];
 };
 
 /* FRACTAL_NZ stores a matrix as tiles: [columns / d, rows / c, c, d]. */
@@ -54,7 +54,7 @@ static struct matrices matrices_of(const struct operands *operands, const struct
 }
 
 /* The length that both stand for, or NAN. */
-static double agreed(struct extent a, struct extent b)
+static double agreed(struct operand_extent a, struct operand_extent b)
 {
     double length = MIN(a.length, b.length);
     return length > a.length - a.tile && length > b.length - b.tile ? length : NAN;

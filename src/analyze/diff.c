@@ -1,7 +1,6 @@
 #include "analyze/diff.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 #include "analyze/first_baselines.h"
 #include "base/sort.h"

@@ -1,7 +1,5 @@
 #include "analyze/first_baselines.h"
 
-#include <math.h>
-
 static double busy_time(const struct rank_step *step)
 {
     return step->time[SHARE_COMPUTING] + step->time[SHARE_COMMUNICATION];

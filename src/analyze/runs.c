@@ -1,6 +1,5 @@
 #include "analyze/runs.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <time.h>
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "analyze/spread.h"
-#include "base/names.h"
 #include "model/profile.h"
 
 #define DETECT_WARMUP UINT64_MAX

@@ -2,15 +2,6 @@
 #include "analyze/overlap.h"
 #include "analyze/window.h"
 
-#define KEEP_IF(item, array, ...)                                                                  \
-    do {                                                                                           \
-        uint32_t kept_ = 0;                                                                        \
-        array_each (item, array)                                                                   \
-            if (__VA_ARGS__)                                                                       \
-                (array)->at[kept_++] = *(item);                                                    \
-        (array)->count = kept_;                                                                    \
-    } while (0)
-
 static bool holds(const interval_list *set, instant time)
 {
     return set_place(set, time) != NO_INDEX;
@@ -42,7 +33,7 @@ static void cut_steps(struct device *device, const struct window *window)
     bool *keeps = memory_zeroed(device->numbered_steps.count, sizeof *keeps);
     for (uint32_t i = 0; i < set->count; i++)
         sums[i + 1] = sums[i] + span_length(set->at[i]);
-    KEEP_IF(step, &device->steps, mostly_holds(set, sums, step->span));
+    array_keep(step, &device->steps, mostly_holds(set, sums, step->span));
     array_each (step, &device->numbered_steps)
         keeps[array_index(&device->numbered_steps, step)] =
             window->by_step ? wants_step(window, step) : mostly_holds(set, sums, step->span);
@@ -76,7 +67,7 @@ static bool *cut_collectives(struct device *device, const struct window *window)
                             : holds(&window->device, task->start);
     array_each (transfer, &device->transfers)
         keeps[transfer->task] = false;
-    KEEP_IF(collective, &device->collectives, keeps_collective(device, window, collective));
+    array_keep(collective, &device->collectives, keeps_collective(device, window, collective));
     __typeof__(device->transfers) kept = {0};
     array_each (collective, &device->collectives) {
         uint32_t first = collective->first_transfer;
@@ -104,7 +95,7 @@ static void cut_tasks(const struct profile *profile, struct device *device)
     uint32_t *place = memory_resize(NULL, device->tasks.count, sizeof *place);
     for (uint32_t i = 0, next = 0; i < device->tasks.count; next += keeps[i++])
         place[i] = next;
-    KEEP_IF(task, &device->tasks, keeps[array_index(&device->tasks, task)]);
+    array_keep(task, &device->tasks, keeps[array_index(&device->tasks, task)]);
     array_each (transfer, &device->transfers)
         transfer->task = place[transfer->task];
     memory_release(keeps);
@@ -114,8 +105,9 @@ static void cut_tasks(const struct profile *profile, struct device *device)
 /* The frequency at the window's start is that of the last change before it. */
 static void cut_frequencies(level_list *levels, struct interval hull)
 {
-    KEEP_IF(level, levels,
-            level->time < hull.end && (level == array_last(levels) || level[1].time > hull.start));
+    array_keep(level, levels,
+               level->time < hull.end &&
+                   (level == array_last(levels) || level[1].time > hull.start));
     if (levels->count)
         levels->at[0].time = MAX(levels->at[0].time, hull.start);
 }
@@ -127,11 +119,11 @@ static void cut_device(const struct profile *profile, struct device *device)
     cut_tasks(profile, device);
     for (uint32_t i = 0; device->l2_results.count && i < device->tasks.count; i++)
         map_put(&ran, pair_key(device->tasks.at[i].id.stream, device->tasks.at[i].id.task), 0);
-    KEEP_IF(result, &device->l2_results,
-            map_get(&ran, pair_key(result->id.stream, result->id.task)) != NO_INDEX);
-    KEEP_IF(phase, &device->turn_phases, holds(set, phase->start));
+    array_keep(result, &device->l2_results,
+               map_get(&ran, pair_key(result->id.stream, result->id.task)) != NO_INDEX);
+    array_keep(phase, &device->turn_phases, holds(set, phase->start));
     cut_steps(device, &profile->window);
-    KEEP_IF(passage, &device->marks, holds(set, passage->span.start));
+    array_keep(passage, &device->marks, holds(set, passage->span.start));
     cut_frequencies(&device->frequencies,
                     set->count ? (struct interval){set->at[0].start, array_last(set)->end}
                                : NO_SPAN);
@@ -156,7 +148,7 @@ static bool *cut_launches(struct profile *profile)
         else if (launch->call != NO_INDEX)
             launched[launch->call] = true;
     }
-    KEEP_IF(copy, &profile->copies, profile->launches.at[copy->launch].flags & LAUNCH_RAN);
+    array_keep(copy, &profile->copies, profile->launches.at[copy->launch].flags & LAUNCH_RAN);
     return launched;
 }
 
@@ -189,12 +181,12 @@ static void cut_reports(struct profile *profile, const interval_list *set)
             point->hidden = point->time != NO_INSTANT && !holds(set, point->time);
     array_each (event, &engine->memory)
         event->hidden = !holds(set, event->time);
-    KEEP_IF(block, &engine->blocks, !engine->memory.at[block->events[MEMORY_ALLOCATE]].hidden);
+    array_keep(block, &engine->blocks, !engine->memory.at[block->events[MEMORY_ALLOCATE]].hidden);
     array_each (device, &profile->devices) {
         struct aicpu_records *aicpu = &device->aicpu;
-        KEEP_IF(run, &aicpu->operators, holds(set, run->span.start));
-        KEEP_IF(report, &aicpu->queue_actions, holds(set, report->time));
-        KEEP_IF(wait, &aicpu->queue_waits, wait->time == NO_INSTANT || holds(set, wait->time));
+        array_keep(run, &aicpu->operators, holds(set, run->span.start));
+        array_keep(report, &aicpu->queue_actions, holds(set, report->time));
+        array_keep(wait, &aicpu->queue_waits, wait->time == NO_INSTANT || holds(set, wait->time));
     }
 }
 
@@ -221,8 +213,8 @@ static void cut_framework(struct profile *profile, const bool *launched)
             framework->operators.at[operator_of_call(framework, call)].hidden = false;
     array_each (event, &framework->memory)
         event->hidden = !holds(&window->host, event->time);
-    KEEP_IF(block, &framework->blocks,
-            !framework->memory.at[block->events[MEMORY_ALLOCATE]].hidden);
+    array_keep(block, &framework->blocks,
+               !framework->memory.at[block->events[MEMORY_ALLOCATE]].hidden);
 }
 
 void cut_to_window(struct profile *profile)
@@ -236,7 +228,7 @@ void cut_to_window(struct profile *profile)
             !set_meets(&window->host, (struct interval){call->start, call_end(call)}))
             call->flags |= CALL_HIDDEN;
     cut_marks(profile);
-    KEEP_IF(call, &profile->os_calls, holds(&window->host, call->span.start));
+    array_keep(call, &profile->os_calls, holds(&window->host, call->span.start));
     interval_list either = set_union(&window->host, &window->device);
     cut_reports(profile, &either);
     cut_framework(profile, launched);
@@ -250,9 +242,9 @@ const char *cut_rank(struct rank *rank, const struct window_request *request, st
     if (request->kind != WINDOW_STEPS)
         return "needs a raw capture, or a summary that was saved with the same window";
     double before = rank->steps.count;
-    KEEP_IF(step, &rank->steps,
-            (uint64_t)step->number >= request->first_step &&
-                (uint64_t)step->number <= request->last_step);
+    array_keep(step, &rank->steps,
+               (uint64_t)step->number >= request->first_step &&
+                   (uint64_t)step->number <= request->last_step);
     if (!rank->steps.count)
         return "no such step";
     /* The rest is not kept by step, so each step is given an equal share, which no gate judges. */

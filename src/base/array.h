@@ -31,6 +31,16 @@ void *array_grown(void *items, uint32_t *capacity, size_t size) __attribute__((r
     for (__typeof__(*(array)->at) *item = (array)->at;                                             \
          item && item != (array)->at + (array)->count; item++)
 
+/* Removes the items for which the condition is false. */
+#define array_keep(item, array, ...)                                                               \
+    do {                                                                                           \
+        uint32_t kept_ = 0;                                                                        \
+        array_each (item, array)                                                                   \
+            if (__VA_ARGS__)                                                                       \
+                (array)->at[kept_++] = *(item);                                                    \
+        (array)->count = kept_;                                                                    \
+    } while (0)
+
 #define array_index(array, item) ((uint32_t)((item) - (array)->at))
 
 #define array_last(array) (&(array)->at[(array)->count - 1])

@@ -1,10 +1,9 @@
 /* msprof-parse diff BASE NEW */
-#include <math.h>
 
+#include "pipeline/diff.h"
 #include "cli/answering.h"
 #include "cli/console.h"
 #include "cli/selection.h"
-#include "pipeline/diff.h"
 
 enum { ROWS_ON_SCREEN = 15 };
 

@@ -1,5 +1,4 @@
 /* msprof's own flags, for the scripts and frameworks that call it. */
-#include "cli/command.h"
 
 #include <inttypes.h>
 

@@ -13,12 +13,12 @@ struct link {
 
 typedef ARRAY(struct link) link_list;
 
-struct family {
+struct link_family {
     double_list slowness; /* ms a MB */
     double typical;
 };
 
-typedef ARRAY(struct family) family_list;
+typedef ARRAY(struct link_family) family_list;
 
 static double slowness_of(const struct rank_link *load)
 {
@@ -110,7 +110,7 @@ static link_list list_links(struct cluster *cluster, family_list *families)
             uint32_t family = intern(&family_ids, identity, sizeof identity);
             uint32_t other = map_get(&places, pair_key(load->group, (uint32_t)load->destination));
             if (family == families->count)
-                array_push(families, (struct family){0});
+                array_push(families, (struct link_family){0});
             array_push(&families->at[family].slowness, slowness_of(load));
             array_push(&links, (struct link){.source = member,
                                              .destination = other < cluster->members.count

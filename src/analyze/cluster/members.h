@@ -1,8 +1,6 @@
 /* What the parts of the cluster analysis share. */
 #pragma once
 
-#include <math.h>
-
 #include "analyze/steady.h"
 #include "model/answer.h"
 #include "model/job.h"

@@ -1,7 +1,6 @@
 /* operator_details.csv: each run of an operator, with its time on the host and on the device. */
 #include "export/csv/csv.h"
 #include "export/framework/operator_times.h"
-#include "export/outputs.h"
 
 struct details {
     const struct exporter *exporter;

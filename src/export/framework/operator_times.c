@@ -1,6 +1,5 @@
 #include "export/framework/operator_times.h"
 
-#include "analyze/intervals.h"
 #include "analyze/steps.h"
 
 static void add_device_times(struct operator_time *times, const struct profile *profile,

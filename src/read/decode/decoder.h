@@ -39,11 +39,15 @@ enum side { ON_HOST = 1, ON_DEVICE = 2 };
 #define PLAIN_RECORDS(bytes) {.size = (bytes)}
 #define ADDITIONAL_REPORTS(stem) \
     .stems = {stem}, .sides = ON_HOST, .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report)
+#define COMPACT_REPORTS(stem) \
+    .stems = {stem}, .sides = ON_HOST, .format = MARKED_RECORDS(COMPACT_BYTES, is_report)
+#define DEVICE_RECORDS(bytes, has_mark, ...) \
+    .stems = {__VA_ARGS__}, .sides = ON_DEVICE, .format = MARKED_RECORDS(bytes, has_mark)
 #define SAMPLES_OF(what, where, ...) \
     .stems = {__VA_ARGS__}, .sides = (where), .loss = what " samples are missing"
 // clang-format on
 
-/* Kinds are read in three rounds, for those that need what others have read. */
+/* Kinds are read in three passes, for those that need what others have read. */
 enum pass { PASS_FIRST = -1, PASS_MAIN, PASS_LAST };
 
 struct kind {

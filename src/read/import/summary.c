@@ -1,15 +1,14 @@
 /* The JSON of `summary`, of every version so far. */
-#include <math.h>
 
+#include "model/summary.h"
 #include "base/number.h"
 #include "io/json.h"
 #include "model/step.h"
-#include "model/summary.h"
 #include "read/import/import.h"
 
 enum { LARGEST_SUMMARY = 1 << 30 };
 
-struct reading {
+struct summary_reading {
     const char *path, *problem;
     enum rank_source source;
     struct job *job;
@@ -21,7 +20,7 @@ static text_id text_at(struct texts *texts, const cJSON *object, const char *key
     return text ? text_add(texts, text) : TEXT_NA;
 }
 
-static double amount_at(struct reading *reading, const cJSON *object, const char *key)
+static double amount_at(struct summary_reading *reading, const cJSON *object, const char *key)
 {
     double amount = json_number_at(object, key);
     if (amount >= 0)
@@ -31,7 +30,7 @@ static double amount_at(struct reading *reading, const cJSON *object, const char
     return 0;
 }
 
-static struct rank_step read_step(struct reading *reading, const cJSON *object)
+static struct rank_step read_step(struct summary_reading *reading, const cJSON *object)
 {
     struct rank_step step = {.number = json_count_at(object, "step")};
     step.time[SHARE_COMPUTING] = amount_at(reading, object, "computing_us");
@@ -42,7 +41,7 @@ static struct rank_step read_step(struct reading *reading, const cJSON *object)
 }
 
 /* One kernel's rows for several kinds of core become one, as they were in the first summaries. */
-static void read_operators(struct reading *reading, const cJSON *rows, struct rank *rank,
+static void read_operators(struct summary_reading *reading, const cJSON *rows, struct rank *rank,
                            bool are_collectives)
 {
     struct map by_name = {0};
@@ -60,7 +59,7 @@ static void read_operators(struct reading *reading, const cJSON *rows, struct ra
     map_release(&by_name);
 }
 
-static void read_exchanges(struct reading *reading, const cJSON *capture, struct rank *rank)
+static void read_exchanges(struct summary_reading *reading, const cJSON *capture, struct rank *rank)
 {
     struct texts *texts = reading->job->texts;
     json_each (row, json_child(capture, "groups")) {
@@ -81,7 +80,7 @@ static void read_exchanges(struct reading *reading, const cJSON *capture, struct
                        amount_at(reading, row, "size_mb"), amount_at(reading, row, "time_ms")});
 }
 
-static void read_span(struct reading *reading, const cJSON *capture, struct rank *rank)
+static void read_span(struct summary_reading *reading, const cJSON *capture, struct rank *rank)
 {
     const char *steps = json_string_at(capture, "step_source");
     rank->is_first_baseline = !json_child(capture, "outside_free_us");
@@ -94,7 +93,7 @@ static void read_span(struct reading *reading, const cJSON *capture, struct rank
     rank->has_inferred_steps = steps && same_text(steps, step_source_name(STEPS_INFERRED));
 }
 
-static struct rank read_rank(struct reading *reading, const cJSON *capture)
+static struct rank read_rank(struct summary_reading *reading, const cJSON *capture)
 {
     struct texts *texts = reading->job->texts;
     struct rank rank = blank_rank(reading->path, reading->source);
@@ -127,7 +126,7 @@ static struct rank read_rank(struct reading *reading, const cJSON *capture)
 
 static void use_summary(const cJSON *root, void *context)
 {
-    struct reading *reading = context;
+    struct summary_reading *reading = context;
     struct job *job = reading->job;
     const cJSON *captures = json_child(root, "captures"), *shard = json_child(root, "shard");
     int64_t version = json_count_at(root, "format_version");
@@ -151,7 +150,7 @@ static void use_summary(const cJSON *root, void *context)
 const char *parse_summary(const char *json, const char *path, enum rank_source source,
                           struct job *job)
 {
-    struct reading reading = {path, NULL, source, job};
+    struct summary_reading reading = {path, NULL, source, job};
     const char *problem = parse_json_object(json, use_summary, &reading);
     return problem ? problem : reading.problem;
 }

@@ -13,14 +13,14 @@ struct point {
     double intensity, speed, bandwidth, peak, roof, ratio, stored_ratio;
 };
 
-struct roofline {
+struct roofline_chart {
     struct tuned_operator *op;
     ARRAY(struct point) points;
 };
 
 static void take_chart(void *context, const struct node *chart)
 {
-    struct roofline *roofline = context;
+    struct roofline_chart *roofline = context;
     struct tuned_operator *op = roofline->op;
     const char *title = keep_text(op, member_text(chart, "title"));
     node_each (line, member(chart, "rooflines")) {
@@ -45,7 +45,7 @@ static void take_chart(void *context, const struct node *chart)
 
 static void take_root(void *context, const struct node *root)
 {
-    struct tuned_operator *op = ((struct roofline *)context)->op;
+    struct tuned_operator *op = ((struct roofline_chart *)context)->op;
     op->stored_bottleneck = keep_known(op, member_text(root, "advice"));
 }
 
@@ -89,7 +89,7 @@ void read_roofline(struct operator_details *details)
 {
     static const struct taker TAKERS[] = {{"multiple_rooflines", take_chart}, {NULL, take_root}};
     struct tuned_operator *op = details->op;
-    struct roofline roofline = {.op = op};
+    struct roofline_chart roofline = {.op = op};
     read_blocks(op, BLOCK_ROOFLINE, TAKERS, &roofline);
     array_sort(&roofline.points, nearer);
     struct table *table = op->tables[TABLE_ROOFLINE];

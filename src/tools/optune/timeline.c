@@ -77,12 +77,9 @@ DEFINE_ORDER(takes_longer, struct instruction, a->total_us > b->total_us)
 static void add_instructions(struct tuned_operator *op, struct kernel_timeline *timeline)
 {
     struct table *table = op->tables[TABLE_TIME_BY_INSTRUCTION];
-    uint32_t kept = 0;
-    array_each (instruction, &timeline->instructions)
-        if (instruction->executed > 0 &&
-            is_execution_pipe(timeline->tracks.at[instruction->track].pipe.name))
-            timeline->instructions.at[kept++] = *instruction;
-    timeline->instructions.count = kept;
+    array_keep(instruction, &timeline->instructions,
+               instruction->executed > 0 &&
+                   is_execution_pipe(timeline->tracks.at[instruction->track].pipe.name));
     array_sort(&timeline->instructions, takes_longer);
     array_each (instruction, &timeline->instructions) {
         add_text(table, instruction->name);

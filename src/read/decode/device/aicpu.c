@@ -142,9 +142,6 @@ static void read_report(struct decoding *decoding, struct cursor in)
     }
 }
 
-const struct kind AICPU_REPORTS = {.stems = {"aicpu.data"},
-                                   .sides = ON_DEVICE,
-                                   .loss = "AI CPU details are missing",
-                                   .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-                                   .read_record = read_report,
+const struct kind AICPU_REPORTS = {DEVICE_RECORDS(ADDITIONAL_BYTES, is_report, "aicpu.data"),
+                                   .loss = "AI CPU details are missing", .read_record = read_report,
                                    .state_bytes = sizeof(struct group_cache)};

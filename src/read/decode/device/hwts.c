@@ -48,17 +48,13 @@ static bool has_task_counters(const struct setup *setup, const struct folder *fo
     return has_hwts(setup, folder) && !setup->samples_cores;
 }
 
-const struct kind HWTS_TASK_LOG = {.stems = {"hwts.data", "hwts.aiv_data"},
-                                   .sides = ON_DEVICE,
-                                   .loss = "tasks are missing",
-                                   .format = MARKED_RECORDS(LOG_BYTES, is_device_record),
-                                   .read_record = read_log,
-                                   .finish = finish_task_log,
-                                   .state_bytes = sizeof(struct edge_state),
-                                   .applies = has_hwts};
-const struct kind HWTS_COUNTERS = {.stems = {"aicore.data"},
-                                   .sides = ON_DEVICE,
+const struct kind HWTS_TASK_LOG = {
+    DEVICE_RECORDS(LOG_BYTES, is_device_record, "hwts.data", "hwts.aiv_data"),
+    .loss = "tasks are missing",
+    .read_record = read_log,
+    .finish = finish_task_log,
+    .state_bytes = sizeof(struct edge_state),
+    .applies = has_hwts};
+const struct kind HWTS_COUNTERS = {DEVICE_RECORDS(COUNTER_BYTES, is_device_record, "aicore.data"),
                                    .loss = "some kernels have no counters",
-                                   .format = MARKED_RECORDS(COUNTER_BYTES, is_device_record),
-                                   .read_record = read_counters,
-                                   .applies = has_task_counters};
+                                   .read_record = read_counters, .applies = has_task_counters};

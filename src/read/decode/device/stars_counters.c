@@ -104,15 +104,11 @@ static bool counts_wide(const struct setup *setup, const struct folder *folder)
     return !setup->samples_cores && WIDE_TASK_LOG.applies(setup, folder);
 }
 
-const struct kind STARS_COUNTERS = {.stems = {"ffts_profile.data"},
-                                    .sides = ON_DEVICE,
-                                    .loss = "some kernels have no counters",
-                                    .format = MARKED_RECORDS(COUNTER_BYTES, is_device_record),
-                                    .read_record = read_counters,
-                                    .applies = counts_narrow};
-const struct kind WIDE_COUNTERS = {.stems = {"ffts_profile.data"},
-                                   .sides = ON_DEVICE,
-                                   .loss = "some kernels have no counters",
-                                   .format = MARKED_RECORDS(COUNTER_BYTES, is_device_record),
-                                   .read_record = read_wide_counters,
-                                   .applies = counts_wide};
+const struct kind STARS_COUNTERS = {
+    DEVICE_RECORDS(COUNTER_BYTES, is_device_record, "ffts_profile.data"),
+    .loss = "some kernels have no counters", .read_record = read_counters,
+    .applies = counts_narrow};
+const struct kind WIDE_COUNTERS = {
+    DEVICE_RECORDS(COUNTER_BYTES, is_device_record, "ffts_profile.data"),
+    .loss = "some kernels have no counters", .read_record = read_wide_counters,
+    .applies = counts_wide};

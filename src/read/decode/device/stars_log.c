@@ -49,19 +49,16 @@ static bool has_wide_ids(const struct setup *setup, const struct folder *folder)
     return setup->chip->task_log == LOG_STARS_WIDE;
 }
 
-const struct kind STARS_TASK_LOG = {.stems = {"stars_soc.data"},
-                                    .sides = ON_DEVICE,
+const struct kind STARS_TASK_LOG = {DEVICE_RECORDS(LOG_BYTES, is_device_record, "stars_soc.data"),
                                     .loss = "tasks are missing",
-                                    .format = MARKED_RECORDS(LOG_BYTES, is_device_record),
                                     .read_record = read_log,
                                     .finish = finish_task_log,
                                     .state_bytes = sizeof(struct edge_state),
                                     .applies = has_narrow_ids};
-const struct kind WIDE_TASK_LOG = {.stems = {"stars_soc.data"},
-                                   .sides = ON_DEVICE,
-                                   .loss = "tasks are missing",
-                                   .format = MARKED_RECORDS(WIDE_LOG_BYTES, is_device_record),
-                                   .read_record = read_log,
-                                   .finish = finish_task_log,
-                                   .state_bytes = sizeof(struct edge_state),
-                                   .applies = has_wide_ids};
+const struct kind WIDE_TASK_LOG = {
+    DEVICE_RECORDS(WIDE_LOG_BYTES, is_device_record, "stars_soc.data"),
+    .loss = "tasks are missing",
+    .read_record = read_log,
+    .finish = finish_task_log,
+    .state_bytes = sizeof(struct edge_state),
+    .applies = has_wide_ids};

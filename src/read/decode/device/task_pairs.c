@@ -49,10 +49,7 @@ void pair_edges(struct decoding *decoding, task_list *tasks)
     map_release(&running);
 
     uint32_t started = tasks->count;
-    tasks->count = 0;
-    for (uint32_t i = 0; i < started; i++)
-        if (tasks->at[i].duration >= 0)
-            tasks->at[tasks->count++] = tasks->at[i];
+    array_keep(task, tasks, task->duration >= 0);
     const char *file = stream_file(decoding->folder, decoding->reader.stream);
     diagnose_count(&decoding->diagnostics, SEVERITY_NOTE, file, started - tasks->count,
                    "a task has a start but no end, and is left out");

@@ -75,10 +75,6 @@ static void finish(struct decoding *decoding)
     pair_edges(decoding, &decoding->device->cpu_tasks);
 }
 
-const struct kind SCHEDULER_TRACK = {.stems = {"ts_track.data"},
-                                     .sides = ON_DEVICE,
-                                     .loss = "step marks may be missing",
-                                     .format = MARKED_RECORDS(TRACK_BYTES, is_track),
-                                     .read_record = read_track,
-                                     .finish = finish,
-                                     .state_bytes = sizeof(struct edge_state)};
+const struct kind SCHEDULER_TRACK = {DEVICE_RECORDS(TRACK_BYTES, is_track, "ts_track.data"),
+                                     .loss = "step marks may be missing", .read_record = read_track,
+                                     .finish = finish, .state_bytes = sizeof(struct edge_state)};

@@ -13,9 +13,18 @@ static const struct tlv_layout LAYOUTS[] = {
 static const struct field_ids {
     uint8_t name, types, shapes, stack, modules, flops, custom_info;
 } FIELD_IDS[] = {
-    [TORCH_58] = {2, 3, 4, 8, 9, 10, 0},    [TORCH_58_OLDER] = {3, 4, 5, 8, 9, 10, 0},
-    [BOTH_57] = {3, 4, 5, 6, 7, 8, 0},      [MINDSPORE_73] = {3, 4, 5, 6, 7, 8, 0},
-    [MINDSPORE_74] = {3, 4, 5, 6, 7, 8, 9}, [MINDSPORE_54] = {.custom_info = 17},
+    [TORCH_58] = {.name = 2, .types = 3, .shapes = 4, .stack = 8, .modules = 9, .flops = 10},
+    [TORCH_58_OLDER] = {.name = 3, .types = 4, .shapes = 5, .stack = 8, .modules = 9, .flops = 10},
+    [BOTH_57] = {.name = 3, .types = 4, .shapes = 5, .stack = 6, .modules = 7, .flops = 8},
+    [MINDSPORE_73] = {.name = 3, .types = 4, .shapes = 5, .stack = 6, .modules = 7, .flops = 8},
+    [MINDSPORE_74] = {.name = 3,
+                      .types = 4,
+                      .shapes = 5,
+                      .stack = 6,
+                      .modules = 7,
+                      .flops = 8,
+                      .custom_info = 9},
+    [MINDSPORE_54] = {.custom_info = 17},
 };
 
 /* In the 54-byte layout, the last bytes of the fixed part belong to the name. */

@@ -86,15 +86,11 @@ static size_t size_of_operator(const uint8_t *head)
     return is_report(head) && credible ? HEAD_BYTES + length : 0;
 }
 
-const struct kind CAPTURED_STREAMS = {.stems = {"compact.capture_stream_info"},
-                                      .sides = ON_HOST,
+const struct kind CAPTURED_STREAMS = {COMPACT_REPORTS("compact.capture_stream_info"),
                                       .loss = "tasks of ACL graphs may have no model id",
-                                      .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
                                       .read_record = read_stream_change};
-const struct kind CAPTURED_STREAMS_V2 = {.stems = {"compact.capture_stream_info_v2"},
-                                         .sides = ON_HOST,
+const struct kind CAPTURED_STREAMS_V2 = {COMPACT_REPORTS("compact.capture_stream_info_v2"),
                                          .loss = "tasks of ACL graphs may have no model id",
-                                         .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
                                          .read_record = read_stream_change_v2,
                                          .applies = lacks_first_form};
 const struct kind CAPTURED_OPERATORS = {.stems = {"variable.capture_op_info"},
@@ -105,9 +101,6 @@ const struct kind CAPTURED_OPERATORS = {.stems = {"variable.capture_op_info"},
                                         .read_record = read_operator};
 /* It shares a list with the other form, so it must not be read at the same time. */
 const struct kind CAPTURED_OPERATORS_PADDED = {
-    .stems = {"additional.capture_op_info"},
-    .sides = ON_HOST,
-    .loss = "kernels of ACL graphs are named after their binaries",
-    .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-    .read_record = read_operator,
+    ADDITIONAL_REPORTS("additional.capture_op_info"),
+    .loss = "kernels of ACL graphs are named after their binaries", .read_record = read_operator,
     .pass = PASS_LAST};

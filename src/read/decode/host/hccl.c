@@ -47,23 +47,15 @@ static void read_group(struct decoding *decoding, struct cursor in)
         array_push(&decoding->records->aicpu_groups, group);
 }
 
-const struct kind COMMUNICATION_REQUESTS = {.stems = {"compact.hccl_op_info"},
-                                            .sides = ON_HOST,
-                                            .loss =
-                                                "some collectives have no size and no algorithm",
-                                            .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
-                                            .read_record = read_collective,
-                                            .state_bytes = sizeof(struct group_cache)};
-const struct kind COMMUNICATION_TASKS = {.stems = {"additional.hccl_info"},
-                                         .sides = ON_HOST,
-                                         .loss =
-                                             "some communication tasks have no size and no link",
-                                         .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-                                         .read_record = read_task,
-                                         .state_bytes = sizeof(struct group_cache)};
-const struct kind AICPU_GROUPS = {.stems = {"additional.mc2_comm_info"},
-                                  .sides = ON_HOST,
+const struct kind COMMUNICATION_REQUESTS = {
+    COMPACT_REPORTS("compact.hccl_op_info"),
+    .loss = "some collectives have no size and no algorithm", .read_record = read_collective,
+    .state_bytes = sizeof(struct group_cache)};
+const struct kind COMMUNICATION_TASKS = {
+    ADDITIONAL_REPORTS("additional.hccl_info"),
+    .loss = "some communication tasks have no size and no link", .read_record = read_task,
+    .state_bytes = sizeof(struct group_cache)};
+const struct kind AICPU_GROUPS = {ADDITIONAL_REPORTS("additional.mc2_comm_info"),
                                   .loss = "communication that the AI CPU drives may be missing",
-                                  .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
                                   .read_record = read_group,
                                   .state_bytes = sizeof(struct group_cache)};

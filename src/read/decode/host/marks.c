@@ -56,10 +56,6 @@ static void finish(struct decoding *decoding)
     }
 }
 
-const struct kind MARKS = {.stems = {"additional.msproftx"},
-                           .sides = ON_HOST,
-                           .loss = "marks are missing",
-                           .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-                           .read_record = read_mark,
-                           .finish = finish,
+const struct kind MARKS = {ADDITIONAL_REPORTS("additional.msproftx"), .loss = "marks are missing",
+                           .read_record = read_mark, .finish = finish,
                            .state_bytes = sizeof(struct mark_decoding)};

@@ -60,23 +60,14 @@ static void read_contexts(struct decoding *decoding, struct cursor in)
              is_range ? 0 : hashed_name(decoding, name), ids, count * sizeof *ids);
 }
 
-const struct kind NODES = {.stems = {"compact.node_basic_info"},
-                           .sides = ON_HOST,
+const struct kind NODES = {COMPACT_REPORTS("compact.node_basic_info"),
                            .loss = "some operators have no type and no block count",
-                           .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
                            .read_record = read_node};
-const struct kind NODE_ATTRIBUTES = {.stems = {"compact.node_attr_info"},
-                                     .sides = ON_HOST,
+const struct kind NODE_ATTRIBUTES = {COMPACT_REPORTS("compact.node_attr_info"),
                                      .loss = "some operators have no attributes",
-                                     .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
                                      .read_record = read_attributes};
-const struct kind TENSORS = {.stems = {"additional.tensor_info"},
-                             .sides = ON_HOST,
-                             .loss = "some operators have no shapes",
-                             .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
-                             .read_record = read_tensors};
-const struct kind CONTEXT_IDS = {.stems = {"additional.context_id_info"},
-                                 .sides = ON_HOST,
+const struct kind TENSORS = {ADDITIONAL_REPORTS("additional.tensor_info"),
+                             .loss = "some operators have no shapes", .read_record = read_tensors};
+const struct kind CONTEXT_IDS = {ADDITIONAL_REPORTS("additional.context_id_info"),
                                  .loss = "some FFTS+ contexts have no name",
-                                 .format = MARKED_RECORDS(ADDITIONAL_BYTES, is_report),
                                  .read_record = read_contexts};

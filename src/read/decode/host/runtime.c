@@ -63,20 +63,11 @@ static void read_expansion(struct decoding *decoding, struct cursor in)
     decoding->records->wide_stream_ids = read_u8(&in) == 1;
 }
 
-const struct kind TASK_TRACK = {.stems = {"compact.task_track"},
-                                .sides = ON_HOST,
+const struct kind TASK_TRACK = {COMPACT_REPORTS("compact.task_track"),
                                 .loss = "some tasks have no name and no launch",
-                                .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
-                                .read_record = read_track,
-                                .finish = sort_tracks};
-const struct kind COPIES = {.stems = {"compact.memcpy_info"},
-                            .sides = ON_HOST,
-                            .loss = "some copies have no size",
-                            .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
-                            .read_record = read_copy};
-const struct kind STREAM_EXPANSION = {.stems = {"compact.expand_stream_spec"},
-                                      .sides = ON_HOST,
+                                .read_record = read_track, .finish = sort_tracks};
+const struct kind COPIES = {COMPACT_REPORTS("compact.memcpy_info"),
+                            .loss = "some copies have no size", .read_record = read_copy};
+const struct kind STREAM_EXPANSION = {COMPACT_REPORTS("compact.expand_stream_spec"),
                                       .loss = "the layout of stream ids is taken from the task log",
-                                      .format = MARKED_RECORDS(COMPACT_BYTES, is_report),
-                                      .read_record = read_expansion,
-                                      .pass = PASS_FIRST};
+                                      .read_record = read_expansion, .pass = PASS_FIRST};
