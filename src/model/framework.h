@@ -11,7 +11,8 @@ struct label {
     text_id name, shapes, types, stack, modules, flops, custom_info;
     bool is_python; /* a frame of the interpreter, which MindSpore records as an operator */
     bool launches;  /* by its name, it is where MindSpore calls the runtime */
-    bool is_step;
+    bool is_step, is_module;
+    uint32_t instance; /* of a module, among those of its class on its thread */
     uint64_t step;
 };
 

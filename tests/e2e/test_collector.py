@@ -69,7 +69,9 @@ class Frameworks(Case):
                 for tag in (0, 1):
                     run.files["torch.python_tracer_func"] += struct.pack(
                         "<4QB", host_tick(10 * place + tag), thread, PID, key, tag)
-            self.assertEqual([e["name"].removeprefix("nn.Module: ") for e in self.export(run).trace(ph="X")],
+            events = self.export(run).trace(ph="X")
+            self.assertEqual([e["args"]["Python module id"] for e in events], [0, 0, 1, 0, 0, 1])
+            self.assertEqual([e["name"].removeprefix("nn.Module: ") for e in events],
                              ["Linear_0", "Norm_0", "Linear_1", "Linear_0", "Linear_0", "Linear_1"])
 
     def test_the_npu_has_two_device_types_and_the_cpu_is_neither(self):

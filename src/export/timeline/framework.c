@@ -75,6 +75,9 @@ static void put_python_call(struct events *events, const void *unused, size_t in
     open_range(events, call, "", "python_function");
     arg_unsigned(events, "Python id", call->number);
     arg_unsigned(events, "Python parent id", call->link);
+    const struct label *label = label_of(framework_of(events), call);
+    if (label->is_module)
+        arg_unsigned(events, "Python module id", label->instance);
     end_event(events);
 }
 

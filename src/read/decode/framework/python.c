@@ -89,7 +89,10 @@ static uint32_t label_for_call(struct framework_decoding *decoding, struct modul
                                     framework->labels.count);
     if (label == framework->labels.count) {
         char *name = format_text("nn.Module: %s_%u", text_of(decoding->texts, named->name), number);
-        array_push(&framework->labels, label_named(text_add(decoding->texts, name)));
+        struct label *added =
+            array_add(&framework->labels, label_named(text_add(decoding->texts, name)));
+        added->is_module = true;
+        added->instance = number;
         memory_release(name);
     }
     return label;
