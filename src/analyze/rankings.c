@@ -190,6 +190,8 @@ struct table *rank_collectives(const struct profile *profile, const struct devic
                 count_in(&ranking, statistic_of(&ranking, type_of(profile, collective, &types), 0),
                          (double)span_length(collective->span) / NS_PER_US);
         }
+        if (!types.entries.at)
+            return table;
         if (!pass)
             keep_durations(&ranking);
     }

@@ -144,12 +144,10 @@ const struct framework_file PYTHON_NAMES = {{"torch.python_tracer_hash"},
                                             "some Python calls have a number for a name",
                                             NAME_LAYOUTS,
                                             .read_record = read_name};
-const struct framework_file PYTHON_CALLS = {{"torch.python_tracer_func"},
-                                            "some Python calls are missing or too long",
-                                            .bare_bytes = CALL_BYTES,
-                                            read_edge,
-                                            replay_calls,
-                                            sizeof(edge_list)};
+const struct framework_file PYTHON_CALLS = {
+    {"torch.python_tracer_func"}, "some Python calls are missing or too long",
+    .bare_bytes = CALL_BYTES,     .read_record = read_edge,
+    .finish = replay_calls,       .state_bytes = sizeof(edge_list)};
 const struct framework_file GARBAGE_COLLECTIONS = {{"torch.gc_record"},
                                                    "some collections are missing",
                                                    .bare_bytes = COLLECTION_BYTES,
