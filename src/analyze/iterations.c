@@ -65,16 +65,18 @@ static kernel_run_list list_runs(const struct profile *profile, const struct dev
 /* NO_INDEX if there is only one. */
 static uint32_t busiest_stream(const kernel_run_list *runs)
 {
-    double_list times = {0};
+    double *times = memory_zeroed(runs->count, sizeof *times);
     struct map by_stream = {0};
     uint32_t busiest = NO_INDEX;
     double most = -1;
     array_each (run, runs) {
-        double time = *map_element(&by_stream, run->stream, &times, 0) += run->time;
+        double time = times[map_get_or_put(&by_stream, run->stream, (uint32_t)by_stream.count)] +=
+            run->time;
         busiest = time > most ? run->stream : busiest;
         most = MAX(most, time);
     }
-    return times.count > 1 ? busiest : NO_INDEX;
+    memory_release(times);
+    return by_stream.count > 1 ? busiest : NO_INDEX;
 }
 
 struct viewpoint {

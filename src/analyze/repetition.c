@@ -87,6 +87,7 @@ static void offer(struct proposals *proposals, struct proposal proposal)
 }
 
 /* A symbol that occurs several times a repeat may still follow a long or a short gap only once. */
+// NOLINTNEXTLINE(misc-no-recursion): at most MOST_THINNINGS deep
 static void propose(struct proposals *proposals, const uint32_t *anchors, uint32_t count,
                     unsigned thinnings)
 {

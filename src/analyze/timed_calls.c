@@ -123,12 +123,13 @@ static void name_kernel_and_pipe(const struct profile *profile, const struct dev
 {
     struct metric_plan pipes = only_pipes(&profile->metrics);
     double busy[MOST_METRICS], in_all[MOST_METRICS] = {0}, longest = -1;
-    double_list totals = {0};
+    double *totals = memory_zeroed(count, sizeof *totals);
     struct map by_name = {0};
     for (uint32_t i = 0; i < count; i++) {
         const struct task *task = &device->tasks.at[tasks[i]];
         text_id name = operator_of(profile, task)->name;
-        double total = *map_element(&by_name, name, &totals, 0) += (double)task->duration;
+        double total = totals[map_get_or_put(&by_name, name, (uint32_t)by_name.count)] +=
+            (double)task->duration;
         if (total > longest)
             result->kernel = profile_text(profile, name);
         longest = MAX(longest, total);
