@@ -26,8 +26,8 @@ class Planted:
         self.devices, self.device, self.thread, self.length = devices, devices[0], 100, length
         self.files = defaultdict(bytearray)
         self.names = {}
-        self.info, self.sample = {"platform_version": platform}, {}  # changes to the metadata
-        self.is_950 = platform == "15"
+        self.info, self.sample = {}, {}  # changes to the metadata
+        self.platform, self.is_950 = platform, platform == "15"
 
     def key(self, text):
         """A name's hash. Bytes go into the dictionary as they are."""
@@ -137,7 +137,7 @@ class Planted:
             "info.json" + suffix: dict(
                 CPU=[dict(Frequency="100.000000", Id=0)], DeviceInfo=[card] if suffix else [],
                 devices=suffix[1:], drvVersion=467992, hostUid="1", hostname="planted", pid="100",
-                rank_id=0, version="1.0", cpuCores=1, cpuNums=1,
+                platform_version=self.platform, rank_id=0, version="1.0", cpuCores=1, cpuNums=1,
                 memoryTotal=1000000, netCard=[], mac="02-00", sysClockFreq=100) | self.info,
             "sample.json": SAMPLE | dict(devices=suffix[1:] or "64", job_id=suffix[1:] or "64",
                                          result_dir=".", ai_core_profiling="off") | self.sample}
