@@ -3,6 +3,7 @@
 #include <math.h>
 #include <time.h>
 
+#include "analyze/stated.h"
 #include "base/buffer.h"
 
 const char *status_name(const diagnostic_list *diagnostics)
@@ -22,11 +23,35 @@ const char *format_date(instant time, const char *format)
     return format_text("%s", text);
 }
 
+static void add_span(struct table *table, const struct profile *profile)
+{
+    struct interval span = profile->setup.span;
+    if (profile->provenance.no_starts ||
+        (profile->provenance.has_no_tasks && !profile->calls.count &&
+         !profile->framework.operators.count)) {
+        for (int cell = 0; cell < 3; cell++)
+            add_none(table);
+        return;
+    }
+    add_text(table, format_date(span.start, "%Y-%m-%dT%H:%M:%SZ"));
+    add_instant(table, span.start);
+    add_duration(table, span_length(span));
+}
+
+/* -1 where exported files have neither the events nor their totals. */
+static int64_t count_or_stated(const struct profile *profile, int64_t count,
+                               const stated_totals *totals)
+{
+    array_each (total, totals)
+        count += total->count;
+    return count || !profile->provenance.format ? count : -1;
+}
+
 struct table *describe_capture(const struct profile *profile)
 {
-    struct table *table =
-        table_create("capture", "status,chip,driver,rank,host,devices,began,start_us,duration_us,"
-                                "calls,tasks,kernels,collectives,steps,operators");
+    struct table *table = table_create(
+        "capture", "status,chip,driver,rank,host,devices,began,start_us,duration_us,"
+                   "calls,tasks,kernels,collectives,steps,operators,source,source_files");
     if (!profile) {
         add_text(table, "failed");
         fill_row(table);
@@ -36,7 +61,8 @@ struct table *describe_capture(const struct profile *profile)
     struct buffer devices = {0};
     int64_t tasks = 0, kernels = 0, collectives = 0, steps = 0, framework_steps = 0;
     array_each (device, &profile->devices) {
-        put_format(&devices, "%s%u", devices.size ? "," : "", device->setup->id);
+        if (!device->stated.has_no_id && !device->stated.is_of_cluster)
+            put_format(&devices, "%s%u", devices.size ? "," : "", device->setup->id);
         array_each (task, &device->tasks) {
             tasks += !(launch_of(profile, task)->flags & LAUNCH_HAS_CONTEXTS);
             kernels += operator_of(profile, task) != NULL;
@@ -47,20 +73,23 @@ struct table *describe_capture(const struct profile *profile)
             framework_steps = MAX(framework_steps, device->numbered_steps.count);
     }
     add_text(table, status_name(&profile->diagnostics));
-    add_text(table, setup->chip->product);
-    add_integer(table, (int64_t)setup->driver);
+    const struct provenance *provenance = &profile->provenance;
+    bool is_exported = provenance->format, has_tasks = !provenance->has_no_tasks;
+    add_if_given(table, is_exported && setup->chip == unknown_chip() ? NULL : setup->chip->product);
+    add_known(table, is_exported && !setup->driver ? -1 : (int64_t)setup->driver);
     add_known(table, setup->rank);
-    add_text(table, setup->host_name);
-    add_text(table, buffer_text(&devices));
-    add_text(table, format_date(setup->span.start, "%Y-%m-%dT%H:%M:%SZ"));
-    add_instant(table, setup->span.start);
-    add_duration(table, setup->span.end - setup->span.start);
-    add_integer(table, profile->calls.count);
-    add_integer(table, tasks);
-    add_integer(table, kernels);
-    add_integer(table, collectives);
-    add_integer(table, framework_steps ? framework_steps : steps);
-    add_integer(table, profile->framework.operators.count);
+    (is_exported ? add_if_given : add_text)(table, setup->host_name);
+    (is_exported ? add_if_given : add_text)(table, buffer_text(&devices));
+    add_span(table, profile);
+    add_known(table, count_or_stated(profile, profile->calls.count, &provenance->calls));
+    add_known(table, has_tasks ? tasks : -1);
+    add_known(table, has_tasks ? kernels : -1);
+    add_known(table, has_tasks || collectives ? collectives : -1);
+    add_known(table, provenance->saved ? -1 : framework_steps ? framework_steps : steps);
+    add_known(table,
+              count_or_stated(profile, profile->framework.operators.count, &provenance->operators));
+    add_text(table, source_name(provenance));
+    add_if_given(table, list_source_files(provenance));
     return table;
 }
 

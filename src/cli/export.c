@@ -66,7 +66,6 @@ static enum exit_code run(int argc, char **argv)
     job.export.slice_bytes = megabytes * 1000000;
     if (given.analyze)
         job.analysis = (struct analysis_options){job.export.text, true, true, true};
-    call.inputs.sources = SOURCES_RAW;
     run_export_job(&call.inputs, &job);
     return exit_code_of(&call.inputs);
 }

@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "base/texts.h"
+#include "io/encoding.h"
 
 static bool option_steps(struct invocation *call, const char *text, struct window_request *window)
 {
@@ -114,6 +115,13 @@ static bool option_shard(struct invocation *call, const struct selection *select
                        selection->shard);
 }
 
+bool option_encoding(struct invocation *call, const char *name)
+{
+    call->inputs.encoding = name;
+    return !name || is_known_encoding(name) ||
+           usage_error(call, "--encoding takes a name that iconv --list shows, not %s", name);
+}
+
 bool option_selection(struct invocation *call, const struct selection *selection)
 {
     if (!!selection->step + !!selection->time + !!selection->range > 1)
@@ -121,7 +129,8 @@ bool option_selection(struct invocation *call, const struct selection *selection
     if (selection->range)
         call->inputs.window = (struct window_request){
             WINDOW_RANGE, format_text("--range %s", selection->range), .range = selection->range};
-    return (!selection->step || option_steps(call, selection->step, &call->inputs.window)) &&
+    return option_encoding(call, selection->encoding) &&
+           (!selection->step || option_steps(call, selection->step, &call->inputs.window)) &&
            (!selection->time || option_time(call, selection->time, &call->inputs.window)) &&
            (!selection->shard || option_shard(call, selection));
 }

@@ -93,9 +93,10 @@ static void *resize_cell(void *memory, size_t size)
 
 const char *read_csv(const char *path, const struct csv_format *format, void *context)
 {
-    struct decoded_lines decoded = {
-        .reader = {.source = {.extent = whole_file(path), .limit = format->largest},
-                   .cutter.longest = LONGEST_RECORD}};
+    struct decoded_lines decoded = {.reader = {.source = {.extent = whole_file(path),
+                                                          .limit = format->largest,
+                                                          .is_binary = format->encoding != NULL},
+                                               .cutter.longest = LONGEST_RECORD}};
     struct line_reader *lines = &decoded.reader;
     if (!begin_decoding(&decoded, format->encoding))
         return format_text("cannot be read as %s: this system knows no such encoding",
@@ -139,7 +140,8 @@ const char *read_csv(const char *path, const struct csv_format *format, void *co
         return format_text("is not %s throughout; name its own encoding with --encoding",
                            format->encoding);
     if (unread)
-        return unread;
+        return strstr(unread, "UTF-16") ? format_text("%s; give --encoding UTF-16", unread)
+                                        : unread;
     if (reader.problem || reader.has_header)
         return reader.problem;
     return lines->cutter.number ? format->no_header : "empty";

@@ -11,10 +11,10 @@ struct stated_step {
     double computing, exposed, free, overlapped; /* the last may be NAN */
 };
 
-struct stated_collective {
-    text_id name, group;
-    int64_t step;               /* or -1 */
-    double elapsed_us, wait_us; /* the wait may be NAN */
+struct stated_wait {
+    text_id collective;  /* its name */
+    int64_t step;        /* or -1 */
+    double microseconds; /* or NAN */
 };
 
 /* Ranks count within the group, and are negative if unknown. */
@@ -30,7 +30,7 @@ struct stated_figures {
     int64_t rank, stage;
     bool has_no_id; /* no file says which device it is */
     ARRAY(struct stated_step) steps;
-    ARRAY(struct stated_collective) collectives;
+    ARRAY(struct stated_wait) waits;
     ARRAY(struct stated_link) links;
 };
 
@@ -51,7 +51,7 @@ struct provenance {
     bool has_no_level;     /* nothing says at which level it was profiled */
     bool has_no_span;      /* the span is only that of the events */
     const char *no_starts; /* why start times are unknown, or NULL */
-    stated_totals calls;
+    stated_totals calls, operators;
     const char *saved; /* the JSON of a saved summary, which is then all that there is */
 };
 

@@ -6,7 +6,9 @@
 #include "io/mounts.h"
 #include "io/resources.h"
 #include "pipeline/archives.h"
+#include "pipeline/finding.h"
 #include "pipeline/load.h"
+#include "read/import/runs.h"
 
 /* It lives in its own scope. */
 struct msprof_capture {
@@ -32,6 +34,15 @@ const char *msprof_version(void)
     return MSPROF_PARSE_VERSION;
 }
 
+/* Exported results if that is all that the path holds, and otherwise the path as a capture. */
+static struct found_capture sole_input(const char *path)
+{
+    const struct inputs inputs = {.paths = {&path, 1, 1}};
+    capture_list found = find_inputs(&inputs, true, &(diagnostic_list){0});
+    return found.count == 1 && found.at[0].exported ? found.at[0]
+                                                    : (struct found_capture){.path = path};
+}
+
 static void load(void *argument)
 {
     struct opening *opening = argument;
@@ -44,8 +55,11 @@ static void load(void *argument)
     if (path) {
         /* The caller may change its working folder before it exports. */
         path = resolved_path(path);
-        capture->path = writable_place(path);
-        load_profile(&capture->profile, &(struct found_capture){.path = path});
+        struct found_capture found = sole_input(path);
+        capture->path = found.exported
+                            ? path_join(writable_place(found.exported->folder), REEXPORT_FOLDER)
+                            : writable_place(path);
+        load_profile(&capture->profile, &found);
     }
     diagnostics_append(&capture->profile.diagnostics, &of_archive);
     unmount_archives();

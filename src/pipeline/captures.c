@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "analyze/stated_window.h"
 #include "analyze/window.h"
 #include "base/parallel.h"
 #include "io/resources.h"
@@ -56,7 +57,8 @@ static void load_and_work(void *argument)
     item->loaded = load_profile(item->profile, item->capture);
     check_unpacked(item->capture->run ? item->capture->run : item->capture->path,
                    &item->profile->diagnostics);
-    if (!diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
+    if (!diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR) &&
+        cut_stated_figures(item->profile, &attempt->schedule->inputs->window))
         apply_window(item->profile, &attempt->schedule->inputs->window);
     if (work->work && !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
         work->work(work->context, item);

@@ -26,7 +26,6 @@ static void put_json(struct json *json, const void *context)
 
 struct answer *answer_cluster(struct inputs *inputs, double threshold, bool fails_on_slow)
 {
-    inputs->sources = SOURCES_RAW;
     struct job job = gather_job(inputs, captures_under(inputs, false), NULL);
     if (!job.ranks.count) {
         tell_no_ranks(inputs);

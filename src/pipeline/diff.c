@@ -57,7 +57,7 @@ static bool read_side(struct job *job, struct inputs *inputs, uint32_t side)
 {
     const char *path = inputs->paths.at[side];
     struct inputs own = {{&path, 1, 1}, inputs->window, .listener = inputs->listener};
-    own.sources = SOURCES_RAW;
+    own.encoding = inputs->encoding;
     open_inputs(&own);
     if (is_folder(path) || !is_tuning_input(path))
         *job = gather_job(&own, captures_under(&own, false), job->texts);

@@ -6,19 +6,34 @@
 #include "io/mounts.h"
 #include "pipeline/captures.h"
 #include "read/decode/decode.h"
+#include "read/import/runs.h"
 
 struct exporting {
     const struct export_job *job;
     bool is_single; /* the paths hold one capture, whatever the shard */
 };
 
+/* Never the run's own folders, where the outputs would take the place of their sources. */
+static const char *place_for_reexport(const struct exported_run *run, const char *asked)
+{
+    const char *resolved = asked ? resolved_path(asked) : NULL;
+    if (asked && !same_text(resolved, resolved_path(run->folder)) &&
+        !list_holds(&run->parts, resolved))
+        return asked;
+    const char *own = path_join(asked ? asked : writable_place(run->folder), REEXPORT_FOLDER);
+    return is_folder(run->path) ? own : path_join(own, strrchr(path_join(".", run->path), '/') + 1);
+}
+
 static const char *destination_of(const struct exporting *exporting,
                                   const struct found_capture *capture)
 {
     const struct export_job *job = exporting->job;
-    if (!job->out_dir)
-        return writable_place(capture->path);
-    return exporting->is_single ? job->out_dir : path_join(job->out_dir, capture->relative);
+    const char *asked = !job->out_dir          ? NULL
+                        : exporting->is_single ? job->out_dir
+                                               : path_join(job->out_dir, capture->relative);
+    if (capture->exported)
+        return place_for_reexport(capture->exported, asked);
+    return asked ? asked : writable_place(capture->path);
 }
 
 /* Captures that share a run each get the framework's outputs in their own folder. */
@@ -32,12 +47,27 @@ static const char *run_destination_of(const struct exporting *exporting,
                         : writable_place(capture->run);
 }
 
+/* NULL if it has events to write. */
+static const char *lack_for_export(const struct profile *profile)
+{
+    const struct provenance *provenance = &profile->provenance;
+    bool has_host_work = profile->calls.count || profile->framework.operators.count;
+    return provenance->has_no_tasks && !has_host_work ? "it holds figures, but no kernels"
+                                                      : provenance->no_starts;
+}
+
 static void export_one(void *context, struct loaded_capture *item)
 {
     const struct exporting *exporting = context;
     const struct export_job *job = exporting->job;
     const char *root = destination_of(exporting, item->capture);
     uint32_t *files = item->result = memory_zeroed(1, sizeof *files);
+    const char *lack = lack_for_export(item->profile);
+    if (lack) {
+        diagnose(&item->profile->diagnostics, SEVERITY_ERROR, "",
+                 format_text("nothing can be exported from this: %s", lack));
+        return;
+    }
     if (job->export.text || job->export.database || job->export.perfetto)
         *files += export_profile(item->profile, root, run_destination_of(exporting, item->capture),
                                  &job->export);
@@ -60,7 +90,7 @@ static void print_status(void *context, const struct loaded_capture *item)
         put_format(&line, " (rank %d)", (int)item->profile->setup.rank);
     if (files && *files) {
         put_format(&line, ", %u file%s", *files, *files == 1 ? "" : "s");
-        if (job->out_dir || is_in_archive(item->capture->path)) {
+        if (job->out_dir || item->capture->exported || is_in_archive(item->capture->path)) {
             put_text(&line, " in ");
             put_for_terminal(&line, destination_of(exporting, item->capture));
         }
@@ -91,6 +121,7 @@ static void list_models(void *texts, const struct loaded_capture *item)
 
 void run_export_job(struct inputs *inputs, const struct export_job *job)
 {
+    inputs->sources = job->as_msprof ? SOURCES_RAW : SOURCES_RAW_FIRST;
     capture_list all = captures_under(inputs, true);
     all = job->as_msprof ? without_runs(inputs, all) : all;
     capture_list captures = captures_of_shard(inputs, all);

@@ -56,6 +56,20 @@ static void settle_rivals(capture_list *captures, exported_run_list *runs)
     }
 }
 
+/* A summary that was saved into the folder that it describes would count twice. Comparisons keep
+ * it, and choose rank by rank. */
+static void drop_saved_beside_others(const name_list *paths, const capture_list *captures,
+                                     exported_run_list *runs)
+{
+    bool has_others = captures->count > 0;
+    array_each (run, runs)
+        has_others |= !run->files[SAVED_SUMMARY_FORMAT_PLACE].count;
+    array_each (run, runs)
+        if (has_others && run->files[SAVED_SUMMARY_FORMAT_PLACE].count &&
+            run->path != paths->at[run->argument])
+            run->path = NULL;
+}
+
 static const char *unique_place(struct interner *taken, const char *relative)
 {
     uint32_t known = taken->entries.count;
@@ -84,6 +98,8 @@ static capture_list join_lists(const capture_list *captures, const exported_run_
 
 static const char *why_none(const char *path, const char *seems, const char *of_captures)
 {
+    if (path_status(path, &(struct stat){0}) != 0)
+        return of_captures;
     if (!is_folder(path))
         return seems ? seems : "neither a capture, an archive nor an exported file that is known";
     return seems ? format_text("no capture here, and nothing that was exported from one; %s", seems)
@@ -100,14 +116,14 @@ capture_list find_inputs(const struct inputs *inputs, bool are_required, diagnos
         return captures;
     }
     find_captures(paths, true, &captures, &of_captures);
-    name_list searched = inputs->sources == SOURCES_ANY ? *paths : (name_list){0};
+    /* Shards must agree on the list, whatever the others have written there by now. */
+    bool is_raw_first = inputs->sources == SOURCES_RAW_FIRST || inputs->shard_count;
+    name_list searched = is_raw_first ? (name_list){0} : *paths;
     array_each (problem, &of_captures)
-        if (inputs->sources == SOURCES_RAW_FIRST && problem->severity == SEVERITY_ERROR)
+        if (is_raw_first && problem->severity == SEVERITY_ERROR)
             array_push(&searched, problem->file);
     struct path_finding *findings = memory_zeroed(searched.count, sizeof *findings);
-    exported_run_list runs = find_exported_runs(&searched, findings);
-    array_each (run, &runs)
-        run->encoding = inputs->encoding;
+    exported_run_list runs = find_exported_runs(&searched, inputs->encoding, findings);
     uint32_t next = 0; /* an error is a path without captures, and they come in order */
     array_each (problem, &of_captures) {
         if (problem->severity == SEVERITY_ERROR) {
@@ -121,5 +137,7 @@ capture_list find_inputs(const struct inputs *inputs, bool are_required, diagnos
         array_push(problems, *problem);
     }
     settle_rivals(&captures, &runs);
+    if (are_required)
+        drop_saved_beside_others(&searched, &captures, &runs);
     return join_lists(&captures, &runs);
 }

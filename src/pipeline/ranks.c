@@ -1,15 +1,14 @@
 #include "pipeline/ranks.h"
 
 #include "analyze/ranks.h"
-#include "analyze/summary.h"
 #include "analyze/window.h"
+#include "pipeline/summaries.h"
 #include "read/import/import.h"
 #include "report/summary.h"
 
 struct rank_gathering {
     struct inputs *inputs;
     struct job *jobs; /* by capture, so that their order does not depend on timing */
-    name_list read;   /* the folders whose exported files would only repeat them */
 };
 
 /* A capture goes through the JSON that could have been saved, so both give the same result. */
@@ -17,8 +16,12 @@ static void summarize_as_json(void *context, struct loaded_capture *item)
 {
     struct buffer text = {0};
     struct json json = {.out = &text};
-    summary_list summaries = summarize(item->profile, item->capture->path, 0);
     (void)context;
+    if (item->profile->provenance.saved) {
+        item->result = (void *)item->profile->provenance.saved;
+        return;
+    }
+    summary_list summaries = summaries_of(item, NULL, 0);
     json_begin_object(&json, NULL);
     json_integer(&json, "format_version", SUMMARY_VERSION);
     json_begin_array(&json, "captures");
@@ -29,17 +32,47 @@ static void summarize_as_json(void *context, struct loaded_capture *item)
     item->result = (void *)buffer_text(&text);
 }
 
+static enum rank_source source_of(const struct profile *profile)
+{
+    if (!profile->provenance.format)
+        return FROM_CAPTURE;
+    if (profile->provenance.saved)
+        return FROM_SUMMARY;
+    return profile->devices.count && profile->devices.at[0].stated.is_of_cluster
+               ? FROM_CLUSTER_FILE
+               : FROM_FRAMEWORK_FILES;
+}
+
+/* A saved summary has no events to cut, so its ranks are cut instead. */
+static const char *cut_saved(struct job *job, const struct window_request *window)
+{
+    const char *problem = NULL;
+    uint32_t kept = 0;
+    array_each (rank, &job->ranks) {
+        const char *own = cut_rank(rank, window, job->texts);
+        if (own)
+            problem = format_text("%s: %s", window->text, own);
+        else
+            job->ranks.at[kept++] = *rank;
+    }
+    job->ranks.count = kept;
+    return problem;
+}
+
 static void take_ranks(void *context, const struct loaded_capture *item)
 {
     struct rank_gathering *gathering = context;
-    const struct found_capture *capture = item->capture;
+    struct job *job = &gathering->jobs[item->index];
+    const char *path = item->capture->path;
     if (!item->result)
         return;
-    const char *problem =
-        parse_summary(item->result, capture->path, FROM_CAPTURE, &gathering->jobs[item->index]);
-    if (problem)
-        tell(gathering->inputs, SEVERITY_ERROR, format_text("%s: %s", capture->path, problem));
-    array_push(&gathering->read, capture->run ? capture->run : capture->path);
+    const char *problem = parse_summary(item->result, path, source_of(item->profile), job);
+    if (!problem && item->profile->provenance.saved)
+        problem = cut_saved(job, &gathering->inputs->window);
+    if (problem) {
+        tell(gathering->inputs, SEVERITY_ERROR, format_text("%s: %s", path, problem));
+        gathering->inputs->failed++;
+    }
 }
 
 static void add_captures(struct job *job, capture_list found, struct rank_gathering *gathering)
@@ -53,9 +86,14 @@ static void add_captures(struct job *job, capture_list found, struct rank_gather
         gathering->jobs[i].texts = job->texts;
     for_each_capture(gathering->inputs, captures,
                      (struct capture_work){summarize_as_json, take_ranks, .context = gathering});
-    for (uint32_t i = 0; i < captures.count; i++)
-        array_each (rank, &gathering->jobs[i].ranks)
+    for (uint32_t i = 0; i < captures.count; i++) {
+        const struct job *own = &gathering->jobs[i];
+        array_each (rank, &own->ranks)
             array_push(&job->ranks, *rank);
+        array_each (shard, &own->shards)
+            array_push(&job->shards, *shard);
+        job->shard_count = MAX(job->shard_count, own->shard_count);
+    }
 }
 
 static void check_shards(const struct job *job, diagnostic_list *problems)
@@ -78,26 +116,11 @@ struct job gather_job(struct inputs *inputs, capture_list captures, struct texts
 {
     if (!texts)
         texts_init(texts = memory_zeroed(1, sizeof *texts));
-    const struct window_request *window = &inputs->window;
     struct job job = {.texts = texts};
     struct rank_gathering gathering = {.inputs = inputs};
     diagnostic_list problems = {0};
     add_captures(&job, captures, &gathering);
-    uint32_t raw = job.ranks.count;
-    import_ranks(&inputs->paths, &gathering.read, &job, &problems);
     check_shards(&job, &problems);
-    for (uint32_t i = raw; i < job.ranks.count; i++) {
-        struct rank *rank = &job.ranks.at[i];
-        const char *problem = cut_rank(rank, window, texts);
-        if (problem)
-            diagnose(&problems, SEVERITY_ERROR, rank->path,
-                     format_text("%s: %s", window->text, problem));
-        else if (rank->is_partial)
-            diagnose(&problems, SEVERITY_WARNING, rank->path, "was made from a damaged capture");
-        inputs->complete += !problem;
-        if (problem)
-            job.ranks.at[i--] = job.ranks.at[--job.ranks.count];
-    }
     settle_ranks(&job, &problems);
     tell_diagnostics(inputs, "", &problems);
     array_each (problem, &problems)
@@ -109,6 +132,7 @@ void tell_no_ranks(struct inputs *inputs)
 {
     if (!inputs->failed)
         tell(inputs, SEVERITY_ERROR,
-             format_text("%s: no capture, saved summary, analysis.db or step_trace_time.csv here",
+             format_text("%s: no capture, saved summary or exported results, such as "
+                         "step_trace_time.csv, here",
                          inputs->paths.at[0]));
 }

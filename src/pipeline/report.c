@@ -6,7 +6,9 @@
 #include "analyze/overlap.h"
 #include "analyze/summary.h"
 #include "io/table_text.h"
+#include "model/contents.h"
 #include "pipeline/ranks.h"
+#include "pipeline/summaries.h"
 #include "read/capture/capture.h"
 #include "report/activity.h"
 #include "report/grid.h"
@@ -19,6 +21,9 @@ extern const char ASSET_CAPTURE_VIEWS_JS[];
 /* One device in full. A job's page has it for one rank. */
 struct close_up {
     int64_t device; /* or -1 for the first */
+    int64_t rank;   /* for a file that holds several, or -1 */
+    const struct window_request *window;
+    uint32_t devices; /* that its input has */
     summary_list summaries;
     const char *activity; /* the members of that view, as JSON; or NULL */
 };
@@ -33,9 +38,17 @@ static void look_closely(void *context, const struct loaded_capture *item)
     array_each (device, &profile->devices)
         place =
             device->setup->id == close_up->device ? array_index(&profile->devices, device) : place;
-    struct summary summary = summarize(profile, item->capture->path, ROWS_ON_PAGE).at[place];
-    array_push(&close_up->summaries, copy_summary(&summary));
-    if (!profile->devices.count)
+    summary_list summaries = summaries_of(item, close_up->window, ROWS_ON_PAGE);
+    for (uint32_t i = 0; i < summaries.count; i++)
+        if (cell_number(cell_named(summaries.at[i].tables[SUMMARY_OVERVIEW], 0, "rank")) ==
+                (double)close_up->rank &&
+            profile->provenance.has_no_tasks)
+            place = i;
+    close_up->devices = summaries.count;
+    if (place >= summaries.count)
+        return;
+    array_push(&close_up->summaries, copy_summary(&summaries.at[place]));
+    if (!profile->devices.count || !profile_has(profile, HAS_START_TIMES))
         return;
     struct buffer text = {0};
     struct overlap overlap = measure_overlap(profile, &profile->devices.at[place]);
@@ -114,7 +127,8 @@ static struct page *make_job_page(struct inputs *inputs, capture_list captures, 
     *answer = &cluster->answer;
     struct page *page = page_create(*answer);
     const struct rank *rank = rank_to_show(&job, cluster);
-    struct close_up close_up = {.device = rank->device};
+    struct close_up close_up = {
+        .device = rank->device, .rank = rank->number, .window = &inputs->window};
     add_job_views(page, *answer, inputs->problems);
     array_each (capture, &captures)
         if (same_text(capture->path, rank->path))
@@ -129,7 +143,7 @@ static struct page *make_job_page(struct inputs *inputs, capture_list captures, 
 static struct page *make_capture_page(struct inputs *inputs, capture_list captures,
                                       struct answer **answer)
 {
-    struct close_up close_up = {.device = -1};
+    struct close_up close_up = {.device = -1, .rank = -1, .window = &inputs->window};
     for_each_capture(inputs, captures,
                      (struct capture_work){.finish = look_closely, .context = &close_up});
     if (!close_up.summaries.count)
@@ -141,11 +155,18 @@ static struct page *make_capture_page(struct inputs *inputs, capture_list captur
     return page;
 }
 
-static bool is_one_device(const capture_list *captures)
+static bool is_one_device(struct inputs *inputs, const capture_list *captures)
 {
     struct capture capture;
     if (captures->count != 1)
         return false;
+    if (captures->at[0].exported) { /* only reading it tells */
+        struct close_up trial = {.device = -1, .rank = -1, .window = &inputs->window};
+        for_each_capture(
+            inputs, *captures,
+            (struct capture_work){.finish = look_closely, .context = &trial, .is_repeat = true});
+        return trial.devices == 1;
+    }
     list_capture(&capture, captures->at[0].path, &(diagnostic_list){0});
     return capture.folders.count < 2 ||
            (capture.folders.count == 2 && capture.folders.at[0].device == NO_INDEX);
@@ -163,11 +184,11 @@ struct answer *write_report(struct inputs *inputs, const char *path, double thre
     struct answer *answer = NULL;
     inputs->problems = table_create("problems", "severity,message");
     inputs->problems->title = "Diagnostics";
-    inputs->sources = SOURCES_RAW;
     capture_list captures = captures_under(inputs, false);
-    struct page *page = inputs->paths.count == 1 && !inputs->failed && is_one_device(&captures)
-                            ? make_capture_page(inputs, captures, &answer)
-                            : make_job_page(inputs, captures, threshold, &answer);
+    struct page *page =
+        inputs->paths.count == 1 && !inputs->failed && is_one_device(inputs, &captures)
+            ? make_capture_page(inputs, captures, &answer)
+            : make_job_page(inputs, captures, threshold, &answer);
     if (!page)
         return NULL;
     array_push(&page->scripts, ASSET_CAPTURE_VIEWS_JS);

@@ -1,7 +1,6 @@
 #include "pipeline/summary.h"
 
-#include "analyze/summary.h"
-#include "pipeline/captures.h"
+#include "pipeline/summaries.h"
 #include "report/summary.h"
 
 struct summary_gathering {
@@ -13,8 +12,8 @@ struct summary_gathering {
 static void summarize_one(void *context, struct loaded_capture *item)
 {
     summary_list *summaries = item->result = memory_zeroed(1, sizeof *summaries);
-    *summaries = summarize(item->profile, item->capture->path,
-                           ((const struct summary_gathering *)context)->request.most_gaps);
+    const struct summary_gathering *gathering = context;
+    *summaries = summaries_of(item, &gathering->inputs->window, gathering->request.most_gaps);
 }
 
 static void keep(void *context, const struct loaded_capture *item)
@@ -54,6 +53,7 @@ struct answer *answer_summary(struct inputs *inputs, struct summary_request requ
     for (uint32_t i = 0; i < captures.count; i++)
         array_each (summary, &gathering->by_capture[i])
             array_push(all, *summary);
+    drop_repeated_runs(inputs, all);
     struct answer *answer = all->count ? summary_answer(all, request.shown, all->count > 1)
                                        : new_answer("An empty shard");
     answer->put_json = put_json;

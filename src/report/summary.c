@@ -106,8 +106,41 @@ static void tell_idleness(name_list *verdict, const summary_list *working)
             share_text(late, idle));
 }
 
+/* For a device of which exported files tell only part. */
+static const char *tell_part(const struct summary *summary)
+{
+    double whole = figure(summary, "duration_us"), collectives = figure(summary, "collectives");
+    if (!isnan(figure(summary, "kernels")))
+        return format_text("%s, which take %s in all.",
+                           counted(figure(summary, "kernels"), "kernel"),
+                           time_text(figure(summary, "kernel_us")));
+    if (isnan(whole))
+        return format_text("%s.", isnan(collectives) ? "No kernel is listed"
+                                                     : counted(collectives, "collective"));
+    return format_text("In %s: %s computing, %s exposed communication, %s idle.", time_text(whole),
+                       share_text(figure(summary, "computing_us"), whole),
+                       share_text(figure(summary, "communication_us"), whole),
+                       share_text(figure(summary, "free_us"), whole));
+}
+
+static void tell_sources(name_list *verdict, const summary_list *summaries)
+{
+    const struct cell *files =
+        cell_named(summaries->at[0].tables[SUMMARY_OVERVIEW], 0, "source_files");
+    name_list said = {0};
+    if (summaries->count == 1 && files->type == CELL_TEXT)
+        array_push(verdict, format_text("Read from %s.", files->text));
+    array_each (summary, summaries) {
+        const struct cell *lacks = cell_named(summary->tables[SUMMARY_OVERVIEW], 0, "source_lacks");
+        if (lacks->type == CELL_TEXT && said.count < 4 && !list_holds(&said, lacks->text))
+            array_push(&said, lacks->text);
+    }
+    array_each (sentence, &said)
+        array_push(verdict, *sentence);
+}
+
 /* A device that ran nothing is left out of the averages. */
-static void write_verdict(name_list *verdict, const summary_list *summaries)
+static void tell_times(name_list *verdict, const summary_list *summaries)
 {
     summary_list working = {0};
     array_each (summary, summaries)
@@ -125,6 +158,24 @@ static void write_verdict(name_list *verdict, const summary_list *summaries)
             counted(summaries->count - working.count, "device"));
     if (working.count > 1 && total(&working, "collectives") > 0)
         array_push(verdict, "To compare the ranks, use msprof-parse cluster.");
+}
+
+static void write_verdict(name_list *verdict, const summary_list *summaries)
+{
+    summary_list known = {0}, partly = {0};
+    array_each (summary, summaries)
+        array_push(isnan(figure(summary, "kernels") + figure(summary, "duration_us")) ? &partly
+                                                                                      : &known,
+                   *summary);
+    if (known.count)
+        tell_times(verdict, &known);
+    if (summaries->count == 1 && partly.count)
+        array_push(verdict, tell_part(partly.at));
+    else if (partly.count)
+        array_push(verdict, format_text("%s %s whose files tell only part, as the table shows.",
+                                        known.count ? "Left out:" : "There are",
+                                        counted(partly.count, "device")));
+    tell_sources(verdict, summaries);
 }
 
 static struct table *join(const summary_list *summaries, enum summary_table which, bool with_ranks)

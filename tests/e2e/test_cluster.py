@@ -136,7 +136,7 @@ class Exported(Case):
             self.assertEqual(self.answer("cluster", job), want, variant)
         for data, cause in (
             (text.encode("utf-16"), "UTF-16"),
-            (text.replace("800.5", '"1,800.5"').encode(), "line 2: Computing"),
+            (text.replace("800.5", '"1,80.5"').encode(), "line 2: Computing"),
             (text.replace(".", ",").encode(), "more cells"),
             (text[: len(HEADER) + 12].encode(), "cut short"),
             (b"a,b\n1,2\n", "no header"),

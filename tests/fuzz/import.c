@@ -1,34 +1,60 @@
-/* Exported files below "base" and "new", through `cluster` and `diff`. */
-#include "read/import/import.h"
+/* Exported files below "base" and "new", through `summary`, `cluster` and `diff`. */
 #include "analyze/cluster/cluster.h"
 #include "analyze/diff.h"
-#include "analyze/ranks.h"
-#include "analyze/window.h"
+#include "pipeline/ranks.h"
+#include "pipeline/summary.h"
 #include "target.h"
 
-enum { CUT_TO_STEPS = 1 };
+enum { CUT_TO_STEPS = 1, IN_GBK = 2 };
+
+static void hear(enum severity severity, const char *line)
+{
+    (void)severity;
+    require(*line, "a problem is told in words");
+}
+
+static void do_nothing(void *argument)
+{
+    (void)argument;
+}
+
+static void begin(struct cleanup *stop, uint32_t captures)
+{
+    (void)captures;
+    cleanup_push(stop, do_nothing, NULL);
+}
+
+static void count_capture(void)
+{
+}
+
+static struct inputs side(const struct trial *trial, const char *name)
+{
+    static const struct listener DEAF = {
+        .hear = hear, .begin = begin, .count_capture = count_capture};
+    struct inputs inputs = {.window = {trial->options & CUT_TO_STEPS ? WINDOW_STEPS : WINDOW_NONE,
+                                       "steps", .first_step = 1, .last_step = 2},
+                            .listener = &DEAF,
+                            .encoding = trial->options & IN_GBK ? "GBK" : NULL};
+    array_push(&inputs.paths, path_join(trial->in, name));
+    return inputs;
+}
 
 static struct job read_side(const struct trial *trial, const char *name, struct texts *texts)
 {
-    const char *path = path_join(trial->in, name);
-    struct job job = {.texts = texts};
-    diagnostic_list diagnostics = {0};
-    struct window_request window = {trial->options & CUT_TO_STEPS ? WINDOW_STEPS : WINDOW_NONE,
-                                    "steps", .first_step = 1, .last_step = 2};
-    import_ranks(&(name_list){&path, 1, 1}, &(name_list){0}, &job, &diagnostics);
-    uint32_t kept = 0;
-    array_each (rank, &job.ranks)
-        if (!cut_rank(rank, &window, texts))
-            job.ranks.at[kept++] = *rank;
-    job.ranks.count = kept;
-    settle_ranks(&job, &diagnostics);
-    return job;
+    struct inputs inputs = side(trial, name);
+    return gather_job(&inputs, captures_under(&inputs, false), texts);
 }
 
 void fuzz_import(const struct trial *trial)
 {
     struct texts texts = {0};
     texts_init(&texts);
+    struct inputs inputs = side(trial, "base");
+    const struct answer *summary =
+        answer_summary(&inputs, (struct summary_request){SUMMARY_BY_NAME, GAPS_SAVED, SIZE_MAX});
+    if (summary)
+        render_answer(summary);
     struct job base = read_side(trial, "base", &texts), new = read_side(trial, "new", &texts);
     if (!base.ranks.count)
         return;

@@ -113,6 +113,9 @@ static void find_groups(struct communication_layer *layer)
         group->last_plane = MAX(group->last_plane, transfer->plane);
         group->first_task = MIN(group->first_task, transfer->task);
     }
+    array_each (collective, &device->collectives) /* exported files may list no transfers */
+        (void)map_element(&layer->group_of_key, group_key(collective), &layer->groups,
+                          (struct group_threads){.sample = collective, .first_task = NO_INDEX});
     array_sort(&layer->groups, group_before);
     array_each (group, &layer->groups)
         map_put(&layer->group_of_key, group_key(group->sample), array_index(&layer->groups, group));

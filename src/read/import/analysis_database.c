@@ -4,9 +4,10 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include "io/files.h"
 #include "io/mounts.h"
-#include "read/import/building.h"
-#include "read/import/import.h"
+#include "read/import/formats.h"
+#include "read/import/stating.h"
 
 struct source {
     sqlite3 *connection;
@@ -62,40 +63,59 @@ static double number_in(const struct source *source, int column)
 
 #define STEP_COLUMNS "step, computing, communication_not_overlapped, free"
 
-static void read_steps(struct source *source, struct rank_index *index)
+static void read_steps(struct source *source, struct builder *builder)
 {
-    if (!select_rows(source, "SELECT " STEP_COLUMNS ", deviceId FROM StepTraceTime") &&
-        !select_rows(source, "SELECT " STEP_COLUMNS ", NULL FROM StepTraceTime"))
+    if (!select_rows(source, "SELECT " STEP_COLUMNS ", overlapped, deviceId FROM StepTraceTime") &&
+        !select_rows(source, "SELECT " STEP_COLUMNS ", NULL, deviceId FROM StepTraceTime") &&
+        !select_rows(source, "SELECT " STEP_COLUMNS ", overlapped, NULL FROM StepTraceTime") &&
+        !select_rows(source, "SELECT " STEP_COLUMNS ", NULL, NULL FROM StepTraceTime"))
         return;
     while (next_row(source)) {
-        struct rank_step step = {
-            parse_step(text_in(source, 0)),
-            {number_in(source, 1), number_in(source, 2), number_in(source, 3)}};
-        if (isnan(step_duration(&step)))
-            source->problem = "StepTraceTime holds a time that is not a number";
-        else
-            add_step_row(rank_for(index, parse_step(text_in(source, 4)), NO_RANK), step);
+        struct stated_step step = {.number = parse_step(text_in(source, 0)),
+                                   .computing = number_in(source, 1),
+                                   .exposed = number_in(source, 2),
+                                   .free = number_in(source, 3),
+                                   .overlapped = number_in(source, 4)};
+        const char *flaw =
+            isnan(step.computing + step.exposed + step.free)
+                ? "it holds a time that is not a number"
+                : state_step(builder, device_for(builder, parse_step(text_in(source, 5))), step);
+        builder->records += !flaw;
+        if (flaw && !source->problem)
+            source->problem = format_text("a row of StepTraceTime is left out: %s", flaw);
     }
 }
 
-static void read_exchanges(struct source *source, struct exchange_builder builder)
+#define TIME_COLUMNS "step, hccl_op_name, group_name, elapse_time, wait_time"
+#define LINK_COLUMNS                                                                               \
+    "hccl_op_name, group_name, transport_type, src_rank, dst_rank, transit_size, transit_time"
+
+static void read_exchanges(struct source *source, struct builder *builder)
 {
-    bool found = select_rows(
-        source,
-        "SELECT step, hccl_op_name, group_name, elapse_time, wait_time FROM CommAnalyzerTime");
+    struct exchange_reading reading = begin_exchanges(builder);
+    bool found =
+        select_rows(source, "SELECT " TIME_COLUMNS ", start_timestamp FROM CommAnalyzerTime") ||
+        select_rows(source, "SELECT " TIME_COLUMNS ", NULL FROM CommAnalyzerTime");
     while (found && next_row(source))
-        add_collective_row(&builder, parse_step(text_in(source, 0)), text_in(source, 1),
-                           text_in(source, 2), number_in(source, 3), number_in(source, 4));
-    found =
-        select_rows(source, "SELECT hccl_op_name, group_name, transport_type, src_rank, dst_rank, "
-                            "transit_size, transit_time FROM CommAnalyzerMatrix");
+        state_collective(&reading, (struct exchange_row){.step = parse_step(text_in(source, 0)),
+                                                         .name = text_in(source, 1),
+                                                         .group = text_in(source, 2),
+                                                         .elapsed_ms = number_in(source, 3),
+                                                         .wait_ms = number_in(source, 4),
+                                                         .start_us = number_in(source, 5)});
+    found = select_rows(source, "SELECT " LINK_COLUMNS ", step FROM CommAnalyzerMatrix") ||
+            select_rows(source, "SELECT " LINK_COLUMNS ", NULL FROM CommAnalyzerMatrix");
     while (found && next_row(source))
-        add_link_row(&builder, text_in(source, 0),
-                     (struct rank_link){text_add(builder.texts, text_in(source, 1)),
-                                        text_add(builder.texts, text_in(source, 2)),
-                                        parse_step(text_in(source, 3)),
-                                        parse_step(text_in(source, 4)), number_in(source, 5),
-                                        number_in(source, 6)});
+        state_link(&reading, text_in(source, 0),
+                   (struct stated_link){.group = builder_text(builder, text_in(source, 1)),
+                                        .transport = builder_text(builder, text_in(source, 2)),
+                                        .source = parse_step(text_in(source, 3)),
+                                        .destination = parse_step(text_in(source, 4)),
+                                        .megabytes = number_in(source, 5),
+                                        .milliseconds = number_in(source, 6),
+                                        .step = parse_step(text_in(source, 7))});
+    const char *disagreement = end_exchanges(&reading);
+    source->problem = source->problem ? source->problem : disagreement;
 }
 
 enum { STEPS_BETWEEN_CHECKS = 1000 };
@@ -117,7 +137,7 @@ static const char *read_only_uri(const char *path)
     return buffer_text(&uri);
 }
 
-const char *read_analysis_database(const char *path, struct job *job)
+static const char *read_analysis(struct builder *builder, const char *path)
 {
     uint64_t size;
     int descriptor = open_regular(path, &size);
@@ -126,7 +146,6 @@ const char *read_analysis_database(const char *path, struct job *job)
     close(descriptor);
     struct source source = {.steps_left = size / 16 + STEPS_BETWEEN_CHECKS};
     struct cleanup closing;
-    uint32_t first = job->ranks.count;
     const char *uri = read_only_uri(located(path));
     cleanup_push(&closing, disconnect, &source);
     if (sqlite3_open_v2(uri, &source.connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) ==
@@ -136,14 +155,28 @@ const char *read_analysis_database(const char *path, struct job *job)
         sqlite3_limit(source.connection, SQLITE_LIMIT_LENGTH, 1 << 20);
         sqlite3_progress_handler(source.connection, STEPS_BETWEEN_CHECKS, has_run_too_long,
                                  &source);
-        read_steps(&source, &(struct rank_index){path, .job = job});
+        read_steps(&source, builder);
     } else {
         fail(&source);
     }
-    if (job->ranks.count > first)
-        read_exchanges(&source, start_exchanges(&job->ranks.at[first], job->texts));
+    if (builder->giving)
+        read_exchanges(&source, builder);
     cleanup_pop(&closing);
-    return source.problem || job->ranks.count > first
+    return source.problem || builder->giving || builder->given
                ? source.problem
                : "has no rows in a table StepTraceTime; expected a framework's analysis.db";
 }
+
+static bool is_analysis(const struct file_head *head)
+{
+    static const char TABLE[] = " StepTraceTime";
+    return starts_with(head->bytes.at, "SQLite format") &&
+           memmem(head->bytes.at, head->bytes.size, TABLE, strlen(TABLE)) &&
+           !strstr(head->path, "cluster_analysis.db");
+}
+
+const struct exported_format ANALYSIS_DATABASE_FORMAT = {.name = "analysis_database",
+                                                         .patterns = "analysis.db",
+                                                         .parts = PART_STEP_TIMES,
+                                                         .recognizes = is_analysis,
+                                                         .read = read_analysis};

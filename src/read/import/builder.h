@@ -17,6 +17,7 @@ enum profile_part {
     PART_WAITS = 1 << 8,
     PART_LINKS = 1 << 9,
     PART_SUMMARY = 1 << 10,
+    PART_MEMORY_TOTALS = 1 << 11, /* of the whole process */
 };
 
 enum { ANY_DEVICE = -1 };
@@ -30,7 +31,7 @@ struct builder {
     uint64_t records, skipped; /* of this file, for `info`; the reader counts them */
     /* The rest is private. */
     struct map device_of_id, kind_of_name, step_of_number;
-    struct interner labels;
+    struct interner labels, stated_steps;
 };
 
 /* A reader leaves out what an earlier one gave. */

@@ -2,7 +2,8 @@
 
 #include <fnmatch.h>
 
-#include "io/source.h"
+#include "io/encoding.h"
+#include "read/import/foreign.h"
 
 enum { HEAD_BYTES = 64 << 10 };
 
@@ -28,21 +29,28 @@ uint32_t format_by_name(const char *name)
     return NO_INDEX;
 }
 
-uint32_t format_by_content(const char *path, const char **seems)
+// NOLINTNEXTLINE(misc-no-recursion)
+uint32_t format_by_content(const char *path, const char *encoding, const char **seems)
 {
-    struct byte_source source = {.extent = whole_file(path)};
-    struct buffer text = {0};
-    open_source(&source);
-    for (struct bytes piece; text.size < HEAD_BYTES && (piece = next_piece(&source)).size;)
-        put_bytes(&text, piece.at, MIN(piece.size, HEAD_BYTES - text.size));
-    *seems = close_source(&source);
+    struct decoded_lines decoded = {
+        .reader.source = {.extent = whole_file(path), .is_binary = encoding != NULL}};
+    begin_decoding(&decoded, encoding);
+    open_source(&decoded.reader.source);
+    while (decoded.reader.held.size < HEAD_BYTES && read_more_lines(&decoded.reader))
+        continue;
+    *seems = close_source(&decoded.reader.source);
+    end_decoding(&decoded);
+    struct buffer text = decoded.reader.held;
+    text.size = MIN(text.size, HEAD_BYTES);
     struct file_head head = {path, {buffer_text(&text), text.size}};
     uint32_t place = 0;
     while (place < EXPORTED_FORMATS &&
            !(EXPORTED_FORMAT[place]->recognizes && EXPORTED_FORMAT[place]->recognizes(&head)))
         place++;
-    if (!*seems && !text.size)
-        *seems = "empty";
+    if (!*seems)
+        *seems = text.size ? foreign_kind(head.bytes) : "empty";
     buffer_release(&text);
+    if (place == EXPORTED_FORMATS && encoding) /* it applies only to CSVs */
+        return format_by_content(path, NULL, seems);
     return place < EXPORTED_FORMATS ? place : NO_INDEX;
 }

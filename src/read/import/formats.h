@@ -25,7 +25,17 @@ struct exported_format {
 // clang-format off
 #define EACH_FORMAT(X) \
     X(KERNEL_DETAILS_FORMAT) \
-    X(OP_SUMMARY_FORMAT)
+    X(OP_SUMMARY_FORMAT) \
+    X(ANALYSIS_DATABASE_FORMAT) \
+    X(STEP_TIMES_FORMAT) \
+    X(CLUSTER_STEP_TIMES_FORMAT) \
+    X(MATRIX_FORMAT) \
+    X(COMMUNICATION_FORMAT) \
+    X(API_TOTALS_FORMAT) \
+    X(OPERATOR_TOTALS_FORMAT) \
+    X(MEMORY_BLOCKS_FORMAT) \
+    X(MEMORY_RECORDS_FORMAT) \
+    X(SAVED_SUMMARY_FORMAT)
 // clang-format on
 
 #define DECLARE_FORMAT(name) extern const struct exported_format name;
@@ -39,4 +49,4 @@ extern const struct exported_format *const EXPORTED_FORMAT[EXPORTED_FORMATS];
 /* Both give a place in that table, or NO_INDEX. */
 uint32_t format_by_name(const char *name);
 /* `seems` is then set to what else the file seems to be, or why it cannot be read, or to NULL. */
-uint32_t format_by_content(const char *path, const char **seems);
+uint32_t format_by_content(const char *path, const char *encoding, const char **seems);

@@ -84,7 +84,8 @@ void read_identity(struct builder *builder, const struct exported_run *run)
                                     .program = "",
                                     .metric_groups = {"", ""}};
     profile->provenance.has_no_level = true;
-    read_folder(builder, run->folder, true);
+    if (run->has_metadata)
+        read_folder(builder, run->folder, true);
 }
 
 /* The number after the last "rank" in the name, as in rank_3_ascend_pt. */
@@ -129,7 +130,8 @@ void complete_identity(struct builder *builder, const struct exported_run *run)
     const char *name = last_name(resolved_path(run->folder));
     if (setup->rank == NO_RANK && !is_folder(run->path))
         setup->rank = rank_in_name(last_name(run->path));
-    read_placement(run->folder, &setup->rank, &setup->placement);
+    if (run->has_metadata)
+        read_placement(run->folder, &setup->rank, &setup->placement);
     if (setup->rank == NO_RANK)
         setup->rank = rank_in_name(name);
     if (!*setup->host_name)

@@ -1,6 +1,7 @@
 /* Reads a run's files, the richest first, each for what the profile still lacks. */
 #include "io/mounts.h"
 #include "read/import/identity.h"
+#include "read/import/stating.h"
 
 static uint64_t file_bytes(const char *path)
 {
@@ -55,6 +56,7 @@ static void fail_run(diagnostic_list *diagnostics)
 bool import_run(struct profile *profile, const struct exported_run *run)
 {
     struct builder builder = {.profile = profile, .encoding = run->encoding};
+    const char *step_file = "";
     read_identity(&builder, run);
     array_each (file, &run->superseded)
         diagnose(&profile->diagnostics, SEVERITY_NOTE, within(run, *file),
@@ -65,6 +67,7 @@ bool import_run(struct profile *profile, const struct exported_run *run)
             continue;
         array_each (file, &run->files[place])
             read_file(&builder, run, format, *file);
+        step_file = builder.giving & PART_STEP_TIMES ? builder.file : step_file;
         builder.given |= builder.giving;
         builder.giving = 0;
     }
@@ -74,6 +77,10 @@ bool import_run(struct profile *profile, const struct exported_run *run)
     }
     complete_identity(&builder, run);
     finish_profile(&builder);
+    check_stated_steps(&builder, step_file);
+    if (!(builder.given & (PART_TASKS | PART_STEP_TIMES | PART_SUMMARY)))
+        diagnose(&profile->diagnostics, SEVERITY_NOTE, builder.file,
+                 "no step_trace_time.csv is beside it, so computing and idle time are unknown");
     return true;
 }
 

@@ -14,10 +14,12 @@ struct run_home {
 
 struct run_search {
     struct walk walk;
-    struct interner folders, files;
+    struct interner folders, files, listed;
+    ARRAY(bool) with_metadata;    /* by listed folder */
     ARRAY(struct run_home) homes; /* by folder */
     exported_run_list runs;
     const char *top; /* the path being searched */
+    const char *encoding;
     uint32_t argument;
     struct path_finding *finding;
 };
@@ -50,13 +52,12 @@ static bool holds_one_capture(const char *folder)
 {
     name_list names = {0};
     uint32_t captures = 0;
-    bool is_run = false;
+    if (!is_folder(path_join(folder, "ASCEND_PROFILER_OUTPUT")))
+        return false;
     list_folder(folder, false, &names);
-    array_each (name, &names) {
+    array_each (name, &names)
         captures += starts_with(*name, "PROF_");
-        is_run |= same_text(*name, "ASCEND_PROFILER_OUTPUT") || starts_with(*name, "profiler_info");
-    }
-    return is_run && captures == 1;
+    return captures == 1;
 }
 
 /* Where a folder's files belong. */
@@ -171,11 +172,29 @@ static const char *relative_to(const char *top, const char *path)
     return *rest ? rest : name_of(resolved_path(path));
 }
 
+/* Thousands of runs may share a folder, which is then listed once. */
+static bool has_metadata(struct run_search *search, const char *home)
+{
+    uint32_t index = intern(&search->listed, home, strlen(home));
+    if (index == search->with_metadata.count) {
+        name_list names = {0};
+        bool found = false;
+        list_folder(home, false, &names);
+        array_each (name, &names)
+            found |= starts_with(*name, "profiler_") || starts_with(*name, "device_") ||
+                     same_text(*name, "ASCEND_PROFILER_OUTPUT");
+        array_push(&search->with_metadata, found);
+    }
+    return search->with_metadata.at[index];
+}
+
 static struct exported_run *new_run(struct run_search *search, const char *path, const char *home)
 {
     return array_add(&search->runs,
                      (struct exported_run){.path = path,
                                            .folder = home,
+                                           .has_metadata = has_metadata(search, home),
+                                           .encoding = search->encoding,
                                            .relative = relative_to(search->top, path),
                                            .argument = search->argument});
 }
@@ -231,10 +250,13 @@ static void add_file(struct run_search *search, const char *path, struct place *
     if (!place->home)
         *place = place_of(parent_of(path));
     if (was_named || (by_name == NO_INDEX && !place->is_profilers && !place->is_by_iteration))
-        format = format_by_content(path, &seems);
+        format = format_by_content(path, search->encoding, &seems);
     format = format == NO_INDEX ? by_name : format;
+    if (format == NO_INDEX && was_named && ends_with(path, ".json") && !seems)
+        seems = "not a summary, nor an exported file that is known; save one with: msprof-parse "
+                "summary PATH --format json";
     if (format == NO_INDEX) {
-        if (seems && !search->finding->seems)
+        if (seems && !search->finding->seems && (was_named || starts_with(seems, "seems")))
             search->finding->seems =
                 was_named ? seems : format_text("%s: %s", relative_to(search->top, path), seems);
         return;
@@ -248,16 +270,19 @@ static void add_file(struct run_search *search, const char *path, struct place *
     uint32_t known = search->files.entries.count;
     if (intern(&search->files, whole, strlen(whole)) < known)
         return;
-    if (format == by_name && !EXPORTED_FORMAT[format]->stands_alone)
+    if (format == by_name && !EXPORTED_FORMAT[format]->stands_alone) {
         add_to_home(search, place, format, path, was_named);
-    else
-        array_push(&new_run(search, path, place->home)->files[format], path);
+        return;
+    }
+    struct exported_run *own = new_run(search, path, place->home);
+    array_push(&own->files[format], path);
 }
 
-static bool holds_only_raw_data(const char *folder, const char *name)
+/* It holds only raw data, or only repeats what lies beside it. */
+static bool is_not_searched(const char *folder, const char *name)
 {
     const char *parent = name_of(folder);
-    return same_text(name, "FRAMEWORK") ||
+    return same_text(name, "FRAMEWORK") || same_text(name, REEXPORT_FOLDER) ||
            ((same_text(parent, "host") || starts_with(parent, "device_")) &&
             !same_text(name, "timeline") && !same_text(name, "summary"));
 }
@@ -270,7 +295,7 @@ static void search_folder(struct run_search *search, const char *path, unsigned 
     if (enter_folder(&search->walk, path, depth, &names) == VISIT_AGAIN && !depth)
         search->finding->has_run |= search->runs.count > 0;
     array_each (name, &names) {
-        if (holds_only_raw_data(path, *name))
+        if (is_not_searched(path, *name))
             continue;
         const char *below = path_join(path, *name);
         if (is_folder(below))
@@ -293,9 +318,10 @@ static const char *main_file(const struct exported_run *run)
     return NULL;
 }
 
-exported_run_list find_exported_runs(const name_list *paths, struct path_finding *findings)
+exported_run_list find_exported_runs(const name_list *paths, const char *encoding,
+                                     struct path_finding *findings)
 {
-    struct run_search search = {0};
+    struct run_search search = {.encoding = encoding};
     array_each (path, paths) {
         search.top = *path;
         search.argument = array_index(paths, path);

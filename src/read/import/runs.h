@@ -3,6 +3,9 @@
 
 #include "read/import/formats.h"
 
+/* Where `export` puts what it makes of exported files, so that it replaces none of them. */
+#define REEXPORT_FOLDER "reexported"
+
 /* What one process left of one profiling session. */
 struct exported_run {
     const char *path;     /* its folder; or its file, if that was named or shares the folder */
@@ -13,6 +16,7 @@ struct exported_run {
     name_list superseded;              /* left by an earlier export */
     name_list parts;                   /* its folder, and the capture's within it; resolved */
     const char *encoding;
+    bool has_metadata;
 };
 
 typedef ARRAY(struct exported_run) exported_run_list;
@@ -23,7 +27,8 @@ struct path_finding {
 };
 
 /* The runs at or below the paths, in name order. Fills in a finding for each path. */
-exported_run_list find_exported_runs(const name_list *paths, struct path_finding *findings);
+exported_run_list find_exported_runs(const name_list *paths, const char *encoding,
+                                     struct path_finding *findings);
 
 /* Start from a profile with nothing but its texts. The pipeline links the result. False if nothing
  * could be read; the diagnostics then say why. */

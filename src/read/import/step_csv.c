@@ -1,57 +1,30 @@
-/* step_trace_time.csv and cluster_step_trace_time.csv, also as a spreadsheet saves them again. */
-#include <inttypes.h>
-#include <strings.h>
+/* step_trace_time.csv, and cluster_step_trace_time.csv with the same for each rank of a job. */
+#include <math.h>
 
 #include "base/number.h"
-#include "io/csv_reader.h"
-#include "read/import/building.h"
-#include "read/import/import.h"
+#include "read/import/sheet.h"
+#include "read/import/stating.h"
 
-/* The first three are in the order of enum share, and must be there. */
-enum column { COMPUTING_TIME, EXPOSED_TIME, FREE_TIME, STEP, DEVICE, ROW_TYPE, ROW_INDEX, COLUMNS };
-
-static const char *const HEADINGS[COLUMNS] = {
-    "Computing", "Communication(Not Overlapped)", "Free", "Step", "Device_id", "Type", "Index"};
-
-struct step_sheet {
-    uint32_t width, places[COLUMNS];
-    const struct csv_record *row;
-    struct rank_index index;
-    struct map stage_of_rank;
+enum step_column {
+    COMPUTING_TIME,
+    EXPOSED_TIME,
+    FREE_TIME,
+    ROW_TYPE,
+    ROW_INDEX,
+    OVERLAPPED_TIME,
+    STEP,
+    DEVICE,
+    STEP_COLUMNS
 };
 
-static bool is_header(void *context, const struct csv_record *row)
-{
-    struct step_sheet *sheet = context;
-    sheet->width = row->cells.count;
-    for (enum column column = 0; column < COLUMNS; column++) {
-        uint32_t *place = &sheet->places[column];
-        for (*place = 0;
-             *place < sheet->width && strcasecmp(row->cells.at[*place], HEADINGS[column]) != 0;)
-            ++*place;
-        if (column <= FREE_TIME && *place == sheet->width)
-            return false;
-    }
-    return true;
-}
+static const char *const HEADINGS[STEP_COLUMNS] = {
+    "Computing", "Communication(Not Overlapped)", "Free", "Type", "Index", "Overlapped", "Step",
+    "Device_id"};
 
-static const char *cell_in(const struct step_sheet *sheet, enum column column)
-{
-    return sheet->places[column] < MIN(sheet->width, sheet->row->cells.count)
-               ? sheet->row->cells.at[sheet->places[column]]
-               : "";
-}
-
-/* Where commas do not separate cells, one may stand for the decimal point. */
-static bool parse_time(const struct step_sheet *sheet, const char *cell, double *time)
-{
-    char *text = format_text("%s", cell), *comma = strchr(text, ',');
-    if (comma && sheet->row->separator != ',' && !strchr(text, '.'))
-        *comma = '.';
-    bool valid = parse_real(text, time) && *time >= 0 && *time < 1e18;
-    memory_release(text);
-    return valid;
-}
+struct step_sheet {
+    struct map stage_of_rank;
+    bool has_numbered_row;
+};
 
 /* "(0, 1, 2, 3)": the ranks of one stage, which the lowest of them stands for. */
 static void note_stage(const char *ranks, struct map *stage_of_rank)
@@ -64,55 +37,97 @@ static void note_stage(const char *ranks, struct map *stage_of_rank)
     }
 }
 
-static const char *read_row(void *context, const struct csv_record *row)
+static const char *read_times(struct sheet *sheet, struct stated_step *step)
 {
-    struct step_sheet *sheet = context;
-    sheet->row = row;
-    const char *number = cell_in(sheet, STEP), *type = cell_in(sheet, ROW_TYPE);
-    struct rank_step step = {.number = parse_step(number)};
-    if (strcasecmp(type, "stage") == 0) {
-        note_stage(cell_in(sheet, ROW_INDEX), &sheet->stage_of_rank);
-        return NULL;
+    int64_t times[FREE_TIME + 1];
+    for (enum step_column column = 0; column <= FREE_TIME; column++) {
+        const char *flaw = read_amount(sheet, column, &times[column]);
+        if (flaw)
+            return flaw;
     }
-    if (row->cells.count < sheet->width && row->cells.count <= sheet->places[FREE_TIME] + 1)
-        return format_text("line %" PRIu64 " is cut short", row->line);
-    if (row->cells.count > sheet->width && *row->cells.at[sheet->width])
-        return format_text("line %" PRIu64
-                           " has more cells than the header; is the decimal point a comma?",
-                           row->line);
-    for (enum column column = 0; column <= FREE_TIME; column++)
-        if (!parse_time(sheet, cell_in(sheet, column), &step.time[column]))
-            return format_text("line %" PRIu64
-                               ": %s is \"%.40s\", not a plain number of microseconds",
-                               row->line, HEADINGS[column], cell_in(sheet, column));
-    if (*number && step.number == NO_STEP)
-        return format_text("line %" PRIu64 ": Step is \"%.40s\", not a number", row->line, number);
-    if (!*type && *cell_in(sheet, ROW_INDEX))
-        return format_text(
-            "line %" PRIu64 " has an Index, but no Type to say whether that is a rank", row->line);
-    int64_t rank = *type ? parse_step(cell_in(sheet, ROW_INDEX)) : NO_RANK;
-    if (*type && rank == NO_RANK)
-        return format_text("line %" PRIu64 ": Index is \"%.40s\", not a rank", row->line,
-                           cell_in(sheet, ROW_INDEX));
-    add_step_row(rank_for(&sheet->index, parse_step(cell_in(sheet, DEVICE)), rank), step);
-    return NULL;
+    *step = (struct stated_step){.number = whole_in(sheet, STEP),
+                                 .computing = (double)times[COMPUTING_TIME] / NS_PER_US,
+                                 .exposed = (double)times[EXPOSED_TIME] / NS_PER_US,
+                                 .free = (double)times[FREE_TIME] / NS_PER_US,
+                                 .overlapped = real_in(sheet, cell_of(sheet, OVERLAPPED_TIME))};
+    const char *number = cell_of(sheet, STEP);
+    step->number = step->number < 0 ? parse_step(number) : step->number;
+    return step->number < 0 && !is_blank(number)
+               ? format_text("Step is \"%.40s\", not a number", number)
+               : NULL;
 }
 
-const char *read_step_csv(const char *path, struct job *job)
+static const char *take_step(struct sheet *sheet)
 {
-    static const struct csv_format FORMAT = {
-        .largest = 256 << 20,
-        .is_header = is_header,
-        .no_header = "no header with Computing, Communication(Not Overlapped) and Free; expected a "
-                     "step_trace_time.csv",
-        .take = read_row,
-    };
-    struct step_sheet sheet = {.index = {path, .job = job}};
-    uint32_t first = job->ranks.count;
-    const char *problem = read_csv(path, &FORMAT, &sheet);
-    for (uint32_t i = first; i < job->ranks.count; i++) {
-        uint32_t stage = map_get(&sheet.stage_of_rank, (uint64_t)job->ranks.at[i].number);
-        job->ranks.at[i].placement.stage = stage == NO_INDEX ? -1 : (int64_t)stage;
+    struct step_sheet *steps = sheet->context;
+    const char *type = cell_of(sheet, ROW_TYPE), *index = cell_of(sheet, ROW_INDEX);
+    struct stated_step step;
+    if (strcasecmp(type, "stage") == 0) {
+        note_stage(index, &steps->stage_of_rank);
+        return NULL;
     }
-    return problem || job->ranks.count > first ? problem : "has a header but no rows";
+    const char *flaw = read_times(sheet, &step);
+    if (flaw)
+        return flaw;
+    if (!*type && *index)
+        return "it has an Index, but no Type to say whether that is a rank";
+    int64_t id = whole_in(sheet, *type ? ROW_INDEX : DEVICE);
+    if (*type && (id < 0 || id >= INT32_MAX))
+        return format_text("Index is \"%.40s\", not a rank", index);
+    bool is_unnamed = step.number < 0 && (id < 0 || !*type);
+    if (is_unnamed && (steps->has_numbered_row || (id < 0 && sheet->builder->giving)))
+        return "it names no step or rank, as the rows above it do; if it holds their totals, "
+               "delete it";
+    steps->has_numbered_row |= step.number >= 0 || *type;
+    struct device *device = device_for(sheet->builder, id);
+    if (*type) {
+        device->stated.is_of_cluster = true;
+        device->stated.rank = id;
+    }
+    return state_step(sheet->builder, device, step);
 }
+
+#define STEP_LAYOUT(file, last_required)                                                           \
+    {                                                                                              \
+        .what = (file), .headings = HEADINGS, .columns = STEP_COLUMNS,                             \
+        .required = (last_required) + 1, .key = STEP, .take = take_step,                           \
+        .numbers = 1 << COMPUTING_TIME | 1 << EXPOSED_TIME | 1 << FREE_TIME | 1 << OVERLAPPED_TIME \
+    }
+
+static const struct sheet_layout OF_RANK = STEP_LAYOUT("step_trace_time.csv", FREE_TIME);
+static const struct sheet_layout OF_CLUSTER = STEP_LAYOUT("cluster_step_trace_time.csv", ROW_INDEX);
+
+static const char *read_steps(struct builder *builder, const char *path)
+{
+    struct step_sheet steps = {0};
+    const char *problem = read_sheet(&OF_RANK, builder, path, &steps);
+    array_each (device, &builder->profile->devices) {
+        uint32_t stage = map_get(&steps.stage_of_rank, (uint64_t)device->stated.rank);
+        device->stated.stage = stage == NO_INDEX ? -1 : (int64_t)stage;
+    }
+    bool is_empty = !builder->records && !builder->skipped && !builder->given;
+    return !problem && is_empty ? "has a header but no rows" : problem;
+}
+
+static bool is_of_rank(const struct file_head *head)
+{
+    return is_sheet(&OF_RANK, head) && !is_sheet(&OF_CLUSTER, head);
+}
+
+static bool is_of_cluster(const struct file_head *head)
+{
+    return is_sheet(&OF_CLUSTER, head);
+}
+
+const struct exported_format STEP_TIMES_FORMAT = {.name = "step_trace_time",
+                                                  .patterns = "step_trace_time.csv",
+                                                  .parts = PART_STEP_TIMES,
+                                                  .recognizes = is_of_rank,
+                                                  .read = read_steps};
+
+const struct exported_format CLUSTER_STEP_TIMES_FORMAT = {.name = "cluster_step_trace_time",
+                                                          .patterns = "*step_trace_time*.csv",
+                                                          .parts = PART_STEP_TIMES,
+                                                          .stands_alone = true,
+                                                          .recognizes = is_of_cluster,
+                                                          .read = read_steps};

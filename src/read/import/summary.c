@@ -6,12 +6,11 @@
 #include "model/step.h"
 #include "read/import/import.h"
 
-enum { LARGEST_SUMMARY = 1 << 30 };
-
 struct summary_reading {
     const char *path, *problem;
     enum rank_source source;
     struct job *job;
+    bool has_lacks; /* the capture being read */
 };
 
 static text_id text_at(struct texts *texts, const cJSON *object, const char *key)
@@ -30,12 +29,20 @@ static double amount_at(struct summary_reading *reading, const cJSON *object, co
     return 0;
 }
 
+/* What exported files could not tell was saved as null, and adds nothing. */
+static double amount_if_known(struct summary_reading *reading, const cJSON *object, const char *key)
+{
+    return reading->has_lacks && cJSON_IsNull(json_child(object, key))
+               ? 0
+               : amount_at(reading, object, key);
+}
+
 static struct rank_step read_step(struct summary_reading *reading, const cJSON *object)
 {
     struct rank_step step = {.number = json_count_at(object, "step")};
-    step.time[SHARE_COMPUTING] = amount_at(reading, object, "computing_us");
-    step.time[SHARE_COMMUNICATION] = amount_at(reading, object, "communication_us");
-    step.time[SHARE_IDLE] = amount_at(reading, object, "free_us");
+    step.time[SHARE_COMPUTING] = amount_if_known(reading, object, "computing_us");
+    step.time[SHARE_COMMUNICATION] = amount_if_known(reading, object, "communication_us");
+    step.time[SHARE_IDLE] = amount_if_known(reading, object, "free_us");
     step.time[SHARE_WAITING] = json_number_at(object, "waiting_us");
     return step;
 }
@@ -86,11 +93,22 @@ static void read_span(struct summary_reading *reading, const cJSON *capture, str
     rank->is_first_baseline = !json_child(capture, "outside_free_us");
     if (rank->is_first_baseline)
         return;
-    rank->outside_idle_us = amount_at(reading, capture, "outside_free_us");
-    rank->clock_offset_us = amount_at(reading, capture, "clock_offset_us");
+    rank->outside_idle_us = amount_if_known(reading, capture, "outside_free_us");
+    rank->clock_offset_us = amount_if_known(reading, capture, "clock_offset_us");
     rank->has_framework_steps = steps && same_text(steps, step_source_name(STEPS_OF_FRAMEWORK));
     rank->has_marked_steps = steps && same_text(steps, step_source_name(STEPS_MARKED));
     rank->has_inferred_steps = steps && same_text(steps, step_source_name(STEPS_INFERRED));
+}
+
+/* Where exported files lack the kernels or their starts, the steps stand in for them. */
+static void fill_lacks(const cJSON *capture, struct rank *rank)
+{
+    if (cJSON_IsNull(json_child(capture, "computing_us")))
+        array_each (step, &rank->steps)
+            for (enum share share = 0; share <= SHARE_IDLE; share++)
+                rank->whole.time[share] += step->time[share];
+    if (cJSON_IsNull(json_child(capture, "kernels")))
+        rank->kernel_us = rank->whole.time[SHARE_COMPUTING];
 }
 
 static struct rank read_rank(struct summary_reading *reading, const cJSON *capture)
@@ -112,15 +130,18 @@ static struct rank read_rank(struct summary_reading *reading, const cJSON *captu
     rank.window = text_at(texts, capture, "window");
     rank.level = (int)MIN(json_count_at(capture, "level"), 1);
     rank.is_partial = status && same_text(status, "partial");
+    reading->has_lacks = json_string_at(capture, "source_lacks") != NULL;
     rank.whole = read_step(reading, capture);
     read_span(reading, capture, &rank);
     json_each (step, json_child(capture, "steps"))
-        array_push(&rank.steps, read_step(reading, step));
+        if (!reading->has_lacks || !cJSON_IsNull(json_child(step, "computing_us")))
+            array_push(&rank.steps, read_step(reading, step));
     read_operators(reading, shapes ? shapes : json_child(capture, "top_ops"), &rank, false);
     array_each (op, &rank.operators)
         rank.kernel_us = round_to(rank.kernel_us + op->total_us, 3);
     read_operators(reading, json_child(capture, "top_collectives"), &rank, true);
     read_exchanges(reading, capture, &rank);
+    fill_lacks(capture, &rank);
     return rank;
 }
 
@@ -150,17 +171,7 @@ static void use_summary(const cJSON *root, void *context)
 const char *parse_summary(const char *json, const char *path, enum rank_source source,
                           struct job *job)
 {
-    struct summary_reading reading = {path, NULL, source, job};
+    struct summary_reading reading = {.path = path, .source = source, .job = job};
     const char *problem = parse_json_object(json, use_summary, &reading);
     return problem ? problem : reading.problem;
-}
-
-const char *read_saved_summary(const char *path, struct job *job)
-{
-    struct buffer text = {0};
-    const char *problem = read_text_file(path, LARGEST_SUMMARY, &text);
-    if (!problem)
-        problem = parse_summary(text.at, path, FROM_SUMMARY, job);
-    buffer_release(&text);
-    return problem;
 }
