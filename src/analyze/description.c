@@ -4,7 +4,6 @@
 #include <time.h>
 
 #include "analyze/stated.h"
-#include "base/buffer.h"
 
 const char *status_name(const diagnostic_list *diagnostics)
 {

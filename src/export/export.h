@@ -17,3 +17,6 @@ uint32_t export_profile(struct profile *profile, const char *root, const char *r
                         const struct export_options *options);
 uint32_t export_analysis(struct profile *profile, const char *root,
                          const struct analysis_options *options);
+
+/* The table that msprof prints for --query and --parse: a row for each model of each device. */
+void put_models(struct buffer *out, const struct profile *profile, const char *path);

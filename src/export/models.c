@@ -1,4 +1,4 @@
-#include "export/models.h"
+#include "export/export.h"
 
 #include <inttypes.h>
 

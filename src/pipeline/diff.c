@@ -1,22 +1,21 @@
 #include "pipeline/diff.h"
 
-#include <math.h>
-
 #include "io/table_text.h"
 #include "pipeline/ranks.h"
-#include "tools/optune/durations.h"
+#include "tools/optune/tuning.h"
 
 /* One rank, on which each operator ran once, for the mean of its launches. */
 static struct job read_tuning_job(const char *path, struct texts *texts, struct inputs *inputs)
 {
-    diagnostic_list problems = {0};
-    operator_duration_list durations = read_operator_durations(path, &problems);
+    struct tuning tuning = read_tuning(path, READ_DURATION);
+    diagnostic_list problems = tuning.diagnostics;
     struct job job = {.texts = texts};
     struct rank rank = blank_rank(path, FROM_TUNING);
     struct map place_of_name = {0};
-    array_each (launch, &durations) {
+    array_each (each, &tuning.operators) {
+        const struct tuned_operator *launch = *each;
         if (isnan(launch->duration_us)) {
-            diagnose(&problems, SEVERITY_WARNING, launch->path,
+            diagnose(&problems, SEVERITY_WARNING, launch->files.path,
                      "holds no duration, and is left out");
             continue;
         }

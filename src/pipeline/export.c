@@ -1,7 +1,6 @@
 #include "pipeline/export.h"
 
 #include "analyze/description.h"
-#include "export/models.h"
 #include "io/escape.h"
 #include "io/mounts.h"
 #include "pipeline/captures.h"

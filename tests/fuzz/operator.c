@@ -6,7 +6,6 @@
 #include "base/number.h"
 #include "io/single_file.h"
 #include "target.h"
-#include "tools/optune/durations.h"
 #include "tools/optune/tuning.h"
 
 enum { UNPACK = 1, DURATIONS = 2, LARGEST_BLOCK = 1 << 20 };
@@ -52,5 +51,5 @@ void fuzz_operator(const struct trial *trial)
     if (trial->options & UNPACK)
         unpack_tuning(&tuning, trial->out, &tuning.diagnostics);
     if (trial->options & DURATIONS)
-        read_operator_durations(trial->in, &tuning.diagnostics);
+        read_tuning(trial->in, READ_DURATION);
 }

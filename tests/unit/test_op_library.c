@@ -2,8 +2,8 @@
 #include "harness.h"
 
 #include "io/single_file.h"
-#include "tools/optune/durations.h"
 #include "tools/optune/functions.h"
+#include "tools/optune/tuning.h"
 
 static const char *functions_of(const char *text)
 {
@@ -68,18 +68,19 @@ TEST(durations_come_from_basic_information_or_else_the_timeline)
 {
     static const char BLOCK[] =
         "\x28\0\0\0\0\0\0\0\5\0ZZ{\"name\":\"add\",\"soc\":\"910B\",\"duration\":7}";
-    diagnostic_list diagnostics = {0};
     struct buffer bin = {0};
     put_bytes(&bin, BLOCK, sizeof BLOCK - 1);
     write_scratch("OPPROF_1/mul/0/simulator/trace.json", TRACE);
     write_scratch("OPPROF_1/trace.json", TRACE);
+    diagnostic_list diagnostics = {0};
     assert_true(write_file(scratch_path("OPPROF_1/visualize_data.bin"), &bin, &diagnostics));
-    operator_duration_list found = read_operator_durations(scratch_path(""), &diagnostics);
+    struct tuning found = read_tuning(scratch_path(""), READ_DURATION);
+    diagnostics_append(&diagnostics, &found.diagnostics);
     assert_int_equal(diagnostics.count, 0);
-    assert_int_equal(found.count, 2);
-    assert_string_equal(found.at[0].name, "mul");
-    assert_true(found.at[0].duration_us == 2.5 && !found.at[0].soc);
-    assert_string_equal(found.at[1].name, "add");
-    assert_string_equal(found.at[1].soc, "910B");
-    assert_true(found.at[1].duration_us == 7);
+    assert_int_equal(found.operators.count, 2);
+    assert_string_equal(found.operators.at[0]->name, "mul");
+    assert_true(found.operators.at[0]->duration_us == 2.5 && !found.operators.at[0]->soc);
+    assert_string_equal(found.operators.at[1]->name, "add");
+    assert_string_equal(found.operators.at[1]->soc, "910B");
+    assert_true(found.operators.at[1]->duration_us == 7);
 }

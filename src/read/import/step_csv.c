@@ -1,5 +1,4 @@
 /* step_trace_time.csv, and cluster_step_trace_time.csv with the same for each rank of a job. */
-#include <math.h>
 
 #include "base/number.h"
 #include "read/import/sheet.h"

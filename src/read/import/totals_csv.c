@@ -1,6 +1,5 @@
 /* api_statistic.csv and operator_details.csv: the host's work, without the times at which it ran.
  */
-#include <math.h>
 
 #include "read/import/sheet.h"
 

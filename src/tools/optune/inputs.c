@@ -233,3 +233,9 @@ operator_files_list find_operator_files(const char *path, uint32_t enough,
     array_sort(&search.found, path_before);
     return search.found;
 }
+
+bool is_tuning_input(const char *path)
+{
+    diagnostic_list ignored = {0};
+    return find_operator_files(path, 1, &ignored).count > 0;
+}

@@ -19,6 +19,10 @@ typedef ARRAY(struct operator_files) operator_files_list;
 operator_files_list find_operator_files(const char *path, uint32_t enough,
                                         diagnostic_list *diagnostics);
 
+/* Whether the path is a .bin, JSON with "profilingType":"op", or a folder above such a file. Reads
+ * only the ends of files, and stops at the first that it finds. */
+bool is_tuning_input(const char *path);
+
 /* The name of the folder that holds the file if it is like core0.veccore1, else NULL. */
 const char *core_of_trace(const char *path);
 /* KERNEL, of a path like OPPROF_x/KERNEL/0/simulator, else NULL. */
