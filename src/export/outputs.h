@@ -38,3 +38,6 @@
 EACH_TEXT_OUTPUT(DECLARE_OUTPUT)
 EACH_RUN_OUTPUT(DECLARE_OUTPUT)
 DECLARE_OUTPUT(PERFETTO)
+
+/* The device, the step's number as text, and nine durations. */
+struct table *step_time_table(const struct exporter *exporter);

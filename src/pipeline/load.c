@@ -2,7 +2,6 @@
 
 #include "model/contents.h"
 #include "read/decode/decode.h"
-#include "read/decode/framework/framework.h"
 #include "read/import/placement.h"
 #include "read/import/runs.h"
 #include "read/link/link.h"

@@ -1,7 +1,7 @@
 #include "export/framework/analysis_database.h"
 
 #include "export/analysis/traffic_tables.h"
-#include "export/framework/step_trace_time.h"
+#include "export/outputs.h"
 
 struct contents {
     const struct exporter *exporter;

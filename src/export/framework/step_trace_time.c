@@ -1,4 +1,4 @@
-#include "export/framework/step_trace_time.h"
+/* The times of each step, which step_trace_time.csv and analysis.db both hold. */
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "read/decode/framework/framework.h"
+#include "read/decode/decode.h"
 
 #include <stdlib.h>
 
