@@ -1,5 +1,6 @@
 #include "analyze/iterations.h"
 
+#include <assert.h>
 #include <fnmatch.h>
 
 #include "analyze/repetition.h"
@@ -88,6 +89,7 @@ struct viewpoint {
 static void widen_to_all_streams(index_array *bounds, const index_array *places, uint32_t all)
 {
     uint32_t repeats = bounds->count - 1, end = bounds->at[repeats];
+    assert(repeats > 1);
     for (uint32_t i = 0; i < repeats; i++)
         bounds->at[i] = places->at[bounds->at[i]];
     uint32_t last = bounds->at[repeats - 1];
@@ -167,7 +169,8 @@ struct iterations find_iterations(const struct profile *profile, const struct de
     array_each (run, &runs)
         array_push(&iterations.kernels, run->task);
     array_release(&runs);
-    if (iterations.bounds.count && is_one_pass(profile, device, &iterations)) {
+    if (iterations.kernels.count && iterations.bounds.count &&
+        is_one_pass(profile, device, &iterations)) {
         iterations.layers = count_iterations(&iterations);
         array_release(&iterations.bounds);
     }

@@ -19,6 +19,7 @@ static void put_json(struct json *json, const void *context)
     json_ranks(json, "slow_ranks", &result->slow_ranks);
     json_ranks(json, "fast_ranks", &result->fast_ranks);
     json_ranks(json, "missing_ranks", &result->missing_ranks);
+    json_text(json, "step_source", result->step_source);
     json_texts(json, "verdict", &result->answer.verdict);
     array_each (table, &result->answer.tables)
         json_table(json, (*table)->name, *table, SIZE_MAX);

@@ -77,6 +77,12 @@ class Iterations(Case):
         self.assertNotIn("Step Id", export.rows("op_summary")[0])
         self.assertEqual(export.rows("step_trace"), [])
 
+    def test_cluster_compares_inferred_steps(self):
+        job = self.generate("make_training.py", "--no-marks", seed=2, ranks=4, steps=3, layers=2, slow_rank=2)
+        answer = self.answer("cluster", job)
+        self.assertEqual((answer["step_source"], answer["slow_ranks"]), ("inferred", [2]))
+        self.assertEqual([rank["steps"] for rank in answer["ranks"]], [3] * 4)
+
     def test_diff_gates_the_kernel_time_of_an_iteration(self):
         base = self.write(in_a_row("ab" * 20))
         for kernels, change, code in ((in_a_row("ab" * 10, duration=12), 20, 4), (in_a_row("ab" * 40), 0, 0),

@@ -5,6 +5,7 @@
 #include "analyze/cluster/members.h"
 #include "analyze/ranks.h"
 #include "base/words.h"
+#include "model/step.h"
 
 static const char *const CAUSE_NAMES[CAUSES] = {"slow compute", "late host", "slow link",
                                                 "arrives last"};
@@ -129,6 +130,18 @@ static void add_stage(struct table *table, const struct cluster *cluster, const 
     }
 }
 
+static enum step_source source_of_steps(const struct job *job)
+{
+    bool of_framework = true, marked = true;
+    array_each (rank, &job->ranks) {
+        if (rank->has_inferred_steps)
+            return STEPS_INFERRED;
+        of_framework &= rank->has_framework_steps;
+        marked &= rank->has_marked_steps;
+    }
+    return of_framework ? STEPS_OF_FRAMEWORK : marked ? STEPS_MARKED : STEPS_NONE;
+}
+
 static void write_verdict(struct cluster_result *result, const struct cluster *cluster)
 {
     enum { MOST_EXPLAINED = 10 };
@@ -153,6 +166,8 @@ static void write_verdict(struct cluster_result *result, const struct cluster *c
     if (cluster->stages_from)
         say(verdict, "Ranks are compared within %s, taken from %s.",
             counted(cluster->stages.count, "pipeline stage"), cluster->stages_from);
+    if (source_of_steps(cluster->job) == STEPS_INFERRED)
+        array_push(verdict, "No step marks: steps were inferred from the repetition of kernels.");
     if (result->missing_ranks.count)
         say(verdict, "Missing from the input: rank%s %s.",
             result->missing_ranks.count > 1 ? "s" : "", list_numbers(&result->missing_ranks));
@@ -168,7 +183,8 @@ struct cluster_result analyze_cluster(const struct job *job, double threshold)
 {
     struct cluster cluster = {job, .threshold = threshold / 100};
     struct cluster_result result = {.answer.title = "Fast and slow cards",
-                                    .missing_ranks = find_missing_ranks(job)};
+                                    .missing_ranks = find_missing_ranks(job),
+                                    .step_source = step_source_name(source_of_steps(job))};
     struct table *slow_links;
     array_each (rank, &job->ranks)
         array_push(&cluster.members, (struct member){.rank = rank});

@@ -15,6 +15,7 @@ enum cluster_table {
 struct cluster_result {
     struct answer answer; /* its tables are in that order */
     index_array slow_ranks, fast_ranks, missing_ranks;
+    const char *step_source; /* inferred if any rank's steps are; NULL if it is not known */
 };
 
 /* The job's ranks must be settled. `threshold` is the least difference that counts, in percent.
