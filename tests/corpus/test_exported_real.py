@@ -2,9 +2,15 @@
 
 import json
 import subprocess
+from collections import Counter
 from decimal import Decimal
 
 from harness import PROGRAM, SANITIZED, SHARED, Case, main, read_csv
+
+
+def runs_by_shape(summary):
+    """A table without kinds of core cannot keep one kernel's apart."""
+    return sum((Counter({(row["name"], row["shape"]): row["count"]}) for row in summary["top_shapes"]), Counter())
 
 
 class RealExports(Case):
@@ -57,8 +63,7 @@ class RealExports(Case):
                     for figure in figures:
                         self.assertAlmostEqual(own[figure], raw[figure], msg=figure,
                                                delta=0.002 * raw["kernels"] + 0.01)
-                    self.assertEqual({(row["name"], row["shape"], row["count"]) for row in own["top_shapes"]},
-                                     {(row["name"], row["shape"], row["count"]) for row in raw["top_shapes"]})
+                    self.assertEqual(runs_by_shape(own), runs_by_shape(raw))
                     compared += 1
         self.assertTrue(compared)
 

@@ -71,6 +71,8 @@ class Exported(Case):
             text_starts=sheet(with_commas("Duration(us)", *HEADER[-2:]), ";"),
             quoted_commas=sheet(with_commas(*numbers)),
             thousands=sheet(grouped, "\t"),
+            spaces=sheet(with_commas(*numbers), ";").replace("1234,", "1\xa0234,"),
+            wide_brackets=CLEAN.replace("Duration(us)", "Duration（us）"),
             upper_case=sheet([[name.upper() for name in HEADER], *ROWS]),
             title=sheet([["Kernels"], [], HEADER, ROWS[0], [""] * 10, *ROWS[1:]]),
             total=sheet([HEADER, *ROWS, total]),

@@ -9,12 +9,17 @@
 
 #define LARGEST_SHEET (UINT64_C(64) << 30)
 
-enum { LONGEST_NUMBER = 64 };
+enum { LONGEST_NUMBER = 64, NAME_COLUMN = 1 /* in the tables that have names */ };
 
 static bool same_spelling(const char *cell, const char *spelling)
 {
     for (;; cell++, spelling++) {
         cell += strspn(cell, " _\"");
+        if ((*spelling == '(' && starts_with(cell, "\uFF08")) ||
+            (*spelling == ')' && starts_with(cell, "\uFF09"))) {
+            cell += strlen("\uFF08") - 1; /* as Chinese keyboards type them */
+            continue;
+        }
         spelling += strspn(spelling, " _");
         if (!*cell || !*spelling || *spelling == '|')
             return !*cell && (!*spelling || *spelling == '|');
@@ -209,10 +214,29 @@ static bool parse_thousandths(const char *text, int64_t *thousandths, bool *has_
     return true;
 }
 
+/* Some locales put a space that does not break between groups of thousands. */
+static const char *without_group_spaces(const char *cell, char room[LONGEST_NUMBER])
+{
+    if (!strpbrk(cell, "\xC2\xE2") || strlen(cell) >= LONGEST_NUMBER)
+        return cell;
+    char *to = room;
+    while (*cell) {
+        size_t space = starts_with(cell, "\xC2\xA0")       ? 2
+                       : starts_with(cell, "\xE2\x80\xAF") ? 3
+                                                           : 0;
+        if (space && strspn(cell + space, "0123456789") == 3)
+            cell += space;
+        *to++ = *cell++;
+    }
+    *to = '\0';
+    return room;
+}
+
 const char *read_amount(struct sheet *sheet, uint32_t column, int64_t *thousandths)
 {
     char room[LONGEST_NUMBER];
-    const char *cell = cell_of(sheet, column), *text = cell;
+    char joined[LONGEST_NUMBER];
+    const char *cell = cell_of(sheet, column), *text = without_group_spaces(cell, joined);
     enum spelling spelling = respell(sheet, &text, room);
     if (spelling == SPELLED_PLAINLY && parse_thousandths(text, thousandths, &sheet->met_exponent))
         return NULL;
@@ -253,12 +277,11 @@ static bool labels_totals(const char *cell)
 /* A kernel may be called Total too, but it has more in its row than a label and sums. */
 static bool is_row_of_totals(const struct sheet *sheet)
 {
-    const char *key = cell_of(sheet, sheet->layout->key);
-    if (*key && !labels_totals(key))
-        return false;
+    const char *key = cell_of(sheet, sheet->layout->key), *name = cell_of(sheet, NAME_COLUMN);
     array_each (cell, &sheet->row->cells)
-        if (**cell && !is_blank(*cell))
-            return labels_totals(*cell);
+        if (!is_blank(*cell))
+            return !isdigit((unsigned char)**cell) && labels_totals(*cell) &&
+                   (*cell != name || !*key || key == name);
     return false;
 }
 
