@@ -61,7 +61,7 @@ static struct stated_step use_stated_steps(struct summary *summary, const struct
         uint32_t row = map_get(&row_of_number, (uint64_t)step->number);
         for (uint32_t i = 0; i < table->columns.count; i++)
             array_push(&table->cells,
-                       row == NO_INDEX ? (struct cell){CELL_NONE} : table_row(own, row)[i]);
+                       row == NO_INDEX ? (struct cell){.type = CELL_NONE} : table_row(own, row)[i]);
         set_count(table, (size_t)sum.number, "step", step->number);
         set_shares(table, (size_t)sum.number++, step);
     }
@@ -106,7 +106,7 @@ static void use_stated_links(struct table *table, const struct profile *profile,
     array_each (link, &device->stated.links) {
         const int64_t identity[] = {link->group, link->transport, link->source, link->destination};
         uint32_t index = intern(&identities, identity, sizeof identity);
-        if (index == sums.count) {
+        if (index >= sums.count) {
             array_push(&sums, *link);
         } else {
             sums.at[index].megabytes += link->megabytes;

@@ -31,7 +31,7 @@ static void settle_rivals(capture_list *captures, exported_run_list *runs)
     array_each (run, runs) {
         array_each (part, &run->parts) {
             uint32_t folder = intern(&folders, *part, strlen(*part));
-            if (folder == runs_in.count)
+            while (folder >= runs_in.count)
                 array_push(&runs_in, (index_array){0});
             array_push(&runs_in.at[folder], array_index(runs, run));
         }
@@ -127,7 +127,7 @@ capture_list find_inputs(const struct inputs *inputs, bool are_required, diagnos
     uint32_t next = 0; /* an error is a path without captures, and they come in order */
     array_each (problem, &of_captures) {
         if (problem->severity == SEVERITY_ERROR) {
-            while (searched.at[next] != problem->file)
+            while (next + 1 < searched.count && searched.at[next] != problem->file)
                 next++;
             const struct path_finding *finding = &findings[next];
             if (finding->has_run || (!are_required && is_folder(problem->file) && !finding->seems))

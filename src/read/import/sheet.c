@@ -184,7 +184,7 @@ static enum spelling respell(struct sheet *sheet, const char **text, char room[L
         return SPELLED_BADLY;
     for (*text = room; *cell; cell++)
         if (*cell != group || cell > fraction)
-            *room++ = cell == fraction ? '.' : *cell;
+            *room++ = (char)(cell == fraction ? '.' : *cell);
     *room = '\0';
     return SPELLED_PLAINLY;
 }
@@ -234,8 +234,7 @@ static const char *without_group_spaces(const char *cell, char room[LONGEST_NUMB
 
 const char *read_amount(struct sheet *sheet, uint32_t column, int64_t *thousandths)
 {
-    char room[LONGEST_NUMBER];
-    char joined[LONGEST_NUMBER];
+    char room[LONGEST_NUMBER] = "", joined[LONGEST_NUMBER] = "";
     const char *cell = cell_of(sheet, column), *text = without_group_spaces(cell, joined);
     enum spelling spelling = respell(sheet, &text, room);
     if (spelling == SPELLED_PLAINLY && parse_thousandths(text, thousandths, &sheet->met_exponent))
