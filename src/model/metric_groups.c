@@ -254,3 +254,20 @@ const struct metric *find_metric_group(const struct chip *chip, const char *name
             return GROUPS[i].by_set[chip->metrics];
     return starts_with(name, "Custom") ? custom_group(events) : NULL;
 }
+
+const struct metric *given_metric(const char *name)
+{
+    if (same_text(name, TOTAL_TIME.name) || same_text(name, TOTAL_CYCLES.name))
+        return same_text(name, TOTAL_TIME.name) ? &TOTAL_TIME : &TOTAL_CYCLES;
+    for (size_t i = 0; i < COUNT_OF(GROUPS); i++)
+        for (size_t set = 0; set < COUNT_OF(GROUPS[i].by_set); set++)
+            for (const struct metric *known = GROUPS[i].by_set[set]; known && known->name; known++)
+                if (same_text(known->name, name))
+                    return known;
+    struct metric *metric = memory_zeroed(1, sizeof *metric);
+    metric->name = name;
+    metric->unit = ends_with(name, "_time")                                ? UNIT_NANOSECONDS
+                   : ends_with(name, "_ratio") || ends_with(name, "_rate") ? UNIT_RATIO
+                                                                           : UNIT_COUNT;
+    return metric;
+}

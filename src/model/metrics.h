@@ -46,6 +46,10 @@ extern const struct metric TOTAL_TIME, TOTAL_CYCLES;
 const struct metric *find_metric_group(const struct chip *chip, const char *name,
                                        const struct event_list *events);
 
+/* The metric of that name, which must last. One that no group has is a time, a ratio or a count, as
+ * its name says. */
+const struct metric *given_metric(const char *name);
+
 /* A metric on one kind of core, with its events found among the counters. */
 struct metric_column {
     const struct metric *metric;

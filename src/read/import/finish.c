@@ -132,6 +132,9 @@ static void order_devices(struct profile *profile)
         devices[i] = profile->devices.at[order[i].index];
         devices[i].setup = &setups[i];
     }
+    array_each (series, &profile->series)
+        for (uint32_t i = 0; series->device && i < count; i++)
+            series->device = setups[i].id == series->device->id ? &setups[i] : series->device;
     profile->devices.at = devices;
     profile->setup.devices.at = setups;
     profile->devices.capacity = profile->setup.devices.capacity = count;
