@@ -74,12 +74,12 @@ struct exchanges measure_exchanges(const struct profile *profile, const struct d
         text_id hash = collective->request.group_hash;
         struct group *group =
             map_element(&group_of_hash, hash, &groups, (struct group){.hash = hash});
-        double waited_before = group->traffic.wait;
+        double waited_before = group->traffic.held_up;
         add_traffic(&group->traffic, profile, device, collective);
         uint32_t step = collective->step;
-        exchanges.waited += group->traffic.wait - waited_before;
+        exchanges.waited += group->traffic.held_up - waited_before;
         if (step < steps->count)
-            exchanges.waited_in_step[step] += group->traffic.wait - waited_before;
+            exchanges.waited_in_step[step] += group->traffic.held_up - waited_before;
         if (collective->ranks < INT32_MAX)
             group->ranks = MAX(group->ranks, collective->ranks);
         if (is_point_to_point(name))

@@ -62,13 +62,18 @@ static bool copies_data(const struct profile *profile, const struct movement *mo
            (same_text(name, "Memcpy") || same_text(name, "Reduce_Inline"));
 }
 
-/* The transfers of one plane. Only the main plane's say how the collective spent its time. */
-static void add_plane(struct traffic *traffic, const struct profile *profile,
-                      const struct device *device, const struct transfer *transfer,
-                      const struct transfer *end, bool is_main)
+/* How a collective spent its time, as seen from one plane. */
+struct plane_times {
+    double transit, wait, synchronization;
+    bool meets_others; /* it waits or sends, and does not only copy within the device */
+};
+
+static struct plane_times add_plane(struct traffic *traffic, const struct profile *profile,
+                                    const struct device *device, const struct transfer *transfer,
+                                    const struct transfer *end)
 {
     double transit = 0, wait = 0, synchronization = 0;
-    bool has_sent = false;
+    bool has_sent = false, has_waited = false;
     while (transfer < end) {
         const struct movement *movement = movement_of(profile, transfer);
         double time = (double)device->tasks.at[transfer->task].duration / PS_PER_NS;
@@ -89,34 +94,51 @@ static void add_plane(struct traffic *traffic, const struct profile *profile,
             has_sent |= channel != CHANNEL_LOCAL;
         } else if (same_text(profile_text(profile, movement->name), "Notify_Wait")) {
             wait += time;
+            has_waited = true;
             synchronization += has_sent ? 0 : time;
         }
         transfer++;
     }
-    if (is_main) {
-        traffic->transit += transit;
-        traffic->wait += wait;
-        traffic->synchronization += synchronization;
-    }
+    return (struct plane_times){.transit = transit,
+                                .wait = wait,
+                                .synchronization = synchronization,
+                                .meets_others = has_sent || has_waited};
 }
 
+static bool has_master(const struct transfer *first, const struct transfer *end)
+{
+    while (first < end && !first->is_master)
+        first++;
+    return first < end;
+}
+
+/* Every plane of a graph is a master. There is one for each peer, beside one for local copies. */
 void add_traffic(struct traffic *traffic, const struct profile *profile,
                  const struct device *device, const struct collective *collective)
 {
-    if (!collective->transfer_count) /* exported files may not list them */
-        return;
-    const struct transfer *first = &device->transfers.at[collective->first_transfer];
-    const struct transfer *end = first + collective->transfer_count, *master = first;
-    while (master < end && !master->is_master)
-        master++;
-    int32_t main_plane = master < end ? master->plane : first->plane;
     traffic->start = collective->span.start;
     traffic->elapsed += (double)(collective->span.end - collective->span.start);
-    for (const struct transfer *last = first; first < end; first = last) {
+    if (!collective->transfer_count)
+        return;
+    const struct transfer *first = &device->transfers.at[collective->first_transfer];
+    const struct transfer *end = first + collective->transfer_count;
+    struct plane_times main = {0}, busiest = {0};
+    bool counts_first = !has_master(first, end);
+    for (const struct transfer *last = first; first < end; first = last, counts_first = false) {
         while (last < end && last->plane == first->plane)
             last++;
-        add_plane(traffic, profile, device, first, last, first->plane == main_plane);
+        struct plane_times plane = add_plane(traffic, profile, device, first, last);
+        if (!counts_first && !has_master(first, last))
+            continue;
+        if (!main.meets_others)
+            main = plane;
+        if (plane.wait + plane.transit > busiest.wait + busiest.transit)
+            busiest = plane;
     }
+    traffic->transit += main.transit;
+    traffic->wait += main.wait;
+    traffic->synchronization += main.synchronization;
+    traffic->held_up += busiest.wait;
 }
 
 void traffic_release(struct traffic *traffic)

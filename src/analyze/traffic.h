@@ -38,6 +38,7 @@ struct link_load {
 struct traffic {
     instant start;
     double elapsed, transit, wait, synchronization;
+    double held_up; /* the wait of the busiest master plane: a graph's main plane sees one peer */
     struct volume channels[DEVICE_CHANNELS];
     ARRAY(struct packet_class) packets;
     ARRAY(struct link_load) links;
