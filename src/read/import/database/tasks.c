@@ -162,18 +162,6 @@ static uint16_t launch_flags(const struct profile *profile, const struct importe
                : 0;
 }
 
-/* The file does not say when a task was queued. A node's call ends right after that; a graph whose
- * calls are not there was built before the capture. */
-static instant launch_time(const struct profile *profile, const struct imported_task *task)
-{
-    if (task->call == NO_INDEX)
-        return task->model == NO_MODEL ? NO_INSTANT : profile->setup.span.start - 1;
-    const struct call *call = &profile->calls.at[task->call];
-    return profile->call_kinds.at[call->kind].level == LEVEL_NODE
-               ? MAX(call->start, MIN(call_end(call), task->start))
-               : call->start;
-}
-
 /* The runs of a graph's task share its launch. */
 static void add_run(struct database_reading *reading, struct task_row *row, struct map *last_of_id)
 {
@@ -182,7 +170,8 @@ static void add_run(struct database_reading *reading, struct task_row *row, stru
     uint32_t run = reading->runs.count, before = map_put(last_of_id, row->id, run);
     row->task.flags = launch_flags(profile, &row->task);
     struct task *task = add_task(reading->builder, device, row->task);
-    array_last(&profile->launches)->time = launch_time(profile, &row->task);
+    if (row->task.call == NO_INDEX && row->task.model != NO_MODEL) /* built before the capture */
+        array_last(&profile->launches)->time = profile->setup.span.start - 1;
     array_push(&reading->runs, (struct task_run){row->device, device->tasks.count - 1, NO_INDEX});
     if (before == NO_INDEX) {
         map_put(&reading->run_of_id, row->id, run);
