@@ -8,6 +8,7 @@
 #include "export/export.h"
 #include "pipeline/load.h"
 #include "read/import/import.h"
+#include "read/import/runs.h"
 #include "report/summary.h"
 #include "target.h"
 
@@ -88,4 +89,12 @@ void fuzz_capture(const struct trial *trial)
     require(captures.count || diagnostics.count, "a refusal says why");
     array_each (found, &captures)
         take_capture(trial, found);
+}
+
+void fuzz_database(const struct trial *trial)
+{
+    const char *path = trial->in;
+    exported_run_list runs = find_exported_runs(&(name_list){&path, 1, 1}, &(struct path_finding){0});
+    array_each (run, &runs)
+        take_capture(trial, &(struct found_capture){.path = run->path, .exported = run});
 }

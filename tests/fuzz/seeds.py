@@ -8,6 +8,7 @@ import io
 import json
 import lzma
 import shutil
+import sqlite3
 import struct
 import subprocess
 import sys
@@ -15,6 +16,7 @@ import tarfile
 import tempfile
 import zipfile
 import zlib
+from contextlib import closing
 from pathlib import Path
 
 GENERATORS = Path(__file__).resolve().parents[1] / "generators"
@@ -26,6 +28,7 @@ import make_ftrace  # noqa: E402
 import make_optune  # noqa: E402
 import make_system  # noqa: E402
 import make_tasks  # noqa: E402
+import planted_database  # noqa: E402
 import planted_run  # noqa: E402
 from make_training import MAGIC, NODE, RUNTIME  # noqa: E402
 from planted import START_US, Planted, all_reduce, host_tick  # noqa: E402
@@ -223,6 +226,19 @@ def imports(program):
     yield from (bundle({"base/summary.json": base, "new/summary.json": new}, cut) for cut in (0, 1))
 
 
+def databases(program):
+    planted = planted_database.write(Path(tempfile.mkdtemp(), "planted")).read_bytes()
+    yield from (bundle({"ascend_pytorch_profiler.db": planted}, options) for options in (*OUTPUTS, *WINDOWS))
+    yield bundle({"ascend_pytorch_profiler.db.gz": gzip.compress(planted, mtime=0)})
+    for capture in (small_job(), make_aicpu_collectives.build()):
+        folder = written(capture)
+        run(program, folder, "--type=db")
+        (path,) = folder.glob("msprof_*.db")
+        with closing(sqlite3.connect(path)) as database:
+            database.executescript("DROP TABLE ENUM_MODULE; PRAGMA page_size = 512; VACUUM")
+        yield from (bundle({path.name: path.read_bytes()}, options) for options in OUTPUTS)
+
+
 def archives():
     files = {"PROF/host/sample.json": b"{}", "PROF/device_0/data/名": b"x" * 600, "../up": b"", "/a\\b": b"1"}
     tar, zipped = io.BytesIO(), io.BytesIO()
@@ -249,7 +265,7 @@ def main(program, out):
     try:
         for target, seeds in {"records": records(), "sampled": sampled(), "framework": framework(),
                               "ftrace": ftrace(), "operator": operator(), "import": imports(program),
-                              "archive": archives()}.items():
+                              "archive": archives(), "database": databases(program)}.items():
             Path(out, target).mkdir(parents=True, exist_ok=True)
             for number, seed in enumerate(seeds):
                 Path(out, target, f"seed-{number}").write_bytes(seed)

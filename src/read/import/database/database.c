@@ -76,6 +76,13 @@ static bool is_database(const struct file_head *head)
     return is_ours;
 }
 
+static bool is_framework_database(const struct file_head *head)
+{
+    const char *name = strrchr(head->path, '/') ? strrchr(head->path, '/') + 1 : head->path;
+    return format_by_name(name) == format_by_name("ascend_pytorch_profiler.db") && is_database(head);
+}
+
+/* The framework's comes first, as it holds all that the capture's does. */
 #define DATABASE_PARTS                                                                             \
     (PART_TASKS | PART_KERNEL_DETAILS | PART_COLLECTIVES | PART_TRANSFERS | PART_CALLS)
 
@@ -83,6 +90,7 @@ const struct exported_format FRAMEWORK_DATABASE_FORMAT = {
     .name = "database",
     .patterns = "ascend_pytorch_profiler*.db ascend_mindspore_profiler*.db",
     .parts = DATABASE_PARTS | PART_OPERATORS | PART_MEMORY,
+    .recognizes = is_framework_database,
     .read = read_database};
 
 const struct exported_format DATABASE_FORMAT = {.name = "database",

@@ -237,7 +237,7 @@ static void check_tables(struct database_reading *reading, const struct kernel_r
 {
     uint64_t on_cores = 0;
     array_each (launch, &reading->profile->launches)
-        on_cores += starts_with(profile_text(reading->profile, launch->type), "KERNEL_AI") &&
+        on_cores += starts_with(profile_text(reading->profile, launch->type), "KERNEL_") &&
                     launch->flags & LAUNCH_BOOKKEEPING;
     bool has_tasks = has_table(reading->file, "TASK");
     if (!has_tasks && kernels->kernel_of_id.count)
