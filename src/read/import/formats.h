@@ -24,6 +24,8 @@ struct exported_format {
 /* The richest first. */
 // clang-format off
 #define EACH_FORMAT(X) \
+    X(FRAMEWORK_DATABASE_FORMAT) \
+    X(DATABASE_FORMAT) \
     X(KERNEL_DETAILS_FORMAT) \
     X(OP_SUMMARY_FORMAT) \
     X(ANALYSIS_DATABASE_FORMAT) \
