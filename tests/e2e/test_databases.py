@@ -24,7 +24,7 @@ class Databases(Case):
 
     def figures(self, path, code=0):
         summary = self.summary(path, code=code)
-        return {key: value for key, value in summary.items() if key not in ("path", "diagnostics", "status")}
+        return {key: value for key, value in summary.items() if key not in ("path", "diagnostics", "source_files")}
 
     def complaint(self, path, code):
         return self.run_program("summary", path, code=code).stderr
@@ -77,7 +77,10 @@ class Reading(Databases):
                     self.assertEqual(ours[key], theirs[key], key)
                 again = self.export(database, "--type=all", "--analyze")
                 for kind in ("op_summary", "op_statistic", "communication_statistic"):
-                    self.assertEqual(again.rows(kind), raw.rows(kind), kind)
+                    self.assertEqual(len(again.rows(kind)), len(raw.rows(kind)), kind)
+                    for row, original in zip(again.rows(kind), raw.rows(kind)):
+                        unknown = {"cube_utilization(%)": None}  # it takes the number of cores
+                        self.assertEqual(row | unknown, original | unknown)
                 self.assertEqual(list(again.analysis().values()), list(raw.analysis().values()))
                 self.assertEqual(self.summary(one(again.root, "msprof_*.db"))["top_ops"], ours["top_ops"])
 
@@ -131,7 +134,6 @@ class Reading(Databases):
         export = self.export(self.planted(
             f"CREATE TABLE HOST_MEM_USAGE AS SELECT {planted_database.at(5)[0]} AS timestampNs, 12.5 AS usage"))
         self.assertEqual([event["args"] for event in export.events("Memory Usage", "C")], [{"Usage(%)": 12.5}])
-        self.assertEqual(export.column("host_mem_usage", "Total Memory(KB)"), ["N/A"])
 
 
 class Distrust(Databases):

@@ -163,24 +163,23 @@ static void read_transfers(struct collective_reading *all)
     }
 }
 
-/* The collective of an MC2 operator was launched by the same call as its kernel. */
-static bool *find_computing_calls(const struct profile *profile)
+/* By call: whether it launched a kernel that drives a collective from the AI CPU. */
+static bool *find_driving_calls(const struct profile *profile)
 {
-    bool *computes = memory_zeroed(profile->calls.count, sizeof *computes);
+    bool *drives = memory_zeroed(profile->calls.count, sizeof *drives);
     array_each (launch, &profile->launches) {
         const struct kernel *kernel = kernel_of(profile, launch);
-        if (kernel && launch->call != NO_INDEX &&
-            !(kernel->flags & (KERNEL_COMMUNICATES | KERNEL_IS_COLLECTIVE | KERNEL_NOT_AN_OPERATOR)))
-            computes[launch->call] = true;
+        if (kernel && launch->call != NO_INDEX && kernel->flags & KERNEL_SCHEDULES)
+            drives[launch->call] = true;
     }
-    return computes;
+    return drives;
 }
 
 static void add_collectives(struct collective_reading *all)
 {
     struct builder *builder = all->reading->builder;
     struct profile *profile = builder->profile;
-    bool *computes = find_computing_calls(profile);
+    bool *drives = find_driving_calls(profile);
     array_each (row, &all->rows) {
         const struct collective *read = &row->collective;
         struct device *device = device_for(builder, row->device_id);
@@ -189,12 +188,17 @@ static void add_collectives(struct collective_reading *all)
         collective->op_type = read->op_type;
         collective->call = read->call;
         collective->ranks = read->ranks;
-        collective->fused = read->call != NO_INDEX && computes[read->call];
-        if (read->call != NO_INDEX && profile->calls.at[read->call].item == TEXT_NA)
-            profile->calls.at[read->call].item = read->op_type;
         row->place = array_index(&device->collectives, collective);
+        if (read->call == NO_INDEX)
+            continue;
+        /* That of an MC2 operator has such a kernel, and no request of its own. */
+        collective->fused = drives[read->call] && read->request.data_type == COMM_NOT_REPORTED &&
+                            !starts_with(profile_text(profile, read->name), "hcom_");
+        struct call *call = &profile->calls.at[read->call];
+        call->flags |= CALL_STARTS_FLOW;
+        call->item = call->item == TEXT_NA ? read->op_type : call->item;
     }
-    memory_release(computes);
+    memory_release(drives);
 }
 
 /* The first of a task's runs that no earlier collective has taken or left behind. */

@@ -204,14 +204,16 @@ static void find_envelopes(struct profile *profile, const struct device *device)
     map_release(&last_of_task);
 }
 
-/* The table of calls leaves out which kernel each one launched. */
+/* The file leaves out each kernel's binary, and which kernel each call launched. */
 static void name_launches(struct profile *profile)
 {
     array_each (launch, &profile->launches) {
         struct call *call = launch->call == NO_INDEX ? NULL : &profile->calls.at[launch->call];
-        if (call && launch->kernel != NO_INDEX && call->item == TEXT_NA &&
-            profile->call_kinds.at[call->kind].level == LEVEL_NODE)
-            call->item = kernel_of(profile, launch)->name;
+        if (launch->kernel == NO_INDEX)
+            continue;
+        launch->binary = kernel_of(profile, launch)->name;
+        if (call && call->item == TEXT_NA && profile->call_kinds.at[call->kind].level == LEVEL_NODE)
+            call->item = launch->binary;
     }
 }
 
