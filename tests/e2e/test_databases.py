@@ -80,6 +80,8 @@ class Reading(Databases):
                     self.assertEqual(len(again.rows(kind)), len(raw.rows(kind)), kind)
                     for row, original in zip(again.rows(kind), raw.rows(kind)):
                         unknown = {"cube_utilization(%)": None}  # it takes the number of cores
+                        if row.get("Task Type") == "AI_CPU":  # the table of schedulers has only names
+                            unknown |= dict.fromkeys(("OP State", "HF32 Eligible", "Block Num"))
                         self.assertEqual(row | unknown, original | unknown)
                 self.assertEqual(list(again.analysis().values()), list(raw.analysis().values()))
                 self.assertEqual(self.summary(one(again.root, "msprof_*.db"))["top_ops"], ours["top_ops"])

@@ -57,7 +57,7 @@ fuzz_target *target_named(const char *name)
     } TARGETS[] = {{"records", fuzz_capture},   {"sampled", fuzz_capture},
                    {"framework", fuzz_capture}, {"ftrace", fuzz_ftrace},
                    {"operator", fuzz_operator}, {"import", fuzz_import},
-                   {"archive", fuzz_archive}, {"database", fuzz_database}};
+                   {"archive", fuzz_archive},   {"database", fuzz_database}};
     for (size_t i = 0; name && i < COUNT_OF(TARGETS); i++)
         if (same_text(name, TARGETS[i].name))
             return TARGETS[i].run;

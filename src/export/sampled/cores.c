@@ -20,7 +20,7 @@ static struct sampled_cores measure(const struct series *series, enum core_kind 
     struct sampled_cores all = {0};
     struct metric_plan plan = {0};
     uint32_t cycles = find_quantity(series->kind, "cycles"); /* the events come before it */
-    if (!cycles) /* a database keeps no events */
+    if (!cycles)                                             /* a database keeps no events */
         return all;
     double(*sums)[MOST_EVENTS] = memory_zeroed(series->channels.count, sizeof *sums);
     plan_metrics(&plan, series->setup);

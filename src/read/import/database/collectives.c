@@ -153,7 +153,8 @@ static void read_transfers(struct collective_reading *all)
         if (row->device_id < 0)
             row->device_id = reading->profile->setup.devices.at[reading->runs.at[run].device].id;
         /* Where the file does not say: the main stream is plane 0, and a graph runs on it whole. */
-        bool seems_master = movement.plane <= 0 || task_of_run(reading, run)->id.context != NO_CONTEXT;
+        bool seems_master =
+            movement.plane <= 0 || task_of_run(reading, run)->id.context != NO_CONTEXT;
         array_push(&all->transfers,
                    (struct transfer_row){.start = row->collective.span.start,
                                          .row = index,

@@ -79,7 +79,8 @@ static bool is_database(const struct file_head *head)
 static bool is_framework_database(const struct file_head *head)
 {
     const char *name = strrchr(head->path, '/') ? strrchr(head->path, '/') + 1 : head->path;
-    return format_by_name(name) == format_by_name("ascend_pytorch_profiler.db") && is_database(head);
+    return format_by_name(name) == format_by_name("ascend_pytorch_profiler.db") &&
+           is_database(head);
 }
 
 /* The framework's comes first, as it holds all that the capture's does. */

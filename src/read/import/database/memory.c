@@ -51,8 +51,9 @@ static void read_totals(struct database_reading *reading, struct map *event_at)
 {
     enum { COMPONENT, TIME, TOTALS, STREAM = TOTALS + 3 };
     struct sql_file *file = reading->file;
-    select_rows(file, "MEMORY_RECORD",
-                "component timestamp ? totalAllocated totalReserved totalActive streamPtr deviceId");
+    select_rows(
+        file, "MEMORY_RECORD",
+        "component timestamp ? totalAllocated totalReserved totalActive streamPtr deviceId");
     while (next_row(file)) {
         const char *pool = profile_text(reading->profile, name_in(reading, COMPONENT, TEXT_NA));
         struct memory_event event = totals_in(reading, TOTALS, STREAM);
@@ -87,8 +88,10 @@ static void read_blocks(struct database_reading *reading, struct map *event_at,
         int64_t size = MAX(integer_in(file, SIZE, 0), 0);
         for (int action = MEMORY_ALLOCATE; action < MEMORY_ACTIONS; action++) {
             bool allocates = action == MEMORY_ALLOCATE;
-            struct memory_event own = totals_in(reading, allocates ? AT_ALLOCATION : AT_RELEASE, STREAM);
-            if (integer_in(file, TIMES + action, 0) <= 0 || !instant_in(reading, TIMES + action, &own.time))
+            struct memory_event own =
+                totals_in(reading, allocates ? AT_ALLOCATION : AT_RELEASE, STREAM);
+            if (integer_in(file, TIMES + action, 0) <= 0 ||
+                !instant_in(reading, TIMES + action, &own.time))
                 continue;
             uint32_t index = map_remove(event_at, (uint64_t)own.time);
             if (index == NO_INDEX) {

@@ -6,7 +6,7 @@
 /* The plan must be whole before a task gets its row, so values are first kept by column. */
 struct metric_reading {
     struct map column_of_name;
-    struct map last_run; /* by first run and column, for tasks that ran again */
+    struct map last_run;          /* by first run and column, for tasks that ran again */
     double *values[MOST_METRICS]; /* by run */
     uint64_t surplus;
 };
@@ -83,8 +83,9 @@ void read_metric_table(struct database_reading *reading)
             row[column] = metrics.values[column][index];
         }
     }
-    diagnose_count(&profile->diagnostics, SEVERITY_WARNING, reading->builder->file, metrics.surplus,
-                   format_text("a value is of a metric beyond the first %d, and is left out", MOST_METRICS));
+    diagnose_count(
+        &profile->diagnostics, SEVERITY_WARNING, reading->builder->file, metrics.surplus,
+        format_text("a value is of a metric beyond the first %d, and is left out", MOST_METRICS));
     for (uint32_t column = 0; column < MOST_METRICS; column++)
         memory_release(metrics.values[column]);
     map_release(&metrics.last_run);

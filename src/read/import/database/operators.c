@@ -61,8 +61,8 @@ static struct range *add_row(struct database_reading *reading, range_list *list,
                              struct interval span, uint64_t number)
 {
     struct builder *builder = reading->builder;
-    struct range *range =
-        add_range(builder, list, add_label(builder, label), span, thread_in(reading, THREAD), number);
+    struct range *range = add_range(builder, list, add_label(builder, label), span,
+                                    thread_in(reading, THREAD), number);
     range->pid = process_in(reading, THREAD);
     return range;
 }
@@ -78,7 +78,8 @@ static void add_operator(struct database_reading *reading, const struct operator
 {
     struct profile *profile = reading->profile;
     struct label label = label_named(name);
-    text_id shapes = name_in(reading, SHAPES, TEXT_EMPTY), types = name_in(reading, TYPES, TEXT_EMPTY);
+    text_id shapes = name_in(reading, SHAPES, TEXT_EMPTY),
+            types = name_in(reading, TYPES, TEXT_EMPTY);
     /* Some releases filled each of these two columns with the other's values. */
     bool is_swapped = holds_letters(profile, shapes) && !holds_letters(profile, types);
     afford(reading->file, profile->texts.table.entries.at[shapes].size / 16 +
@@ -126,7 +127,8 @@ static void find_callers(range_list *calls)
     uint32_t *callers = memory_resize(NULL, calls->count, sizeof *callers);
     sort_ranges(calls);
     array_each (call, calls) {
-        uint32_t index = array_index(calls, call), caller = map_put(&last_of_thread, call->thread, index);
+        uint32_t index = array_index(calls, call),
+                 caller = map_put(&last_of_thread, call->thread, index);
         while (caller != NO_INDEX && calls->at[caller].span.end < call->span.end)
             caller = callers[caller];
         callers[index] = caller;
@@ -143,9 +145,10 @@ static void read_ranges(struct database_reading *reading)
     struct framework *framework = &reading->profile->framework;
     struct operator_reading all = {read_stacks(reading), read_flows(reading)};
     struct interval span;
-    select_rows(file, "PYTORCH_API",
-                "startNs endNs name ? globalTid connectionId sequenceNumber fwdThreadId inputDtypes "
-                "inputShapes callchainId type");
+    select_rows(
+        file, "PYTORCH_API",
+        "startNs endNs name ? globalTid connectionId sequenceNumber fwdThreadId inputDtypes "
+        "inputShapes callchainId type");
     while (next_row(file)) {
         text_id name = name_in(reading, NAME, TEXT_NA);
         const char *text = profile_text(reading->profile, name);

@@ -27,7 +27,8 @@ bool span_in(struct database_reading *reading, int start_column, struct interval
 struct device *device_in(struct database_reading *reading, int column);
 
 /* The index that a map has for a column's id, or NO_INDEX. */
-static inline uint32_t lookup_in(struct database_reading *reading, int column, const struct map *map)
+static inline uint32_t lookup_in(struct database_reading *reading, int column,
+                                 const struct map *map)
 {
     return map_get(map, (uint64_t)integer_in(reading->file, column, INT64_MIN));
 }

@@ -113,7 +113,8 @@ static const struct sample_table TABLES[] = {
 
 enum { TIME, DEVICE, CHANNEL_ID, CHANNEL_NAME, VALUES };
 
-static const struct sampled_kind *select_samples(struct sql_file *file, const struct sample_table *table)
+static const struct sampled_kind *select_samples(struct sql_file *file,
+                                                 const struct sample_table *table)
 {
     ARRAY(struct quantity) quantities = {0};
     struct buffer columns = {0};
@@ -161,7 +162,8 @@ static void read_samples(struct database_reading *reading, const struct sample_t
         if (table->adjust)
             table->adjust(&channel, values);
         if (afford(file, strlen(channel.name)))
-            add_point(series_for(reading->profile, &series_of_device, kind, device), time, channel, values);
+            add_point(series_for(reading->profile, &series_of_device, kind, device), time, channel,
+                      values);
     }
 }
 

@@ -32,9 +32,13 @@ static const char *kept_string(struct database_reading *reading, int column)
 /* Models add to these names, as in Ascend910B4. */
 static const struct chip *chip_named(const char *name)
 {
-    static const struct term PLATFORMS[] = {
-        {1, "Ascend910A"}, {4, "Ascend310P"}, {5, "Ascend910B"}, {5, "Ascend910_93"},
-        {7, "Ascend310B"}, {15, "Ascend950"}, {0}};
+    static const struct term PLATFORMS[] = {{1, "Ascend910A"},
+                                            {4, "Ascend310P"},
+                                            {5, "Ascend910B"},
+                                            {5, "Ascend910_93"},
+                                            {7, "Ascend310B"},
+                                            {15, "Ascend950"},
+                                            {0}};
     for (const struct term *platform = PLATFORMS; platform->name; platform++)
         if (starts_with(name, platform->name))
             return chip_for_platform(platform->code);

@@ -109,7 +109,8 @@ static void unpack(struct sql_file *file, const char *path, unsigned char *heade
     open_source(&source);
     for (struct bytes piece; (piece = next_piece(&source)).size;) {
         put_bytes(bytes, piece.at, piece.size);
-        if (bytes->size >= HEADER_BYTES && !begins_as_sqlite((struct bytes){bytes->at, bytes->size}))
+        if (bytes->size >= HEADER_BYTES &&
+            !begins_as_sqlite((struct bytes){bytes->at, bytes->size}))
             break;
     }
     note_problem(file, close_source(&source));
@@ -229,7 +230,8 @@ bool has_table(struct sql_file *file, const char *table)
         return false;
     bool is_stored = integer_in(file, 0, 0) > 0;
     if (!is_stored)
-        note_problem(file, format_text("its %s is a view or a virtual table, which is not read", table));
+        note_problem(file,
+                     format_text("its %s is a view or a virtual table, which is not read", table));
     return is_stored;
 }
 
@@ -286,8 +288,9 @@ void select_rows(struct sql_file *file, const char *table, const char *columns)
                                            table, (int)strcspn(at, "| "), at));
         put_format(&list, name ? ",[%s]" : ",%s", name ? name : "NULL");
     }
-    prepare(file, is_whole ? format_text("SELECT %s FROM %s NOT INDEXED", buffer_text(&list) + 1, table)
-                           : "");
+    prepare(file, is_whole
+                      ? format_text("SELECT %s FROM %s NOT INDEXED", buffer_text(&list) + 1, table)
+                      : "");
     buffer_release(&list);
     array_release(&names);
 }
@@ -295,7 +298,8 @@ void select_rows(struct sql_file *file, const char *table, const char *columns)
 const char *string_in(struct sql_file *file, int column)
 {
     const char *text = (const char *)sqlite3_column_text(file->statement, column);
-    return text && afford(file, (uint64_t)sqlite3_column_bytes(file->statement, column)) ? text : "";
+    return text && afford(file, (uint64_t)sqlite3_column_bytes(file->statement, column)) ? text
+                                                                                         : "";
 }
 
 double number_in(struct sql_file *file, int column)

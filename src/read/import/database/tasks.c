@@ -245,7 +245,8 @@ static void check_tables(struct database_reading *reading, const struct kernel_r
     if (!has_tasks && kernels->kernel_of_id.count)
         note_problem(reading->file, "describes kernels, but has no table TASK with their times");
     if (on_cores && !has_table(reading->file, "COMPUTE_TASK_INFO"))
-        note_problem(reading->file, "has no table COMPUTE_TASK_INFO, so its kernels are not counted");
+        note_problem(reading->file,
+                     "has no table COMPUTE_TASK_INFO, so its kernels are not counted");
     if (has_tasks || (!kernels->kernel_of_id.count && !reading->file->problem))
         reading->builder->giving |= PART_TASKS;
     else
