@@ -2,23 +2,23 @@
 #include "base/sort.h"
 #include "read/import/database/reading.h"
 
-struct frame {
+struct stack_row {
     int64_t chain, depth;
     text_id text;
 };
 
-DEFINE_ORDER(frame_before, struct frame,
+DEFINE_ORDER(frame_before, struct stack_row,
              a->chain != b->chain ? a->chain < b->chain : a->depth < b->depth)
 
 static struct map read_stacks(struct database_reading *reading)
 {
     struct sql_file *file = reading->file;
-    ARRAY(struct frame) frames = {0};
+    ARRAY(struct stack_row) frames = {0};
     struct map stack_of_chain = {0};
     struct buffer stack = {0};
     for (select_rows(file, "PYTORCH_CALLCHAINS", "id stack stackDepth"); next_row(file);)
-        array_push(&frames, (struct frame){integer_in(file, 0, -1), integer_in(file, 2, 0),
-                                           name_in(reading, 1, TEXT_NA)});
+        array_push(&frames, (struct stack_row){integer_in(file, 0, -1), integer_in(file, 2, 0),
+                                               name_in(reading, 1, TEXT_NA)});
     array_sort(&frames, frame_before);
     array_each (frame, &frames) {
         const char *text = profile_text(reading->profile, frame->text);
