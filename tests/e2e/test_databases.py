@@ -42,7 +42,8 @@ class Reading(Databases):
         path = self.planted()
         self.assertEqual([(step["step"], step["waiting_us"]) for step in self.summary(path)["steps"]], [(9, 198)])
         self.assertEqual(query(self.export(path).own / "analysis.db",
-                               "SELECT elapse_time, transit_time, wait_time FROM CommAnalyzerTime"), [(0.3, 0.09, 0.01)])
+                               "SELECT elapse_time, transit_time, wait_time FROM CommAnalyzerTime"),
+                         [(0.3, 0.09, 0.01)])
 
     def test_operators_stacks_memory_metrics_and_samples(self):
         export = self.export(self.planted())
@@ -96,7 +97,8 @@ class Reading(Databases):
             "renamed": self.planted(name="from a colleague?#%.sqlite"),
             "moved and added columns": self.planted(
                 "CREATE TABLE t AS SELECT 0 AS depth, modelId, taskId, streamId, contextId, taskType, globalTaskId, "
-                "connectionId, deviceId, endNs AS ENDNS, CAST(startNs AS TEXT) AS start_ns FROM TASK ORDER BY 1, 3 DESC",
+                "connectionId, deviceId, endNs AS ENDNS, CAST(startNs AS TEXT) AS start_ns FROM TASK "
+                "ORDER BY 1, 3 DESC",
                 "DROP TABLE TASK", "ALTER TABLE t RENAME TO task", "DROP TABLE META_DATA"),
             "triggers and views of its own": self.planted(
                 "CREATE TRIGGER t AFTER INSERT ON TASK BEGIN DELETE FROM TASK; END", "CREATE VIEW v AS SELECT 1"),
