@@ -95,7 +95,7 @@ void fuzz_database(const struct trial *trial)
 {
     const char *path = trial->in;
     exported_run_list runs =
-        find_exported_runs(&(name_list){&path, 1, 1}, &(struct path_finding){0});
+        find_exported_runs(&(name_list){&path, 1, 1}, NULL, &(struct path_finding){0});
     array_each (run, &runs)
         take_capture(trial, &(struct found_capture){.path = run->path, .exported = run});
 }
