@@ -219,6 +219,8 @@ def imports(program):
         files = {f"base/rank_{rank}/{name}": each[name] for rank, each in enumerate(exported) for name in names}
         files |= {f"new/rank_0/{name}": exported[1][name] for name in names}
         yield from (bundle(files | {"base/rank_0/profiler_metadata.json": metadata}, cut) for cut in (0, 1))
+    tables = {f"base/{name}": data[:4000] for name, data in exported[0].items() if name.endswith(".csv")}
+    yield from (bundle(tables, options) for options in (0, 1, 2))
     whole = json.loads(run(program, "summary", scratch, "--format=json", "--top=3"))
     for capture in whole["captures"]:
         capture |= {key: rows[:4] for key, rows in capture.items() if isinstance(rows, list)}
