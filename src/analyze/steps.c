@@ -15,6 +15,7 @@ static void add_own_work(struct step_work *works, const struct profile *profile,
             continue;
         struct step_work *work = &works[task->step];
         work->first_start = MIN(work->first_start, task->start);
+        work->last_end = MAX(work->last_end, task_end(task));
         work->activities[COMPUTING] += span_length(not_yet_covered(
             &reached[task->step][COMPUTING], (struct interval){task->start, task_end(task)}));
     }
@@ -25,6 +26,7 @@ static void add_own_work(struct step_work *works, const struct profile *profile,
         struct interval span =
             not_yet_covered(&reached[collective->step][COMMUNICATING], collective->span);
         work->first_start = MIN(work->first_start, collective->span.start);
+        work->last_end = MAX(work->last_end, collective->span.end);
         work->activities[COMMUNICATING] += span_length(span);
         work->activities[EXPOSED_COMMUNICATION] +=
             set_length_within(&overlap->sets[EXPOSED_COMMUNICATION], span);
@@ -38,8 +40,12 @@ static void add_work_within(struct step_work *work, const struct overlap *overla
     for (enum activity activity = 0; activity < FREE; activity++) {
         const interval_list *set = &overlap->sets[activity];
         work->activities[activity] = set_length_within(set, span);
-        if (set_meets(set, span))
-            work->first_start = MIN(work->first_start, set->at[set_rank(set, span.start)].start);
+        if (!set_meets(set, span))
+            continue;
+        size_t after = set_rank(set, span.end);
+        bool reaches_on = after < set->count && set->at[after].start < span.end;
+        work->first_start = MIN(work->first_start, set->at[set_rank(set, span.start)].start);
+        work->last_end = MAX(work->last_end, reaches_on || !after ? span.end : set->at[after - 1].end);
     }
 }
 

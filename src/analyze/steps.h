@@ -6,7 +6,7 @@
 /* In nanoseconds, of a step's own kernels and collectives. FREE is left at 0. */
 struct step_work {
     int64_t activities[ACTIVITIES], bubble;
-    instant first_start; /* INT64_MAX if it has none */
+    instant first_start, last_end; /* the start is INT64_MAX if it has none */
 };
 
 /* One for each of the device's numbered steps; the caller may release it. Where kernels of two

@@ -40,4 +40,4 @@ EACH_RUN_OUTPUT(DECLARE_OUTPUT)
 DECLARE_OUTPUT(PERFETTO)
 
 /* The device, the step's number as text, and nine durations. */
-struct table *step_time_table(const struct exporter *exporter);
+struct table *step_time_table(const struct exporter *exporter, bool of_database);

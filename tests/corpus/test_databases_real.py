@@ -86,8 +86,8 @@ class Databases(Case):
         for database in self.unpack("field/exported").glob("**/ascend_pytorch_profiler*.db"):
             theirs, export = database.with_name("analysis.db"), self.export(database)
             for table, columns, delta in (
-                ("StepTraceTime", "step, computing, communication_not_overlapped, overlapped, communication, "
-                                  "bubble, communication_not_overlapped_and_exclude_receive, preparing", 0.001),
+                ("StepTraceTime", "step, computing, communication_not_overlapped, overlapped, communication, free, "
+                                  "stage, bubble, communication_not_overlapped_and_exclude_receive, preparing", 0.001),
                 ("CommAnalyzerTime", "hccl_op_name, step, type, elapse_time, transit_time, wait_time, "
                                      "synchronization_time, idle_time", 0.00001),
                 ("CommAnalyzerBandwidth", "hccl_op_name, transport_type, package_size, count, transit_size, "
@@ -101,11 +101,6 @@ class Databases(Case):
                     sql = f"SELECT {columns} FROM {table} ORDER BY 1, 2, 3"
                     self.assert_rows_close(query(export.own / "analysis.db", sql), rows_of(theirs, sql), delta)
                     compared += 1
-            # The vendor's database counts from the first kernel to the last, as answers do; its CSV counts copies too.
-            (summary,) = self.summaries(database)
-            if summary["step_source"] == "framework":
-                self.assert_rows_close([(summary["free_us"], summary["duration_us"])],
-                                       rows_of(theirs, "SELECT free, stage FROM StepTraceTime"), 0.001)
             for steps in database.parent.glob("step_trace_time.csv"):
                 (row,), (ours,) = csv.DictReader(steps.read_text().splitlines()), export.table("step_trace_time")
                 for key in ("Computing", "Free", "Stage"):

@@ -61,6 +61,14 @@ class Reading(Databases):
         self.assertEqual(export.numbers("hbm", "Read(MB/s)"), [4, 4])
         self.assertNotIn(52, [event["dur"] for event in export.events("Ascend Hardware", "X")])
 
+    def test_a_copy_before_a_steps_kernels_counts_as_free_time_in_the_csv_alone(self):
+        export = self.export(self.planted(
+            "INSERT INTO STRING_IDS VALUES(999, 'MEMCPY_ASYNC')",
+            "INSERT INTO TASK SELECT startNs - 30000, startNs - 20000, 3, 960, 99, 7, 999, contextId, 2, 99, modelId "
+            "FROM TASK WHERE globalTaskId = 1"))
+        self.assertEqual(query(export.own / "analysis.db", "SELECT free, stage FROM StepTraceTime"), [(150, 600)])
+        self.assertEqual([float(row["Free"]) for row in export.table("step_trace_time")], [180])
+
     def test_the_released_programs_database(self):
         summary = self.summary(ROOT / "tests/stored/msprof-v1.db.gz")
         stored = json.loads((ROOT / "tests/stored/msprof-v1.db.json").read_text())

@@ -209,7 +209,7 @@ class ExportedFiles(Limits):
         with closing(sqlite3.connect(path)) as database:
             database.execute("CREATE VIEW StepTraceTime AS WITH RECURSIVE n(step) AS (SELECT 1 UNION ALL SELECT "
                              "step + 1 FROM n) SELECT step, 1 computing, 1 communication_not_overlapped, 1 free FROM n")
-        self.refused("cluster", path, says=("analysis.db", "has no rows in a table"))
+        self.refused("cluster", path, says=("analysis.db", "StepTraceTime is a view"))
 
 
 class SpecialFiles(Limits):

@@ -1,5 +1,7 @@
 /* op_summary: one row for each run of a kernel or a collective. The frameworks' kernel_details is
  * the same under other headings, with the step, and with fewer columns at level 0. */
+#include <math.h>
+
 #include "analyze/operators.h"
 #include "export/csv/csv.h"
 #include "export/spelling.h"
@@ -83,7 +85,9 @@ static void put_metrics(struct row_writer *row, const struct operator_sheet *she
         double value = values[column->place];
         if (!(sheet->shown_metrics >> column->place & 1))
             continue;
-        if (column->metric->formula == FORMULA_CYCLES)
+        if (isnan(value) && device->given_metrics.count)
+            cells_absent(row, 1);
+        else if (column->metric->formula == FORMULA_CYCLES)
             put_fixed(begin_cell(row), value, 0);
         else
             cell_real(row, column->metric->unit == UNIT_NANOSECONDS ? value / NS_PER_US : value);
@@ -94,7 +98,10 @@ static void put_metrics(struct row_writer *row, const struct operator_sheet *she
     if (sheet->cube_cycles >= 0) {
         double possible = device->setup->nominal_mhz * device->setup->cores[CORE_CUBE] *
                           to_microseconds(task->duration);
-        cell_real(row, possible > 0 ? 100 * values[sheet->cube_cycles] / possible : 0);
+        if (device->setup->nominal_mhz > 0 && device->setup->cores[CORE_CUBE])
+            cell_real(row, possible > 0 ? 100 * values[sheet->cube_cycles] / possible : 0);
+        else
+            cells_absent(row, 1);
     }
 }
 

@@ -37,7 +37,7 @@ static void fill(struct database *db, const void *context)
 
 void write_step_database(const struct exporter *exporter, struct staging *staging)
 {
-    struct contents contents = {exporter, step_time_table(exporter)};
+    struct contents contents = {exporter, step_time_table(exporter, true)};
     if (table_rows(contents.steps))
         write_database(staging, path_join(exporter->folder, "analysis.db"), ANALYSIS_DATABASE_KIND,
                        NULL, fill, &contents);

@@ -42,7 +42,8 @@ static void add_cpu_counts(struct table *table, const struct series *series)
     for (uint32_t cpu = 1; cpu < usages.count; cpu++)
         used += usages.at[cpu].greatest > 0;
     add_text(table, "host");
-    add_real(table, ranges_of(series, "cpus", NULL).at[0].last, 0);
+    struct value_range cpus = ranges_of(series, "cpus", NULL).at[0];
+    add_real(table, cpus.count > 0 ? cpus.last : NAN, 0);
     add_integer(table, usages.count - 1);
     add_integer(table, used);
 }
