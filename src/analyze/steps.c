@@ -45,7 +45,8 @@ static void add_work_within(struct step_work *work, const struct overlap *overla
         size_t after = set_rank(set, span.end);
         bool reaches_on = after < set->count && set->at[after].start < span.end;
         work->first_start = MIN(work->first_start, set->at[set_rank(set, span.start)].start);
-        work->last_end = MAX(work->last_end, reaches_on || !after ? span.end : set->at[after - 1].end);
+        work->last_end =
+            MAX(work->last_end, reaches_on || !after ? span.end : set->at[after - 1].end);
     }
 }
 

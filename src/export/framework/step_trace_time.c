@@ -23,7 +23,8 @@ struct table *step_time_table(const struct exporter *exporter, bool of_database)
     step_time_list times = measure_steps(exporter->profile, exporter->overlaps);
     array_each (time, &times) {
         const struct step_work *work = &time->work;
-        int64_t exposed = work->activities[EXPOSED_COMMUNICATION], idle = free_time(work, of_database);
+        int64_t exposed = work->activities[EXPOSED_COMMUNICATION],
+                idle = free_time(work, of_database);
         add_integer(table, time->device);
         add_text(table, time->step ? format_text("%" PRIu64, time->step->number) : "");
         add_duration(table, work->activities[COMPUTING]);
@@ -31,8 +32,7 @@ struct table *step_time_table(const struct exporter *exporter, bool of_database)
         add_duration(table, work->activities[COMMUNICATING] - exposed);
         add_duration(table, work->activities[COMMUNICATING]);
         add_duration(table, idle);
-        add_duration(table,
-                     work->activities[COMPUTING] + exposed + idle - work->bubble);
+        add_duration(table, work->activities[COMPUTING] + exposed + idle - work->bubble);
         add_duration(table, work->bubble);
         add_duration(table, MAX(exposed - work->bubble, 0));
         add_duration(table, time->preparing);

@@ -13,7 +13,8 @@ static double amount_in(struct sql_file *file, int column)
 
 static void read_steps(struct sql_file *file, struct builder *builder)
 {
-    select_rows(file, "StepTraceTime", "step computing communication_not_overlapped free ? overlapped deviceId");
+    select_rows(file, "StepTraceTime",
+                "step computing communication_not_overlapped free ? overlapped deviceId");
     while (next_row(file)) {
         struct stated_step step = {.number = parse_step(string_in(file, 0)),
                                    .computing = amount_in(file, 1),
@@ -33,7 +34,8 @@ static void read_steps(struct sql_file *file, struct builder *builder)
 static void read_exchanges(struct sql_file *file, struct builder *builder)
 {
     struct exchange_reading reading = begin_exchanges(builder);
-    select_rows(file, "CommAnalyzerTime", "step hccl_op_name group_name elapse_time wait_time ? start_timestamp");
+    select_rows(file, "CommAnalyzerTime",
+                "step hccl_op_name group_name elapse_time wait_time ? start_timestamp");
     while (next_row(file))
         state_collective(&reading, (struct exchange_row){.step = parse_step(string_in(file, 0)),
                                                          .name = string_in(file, 1),
@@ -41,7 +43,9 @@ static void read_exchanges(struct sql_file *file, struct builder *builder)
                                                          .elapsed_ms = amount_in(file, 3),
                                                          .wait_ms = amount_in(file, 4),
                                                          .start_us = amount_in(file, 5)});
-    select_rows(file, "CommAnalyzerMatrix", "hccl_op_name group_name transport_type src_rank dst_rank transit_size transit_time ? step");
+    select_rows(file, "CommAnalyzerMatrix",
+                "hccl_op_name group_name transport_type src_rank dst_rank transit_size "
+                "transit_time ? step");
     while (next_row(file))
         state_link(&reading, string_in(file, 0),
                    (struct stated_link){.group = builder_text(builder, string_in(file, 1)),
