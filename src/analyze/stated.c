@@ -153,6 +153,19 @@ static void settle_identity(struct table *overview, const struct profile *profil
         forget(overview, "chip");
 }
 
+/* A file may link the profiler's own tasks to their calls, and no kernel. */
+static bool knows_launches(const struct profile *profile, const struct device *device)
+{
+    bool has_kernels = false;
+    array_each (task, &device->tasks) {
+        const struct launch *launch = launch_of(profile, task);
+        if (launch->kernel != NO_INDEX && origin_of(profile, task))
+            return true;
+        has_kernels |= launch->kernel != NO_INDEX;
+    }
+    return !has_kernels && profile_has(profile, HAS_LAUNCH_TIMES);
+}
+
 static void settle_times(struct summary *summary, const struct profile *profile,
                          const struct device *device)
 {
@@ -180,7 +193,7 @@ static void settle_times(struct summary *summary, const struct profile *profile,
         forget(overview, "startup_us,teardown_us");
     if (!has_starts)
         forget(overview, "start_us,capture_us");
-    if (!has_starts || !profile_has(profile, HAS_LAUNCH_TIMES)) {
+    if (!has_starts || !knows_launches(profile, device)) {
         forget(overview, "host_late_us,clock_offset_us,outside_free_us");
         forget(summary->tables[SUMMARY_GAPS], "host_delay_us");
     }
@@ -197,9 +210,11 @@ static const char *describe_lacks(const struct profile *profile, const struct de
                                             "communication was exported here.";
     if (provenance->no_starts)
         return format_text("Overlap, idle time and gaps are unknown: %s.", provenance->no_starts);
-    if (!profile_has(profile, HAS_LAUNCH_TIMES))
+    if (!knows_launches(profile, device))
         return "Whether the host was late is unknown: these files do not say when kernels were "
                "launched.";
+    if (same_text(provenance->format, "database"))
+        return "The host's delays are lower bounds: a database says only when each launch began.";
     return NULL;
 }
 

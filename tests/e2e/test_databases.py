@@ -4,11 +4,12 @@ import gzip
 import json
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import make_aicpu_collectives
 import planted_database
-from harness import ROOT, Case, RunExport, contents, edit, main, one, query
+from harness import PROGRAM, ROOT, Case, RunExport, contents, edit, main, one, query
 
 NAME = "ascend_pytorch_profiler_5.db"
 TIMES = ("kernels", "collectives", "duration_us", "computing_us", "communication_us", "free_us")
@@ -68,6 +69,12 @@ class Reading(Databases):
             "FROM TASK WHERE globalTaskId = 1"))
         self.assertEqual(query(export.own / "analysis.db", "SELECT free, stage FROM StepTraceTime"), [(150, 600)])
         self.assertEqual([float(row["Free"]) for row in export.table("step_trace_time")], [180])
+
+    def test_what_is_not_known_of_launches_is_said(self):
+        self.assertIn("lower bounds", self.summary(self.planted())["source_lacks"])
+        summary = self.summary(self.planted("UPDATE TASK SET connectionId = -1 WHERE globalTaskId < 4"))
+        self.assertIsNone(summary["host_late_us"])
+        self.assertIn("Whether the host was late is unknown", summary["source_lacks"])
 
     def test_the_released_programs_database(self):
         summary = self.summary(ROOT / "tests/stored/msprof-v1.db.gz")
@@ -184,6 +191,17 @@ class Distrust(Databases):
         edit(path, lambda data: data[:-1000])
         self.assert_says(self.complaint(path, 3), NAME, "cut short")
         self.assertEqual(self.summary(path, code=3)["computing_us"], 150)
+
+    def test_a_cut_never_invents_a_time(self):
+        path = self.planted()
+        whole = path.read_bytes()
+        (page,) = query(path, "SELECT rootpage FROM sqlite_master WHERE name = 'CANN_API'")[0]
+        for kept in range(page * 512 - 40, page * 512 + 1, 4):
+            path.write_bytes(whole[:kept])
+            result = subprocess.run([PROGRAM, "summary", path, "--format=json"], capture_output=True, text=True)
+            self.assert_says(result.stderr, NAME, "cut short")
+            for capture in json.loads(result.stdout or "{}").get("captures", []):
+                self.assertIn([(row["count"], row["total_us"]) for row in capture["top_apis"]], ([], [(3, 6)]))
 
     def test_what_is_no_profile(self):
         for words, data in (("empty", b""), ("not a database", b"x" * 200),

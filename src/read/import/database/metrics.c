@@ -75,7 +75,7 @@ void read_metric_table(struct database_reading *reading)
         uint32_t index = array_index(&reading->runs, run);
         double *row = NULL;
         for (uint32_t column = 0; column < profile->metrics.columns.count; column++) {
-            if (isnan(metrics.values[column][index]))
+            if (!metrics.values[column] || isnan(metrics.values[column][index]))
                 continue;
             row = row ? row
                       : add_metric_row(reading->builder, &profile->devices.at[run->device],

@@ -186,11 +186,16 @@ bool open_sql_file(struct sql_file *file, const char *path)
         return false;
     }
     sqlite3_int64 size = (sqlite3_int64)check_is_whole(file, path, header);
+    if (!is_packed && (uint64_t)size != file->size) {
+        unpack(file, path, header);
+        size = MIN(size, (sqlite3_int64)file->size);
+    }
+    bool is_in_memory = file->unpacked.size;
     int flags = SQLITE_OPEN_READONLY | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
-    if (sqlite3_open_v2(is_packed ? ":memory:" : read_only_uri(located(path)), &file->connection,
+    if (sqlite3_open_v2(is_in_memory ? ":memory:" : read_only_uri(located(path)), &file->connection,
                         flags, NULL) != SQLITE_OK ||
-        (is_packed && sqlite3_deserialize(file->connection, "main", (void *)file->unpacked.at, size,
-                                          size, SQLITE_DESERIALIZE_READONLY) != SQLITE_OK))
+        (is_in_memory && sqlite3_deserialize(file->connection, "main", (void *)file->unpacked.at,
+                                             size, size, SQLITE_DESERIALIZE_READONLY) != SQLITE_OK))
         return fail(file);
     distrust(file);
     return prepare(file, "SELECT 1 FROM sqlite_master");
