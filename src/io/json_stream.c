@@ -138,24 +138,33 @@ static int end_node(struct json_stream *stream, const struct node *node)
     return node && !stream->finished;
 }
 
+static int add_scalar(struct json_stream *stream, enum scalar_kind kind, const void *text,
+                      size_t size)
+{
+    struct node *node = begin_node(stream, NODE_SCALAR, copy_text(stream, text, size));
+    if (node)
+        node->scalar = kind;
+    return end_node(stream, node);
+}
+
 static int on_number(void *stream, const char *text, size_t size)
 {
-    return end_node(stream, begin_node(stream, NODE_SCALAR, copy_text(stream, text, size)));
+    return add_scalar(stream, SCALAR_NUMBER, text, size);
 }
 
 static int on_string(void *stream, const unsigned char *text, size_t size)
 {
-    return on_number(stream, (const char *)text, size);
+    return add_scalar(stream, SCALAR_STRING, text, size);
 }
 
 static int on_null(void *stream)
 {
-    return on_number(stream, "", 0);
+    return add_scalar(stream, SCALAR_NULL, "", 0);
 }
 
 static int on_boolean(void *stream, int value)
 {
-    return on_number(stream, value ? "1" : "0", 1);
+    return add_scalar(stream, SCALAR_BOOLEAN, value ? "1" : "0", 1);
 }
 
 static int on_key(void *context, const unsigned char *text, size_t size)

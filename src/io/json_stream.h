@@ -4,6 +4,7 @@
 
 #include "io/source.h"
 
+enum scalar_kind { SCALAR_STRING, SCALAR_NUMBER, SCALAR_NULL, SCALAR_BOOLEAN };
 enum node_kind { NODE_SCALAR, NODE_ARRAY, NODE_OBJECT };
 
 /* Every scalar is kept as its text, since a double would round an instant and the vendor writes
@@ -12,6 +13,7 @@ struct node {
     const char *key, *text;
     struct node *first, *next;
     enum node_kind kind;
+    enum scalar_kind scalar;
 };
 
 /* All of these take NULL for a node that is absent. */

@@ -3,12 +3,14 @@
 void survey_contents(struct profile *profile)
 {
     const struct framework *framework = &profile->framework;
-    unsigned has =
-        (profile->metrics.columns.count ? HAS_METRICS : 0) |
-        (profile->calls.count ? HAS_CALLS : 0) | (framework->operators.count ? HAS_OPERATORS : 0) |
-        (framework->python_calls.count ? HAS_STACKS : 0) |
-        (framework->memory.count ? HAS_MEMORY : 0) | (framework->steps.count ? HAS_STEPS : 0) |
-        (profile->marks.count ? HAS_MARKS : 0);
+    unsigned has = (profile->metrics.columns.count ? HAS_METRICS : 0) |
+                   (framework->operators.count ? HAS_OPERATORS : 0) |
+                   (framework->python_calls.count ? HAS_STACKS : 0) |
+                   (framework->memory.count ? HAS_MEMORY : 0) |
+                   (framework->steps.count ? HAS_STEPS : 0) |
+                   (profile->marks.count ? HAS_MARKS : 0);
+    for (uint32_t i = 0; i < profile->calls.count && !(has & HAS_CALLS); i++)
+        has |= profile->calls.at[i].flags & CALL_HIDDEN ? 0 : HAS_CALLS;
     for (uint32_t i = 0; i < profile->launches.count && !(has & HAS_LAUNCH_TIMES); i++)
         has |= profile->launches.at[i].flags & LAUNCH_UNSEEN ? 0 : HAS_LAUNCH_TIMES;
     array_each (entry, &profile->kernels.entries) {

@@ -43,10 +43,17 @@ struct stated_total {
 
 typedef ARRAY(struct stated_total) stated_totals;
 
+/* A process of a timeline whose times are a device's. */
+struct device_layer_id {
+    int64_t pid, device; /* the device is negative if the timeline does not say */
+};
+
 /* All zeros for a raw capture. */
 struct provenance {
     const char *format; /* of the richest file that was read */
     name_list files;
+    name_list timelines; /* the paths of the slices, if a timeline was the first source */
+    ARRAY(struct device_layer_id) device_layers;
     bool has_no_tasks;     /* the files list no kernels, which is not to say that none ran */
     bool has_no_level;     /* nothing says at which level it was profiled */
     bool has_no_span;      /* the span is only that of the events */

@@ -49,7 +49,7 @@ void write_sample_tables(struct database *db, const struct exporter *exporter)
     write_memory_events(db, exporter->profile);
     array_each (series, &exporter->profile->series) {
         const struct sampled_output *output = output_of(series);
-        if (list_holds(&written, output->kind))
+        if (!output->kind || list_holds(&written, output->kind))
             continue;
         array_push(&written, output->kind);
         for (size_t i = 0; i < COUNT_OF(output->tables) && output->tables[i].name; i++)

@@ -10,8 +10,7 @@ const struct sampled_output *output_of(const struct series *series)
     const struct sampled_output *output = SAMPLED_OUTPUTS;
     while (output->kind && !same_text(output->kind, series->kind->name))
         output++;
-    assert(output->kind);
-    return output;
+    return output; /* the curves of a timeline get the empty one at the end */
 }
 
 static const char *vendor_word(const struct data_channel *channel)

@@ -15,6 +15,14 @@ static const struct flow_style FLOW_STYLES[FLOW_KINDS] = {
     [FLOW_BETWEEN_THREADS] = {"mindspore_to_self", "async_mindspore", false},
 };
 
+enum flow_kind flow_kind_of(const char *category)
+{
+    enum flow_kind kind = 0;
+    while (kind < FLOW_KINDS && !same_text(FLOW_STYLES[kind].category, category))
+        kind++;
+    return kind;
+}
+
 static inline void put_track(struct buffer *out, struct track_id track)
 {
     put_text(out, "\",\"pid\":");
@@ -51,14 +59,29 @@ static inline void put_place(struct events *events, struct track_id track, struc
     }
 }
 
-void open_slice(struct events *events, struct track_id track, instant start, picoseconds duration,
-                const char *category)
+EVENT_INLINE void put_extent(struct events *events, struct track_id track, instant start,
+                             picoseconds duration)
 {
     struct buffer *out = events->out;
     put_place(events, track, (struct interval){start, start + to_nanoseconds(duration)});
     put_text(out, ",\"dur\":");
     /* Perfetto takes a negative duration to mean that the slice never ends. */
     put_thousandths(out, to_nanoseconds(events->survey ? MAX(duration, 0) : duration));
+}
+
+void open_slice_with(struct events *events, struct track_id track, instant start,
+                     picoseconds duration, const char *members)
+{
+    put_extent(events, track, start, duration);
+    put_text(events->out, members);
+    put_text(events->out, ",\"ph\":\"X\",\"args\":{");
+}
+
+void open_slice(struct events *events, struct track_id track, instant start, picoseconds duration,
+                const char *category)
+{
+    struct buffer *out = events->out;
+    put_extent(events, track, start, duration);
     if (category) {
         put_text(out, ",\"cat\":");
         put_json_string(out, category);

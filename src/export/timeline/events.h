@@ -25,6 +25,9 @@ EVENT_INLINE void put_name(struct events *events, text_id text)
 /* `category` may be NULL. */
 void open_slice(struct events *events, struct track_id track, instant start, picoseconds duration,
                 const char *category);
+/* `members` is as for open_event. */
+void open_slice_with(struct events *events, struct track_id track, instant start,
+                     picoseconds duration, const char *members);
 void open_counter(struct events *events, struct track_id track, instant time);
 /* Any other phase; `members` is empty, or JSON members that each start with a comma. */
 void open_event(struct events *events, struct track_id track, instant time, char phase,
@@ -107,6 +110,8 @@ EVENT_INLINE void arg_connection(struct events *events, uint32_t call)
     arg_integer(events, "connection_id", call == NO_INDEX ? -1 : (int64_t)call);
 }
 
+/* FLOW_KINDS if no kind has that category. */
+enum flow_kind flow_kind_of(const char *category);
 /* One end of an arrow, as a whole event. */
 void put_flow(struct events *events, enum flow_kind kind, uint64_t id, struct flow_point point,
               bool is_end);

@@ -27,27 +27,32 @@ void add_capture_layers(struct timeline *timeline)
             LAYERS[i].add(timeline);
 }
 
-static void plan(const struct exporter *exporter, document_list *documents)
+static struct timeline *draw(const struct exporter *exporter, enum copy_purpose purpose)
 {
     struct timeline *timeline = timeline_create(exporter);
+    if (exporter->profile->provenance.timelines.count) {
+        add_copied_layers(timeline, purpose);
+        return timeline;
+    }
     add_capture_layers(timeline);
-    add_timeline(timeline, documents, "msprof");
+    if (purpose != COPY_OF_CAPTURE)
+        add_framework_layers(timeline);
+    return timeline;
+}
+
+static void plan(const struct exporter *exporter, document_list *documents)
+{
+    add_timeline(draw(exporter, COPY_OF_CAPTURE), documents, "msprof");
 }
 
 static void plan_trace_view(const struct exporter *exporter, document_list *documents)
 {
-    struct timeline *timeline = timeline_create(exporter);
-    add_capture_layers(timeline);
-    add_framework_layers(timeline);
-    add_timeline(timeline, documents, TRACE_VIEW.kind);
+    add_timeline(draw(exporter, COPY_OF_ALL), documents, TRACE_VIEW.kind);
 }
 
 static void plan_perfetto(const struct exporter *exporter, document_list *documents)
 {
-    struct timeline *timeline = timeline_create(exporter);
-    add_capture_layers(timeline);
-    add_framework_layers(timeline);
-    add_perfetto_timeline(timeline, documents, PERFETTO.kind);
+    add_perfetto_timeline(draw(exporter, COPY_FOR_PERFETTO), documents, PERFETTO.kind);
 }
 
 #define NO_EVENTS "nothing with a time was recorded"

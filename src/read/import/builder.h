@@ -29,6 +29,9 @@ struct builder {
     unsigned given;            /* the parts that earlier formats gave */
     unsigned giving;           /* those that this one has; the functions below note theirs */
     uint64_t records, skipped; /* of this file, for `info`; the reader counts them */
+    bool is_last_slice;
+    void *pending;      /* what a reader keeps from one slice to the next */
+    bool is_incomplete; /* the file that gave the tasks was cut short, or lost some */
     /* The rest is private. */
     struct map device_of_id, kind_of_name, step_of_number;
     struct interner labels, stated_steps;

@@ -13,6 +13,11 @@ const char *foreign_kind(struct bytes head)
 {
     if (holds(head, "\"deviceProperties\"") && holds(head, "\"computeMajor\""))
         return "seems to be a PyTorch profiler's trace of a GPU, not of an Ascend NPU";
+    if (holds(head, "\"traceEvents\"") && holds(head, "\"External id\""))
+        return "seems to be a trace of PyTorch's own profiler, not of an Ascend NPU";
+    if (holds(head, "\"base_time_us\""))
+        return "seems to be a timeline that was converted for Perfetto; use the one that it was "
+               "made from";
     if (holds(head, "Input Shapes") && holds(head, "Duration(us)") && !holds(head, "Name"))
         return "seems to be a table of averages by shape, made from kernel_details.csv: it names "
                "no kernel";

@@ -65,8 +65,10 @@ bool import_run(struct profile *profile, const struct exported_run *run)
         const struct exported_format *format = EXPORTED_FORMAT[place];
         if (!(format->parts & ~builder.given))
             continue;
-        array_each (file, &run->files[place])
+        array_each (file, &run->files[place]) {
+            builder.is_last_slice = file == array_last(&run->files[place]);
             read_file(&builder, run, format, *file);
+        }
         step_file = builder.giving & PART_STEP_TIMES ? builder.file : step_file;
         builder.given |= builder.giving;
         builder.giving = 0;

@@ -1,6 +1,7 @@
 /* kernel_details.csv and op_summary.csv: a row for each run of a kernel or a collective. */
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/words.h"
 #include "read/import/sheet.h"
@@ -31,9 +32,17 @@ struct metric_cell {
     double scale;
 };
 
+/* A kernel or a collective that a timeline has given. */
+struct drawn_run {
+    instant start;   /* NO_INSTANT once a row has described it */
+    uint32_t task;   /* or NO_INDEX */
+    uint32_t before; /* with the same key, or NO_INDEX */
+};
+
 struct kernel_sheet {
     bool only_describes; /* the tasks are there already, from a timeline */
-    struct map task_of_run;
+    struct map last_of_key;
+    ARRAY(struct drawn_run) drawn;
     uint64_t unmatched;
     ARRAY(struct metric_cell) metrics;
     struct buffer key;
@@ -106,6 +115,14 @@ static uint64_t run_key(uint32_t device, text_id name, instant start)
     return hash_mix(pair_key(device, name) + 1, 0x9E3779B97F4A7C15) + (uint64_t)(start / NS_PER_US);
 }
 
+static void note_drawn(struct kernel_sheet *kernels, uint32_t device, text_id name,
+                       struct drawn_run run)
+{
+    run.before =
+        map_put(&kernels->last_of_key, run_key(device, name, run.start), kernels->drawn.count);
+    array_push(&kernels->drawn, run);
+}
+
 static void begin_kernels(struct sheet *sheet, const struct csv_record *header)
 {
     struct kernel_sheet *kernels = sheet->context;
@@ -117,12 +134,15 @@ static void begin_kernels(struct sheet *sheet, const struct csv_record *header)
             profile->provenance.no_starts = "it has no column of start times";
         return;
     }
-    array_each (device, &profile->devices)
+    array_each (device, &profile->devices) {
+        uint32_t place = array_index(&profile->devices, device);
         array_each (task, &device->tasks)
-            map_put(&kernels->task_of_run,
-                    run_key(array_index(&profile->devices, device), task_name(profile, task),
-                            task->start),
-                    array_index(&device->tasks, task));
+            note_drawn(kernels, place, task_name(profile, task),
+                       (struct drawn_run){task->start, .task = array_index(&device->tasks, task)});
+        array_each (collective, &device->collectives)
+            note_drawn(kernels, place, collective->name,
+                       (struct drawn_run){collective->span.start, .task = NO_INDEX});
+    }
 }
 
 static text_id text_in(const struct sheet *sheet, enum kernel_column column)
@@ -194,23 +214,45 @@ static void add_metrics(struct sheet *sheet, struct device *device, struct task 
     }
 }
 
-static void describe_task(struct sheet *sheet, struct device *device, instant start)
+/* The nearest of the row's name, since several streams may start one kernel together. Or NULL. */
+static const struct drawn_run *find_run(struct sheet *sheet, const struct device *device,
+                                        instant start)
+{
+    enum { MOST_TOGETHER = 64 };
+    struct kernel_sheet *kernels = sheet->context;
+    const struct profile *profile = sheet->builder->profile;
+    uint64_t key = run_key(array_index(&profile->devices, device), text_in(sheet, NAME), start);
+    struct drawn_run *nearest = NULL;
+    for (uint64_t near = key - 1; near != key + 2; near++) {
+        uint32_t index = map_get(&kernels->last_of_key, near);
+        for (unsigned tried = 0; index < kernels->drawn.count && tried < MOST_TOGETHER; tried++) {
+            struct drawn_run *run = &kernels->drawn.at[index];
+            if (run->start != NO_INSTANT &&
+                (!nearest || llabs(run->start - start) <= llabs(nearest->start - start)))
+                nearest = run;
+            index = run->before;
+        }
+    }
+    if (nearest)
+        nearest->start = NO_INSTANT;
+    return nearest;
+}
+
+/* False if the timeline has no such task. */
+static bool describe_task(struct sheet *sheet, struct device *device, instant start)
 {
     struct kernel_sheet *kernels = sheet->context;
     struct profile *profile = sheet->builder->profile;
-    uint64_t key = run_key(array_index(&profile->devices, device), text_in(sheet, NAME), start);
-    const uint64_t near[] = {key, key - 1, key + 1};
-    uint32_t index = NO_INDEX;
-    for (size_t i = 0; i < COUNT_OF(near) && index == NO_INDEX; i++)
-        index = map_remove(&kernels->task_of_run, near[i]);
-    if (index >= device->tasks.count) {
-        kernels->unmatched++;
-        return;
+    const struct drawn_run *run = find_run(sheet, device, start);
+    if (!run || run->task >= device->tasks.count) {
+        kernels->unmatched += !sheet->builder->is_incomplete;
+        return false;
     }
-    struct task *task = &device->tasks.at[index];
+    struct task *task = &device->tasks.at[run->task];
     profile->launches.at[task->launch].kernel = kernel_in(sheet);
     add_metrics(sheet, device, task);
     sheet->builder->giving |= PART_KERNEL_DETAILS;
+    return true;
 }
 
 static void add_kernel_run(struct sheet *sheet, struct device *device, struct interval span)
@@ -273,11 +315,11 @@ static const char *take_kernel(struct sheet *sheet)
         return flaw ? flaw : "its Device_id is no device's";
     struct device *device = device_for(builder, id);
     if (!is_collective(sheet)) {
-        if (kernels->only_describes)
-            describe_task(sheet, device, span.start);
-        else
+        if (!kernels->only_describes ||
+            (!describe_task(sheet, device, span.start) && builder->is_incomplete))
             add_kernel_run(sheet, device, span);
-    } else if (!kernels->only_describes) {
+    } else if (!kernels->only_describes ||
+               (builder->is_incomplete && !find_run(sheet, device, span.start))) {
         struct collective *collective = add_collective(builder, device, text_in(sheet, NAME), span);
         collective->op_type = text_in(sheet, TYPE);
         collective->model = (uint32_t)whole_in(sheet, MODEL);
@@ -327,7 +369,8 @@ static const char *read_kernels(const struct sheet_layout *layout, struct builde
     struct kernel_sheet kernels = {0};
     const char *problem = read_sheet(layout, builder, path, &kernels);
     judge_file(&kernels, builder);
-    map_release(&kernels.task_of_run);
+    map_release(&kernels.last_of_key);
+    array_release(&kernels.drawn);
     return problem;
 }
 

@@ -70,7 +70,7 @@ void state_collective(struct exchange_reading *reading, struct exchange_row row)
     }
     struct collective *collective = index == NO_INDEX ? add_stated(reading, name, row)
                                                       : &reading->device->collectives.at[index];
-    if (collective->request.group_hash == TEXT_NA)
+    if (*row.group || collective->request.group_hash == TEXT_NA) /* a timeline may lack the hash */
         collective->request.group_hash = group;
     reading->matched++;
     builder->records++;
