@@ -35,8 +35,6 @@ class Databases(Case):
     def test_each_capture_and_our_database_of_it_agree(self):
         for archive in sorted(SHARED.glob("corpus/*.tar.xz")):
             case = archive.name.removesuffix(".tar.xz")
-            if case.startswith("framework"):  # our database holds the capture, not the framework's files
-                continue
             for capture in sorted(self.unpack(f"corpus/{case}").glob("input/**/PROF_*")):
                 with self.subTest(case):
                     database = one(self.export(capture, "--type=db").root, "msprof_*.db")

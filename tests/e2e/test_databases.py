@@ -153,6 +153,7 @@ class Reading(Databases):
         export = self.export(self.planted(
             f"CREATE TABLE HOST_MEM_USAGE AS SELECT {planted_database.at(5)[0]} AS timestampNs, 12.5 AS usage"))
         self.assertEqual([event["args"] for event in export.events("Memory Usage", "C")], [{"Usage(%)": 12.5}])
+        self.assertEqual(export.column("host_mem_usage", "Total Memory(KB)"), ["N/A"])
 
 
 class Distrust(Databases):

@@ -169,6 +169,8 @@ static double sum_up(const struct bound_column *column, const struct series *ser
 {
     enum cell_source from = column->form->from;
     bool is_cpp = series->setup->chip->dialect == DIALECT_CPP;
+    if (range->count == 0 && !column->form->channel)
+        return NAN;
     return from == LAST || (from == MEAN_OR_LAST && is_cpp) ? range->last
            : from == LEAST                                  ? range->least
            : from == GREATEST                               ? range->greatest
