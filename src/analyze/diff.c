@@ -3,273 +3,263 @@
 #include <inttypes.h>
 
 #include "analyze/first_baselines.h"
+#include "analyze/pair_change.h"
 #include "base/sort.h"
 #include "base/words.h"
 
-enum side { BASE, NEW, SIDES };
-
-/* Times and counts are for one step where both sides have steps. */
-struct change {
-    text_id name, shape;
-    bool is_collective, fails;
-    int64_t rank;
-    double count[SIDES], time[SIDES], whole_us;
-};
-
-typedef ARRAY(struct change) change_list;
-
-enum { GATED = SHARE_IDLE + 1, KERNELS, TOTALS };
-
-/* One rank's two ranks, or the means of two jobs whose ranks do not match. */
-struct pairing {
-    int64_t rank;
-    double totals[TOTALS][SIDES];
-    change_list changes;
-    struct map change_of_key[2]; /* kernels and collectives */
-};
-
-struct method {
-    bool by_step, by_shape, of_tuning;
-    bool by_iteration; /* some steps are inferred, and kernel time is gated as it is without any */
-    bool with_outside_idle; /* one side cannot tell start-up and teardown from the rest */
+struct comparison {
     struct gates gates;
+    const struct texts *texts;
+    bool of_tuning;
+    struct rank_pairs pairs;
+    struct pair_change *changes; /* one for each pair */
+    const struct pair_change *worst;
+    operator_change_list operators;  /* of a job, each on the rank where it grew most */
+    struct map place_of_operator[2]; /* kernels and collectives */
+    struct table *pair_table;
 };
 
-static bool gates_step_time(const struct method *method)
+static double gated_percent(const struct pair_change *change)
 {
-    return method->by_step && !method->by_iteration;
+    return growth_percent(change->totals[PART_GATED]);
 }
 
-static double growth(const double time[SIDES])
+static double interval_percent(double ratio)
 {
-    const double noise_of_sums = 1e-7;
-    return fabs(time[NEW] - time[BASE]) < noise_of_sums ? 0 : time[NEW] - time[BASE];
+    return 100 * (ratio - 1);
 }
 
-static double percent(const double time[SIDES])
+/* Equal shares of other steps, or a side without kernels, prove no more than they disprove. */
+static bool whole_fails(const struct pair_change *change, struct gates gates)
 {
-    return time[BASE] > 0 ? 100 * growth(time) / time[BASE] : time[NEW] > 0 ? INFINITY : 0;
-}
-
-static void add_rank(struct pairing *pairing, const struct method *method, enum side side,
-                     const struct rank *rank, double weight)
-{
-    weight /= method->by_step ? rank->steps.count : 1;
-    for (uint32_t i = 0; i < (method->by_step ? rank->steps.count : 1); i++) {
-        const struct rank_step *step = method->by_step ? &rank->steps.at[i] : &rank->whole;
-        for (enum share share = 0; share <= SHARE_IDLE; share++)
-            pairing->totals[share][side] += step->time[share] * weight;
-        if (gates_step_time(method))
-            pairing->totals[GATED][side] += step_duration(step) * weight;
-    }
-    if (!gates_step_time(method))
-        pairing->totals[GATED][side] += rank->kernel_us * weight;
-    if (method->with_outside_idle && !method->by_step)
-        pairing->totals[SHARE_IDLE][side] += rank->outside_idle_us * weight;
-    pairing->totals[KERNELS][side] += rank->kernel_us * weight;
-    array_each (op, &rank->operators) {
-        text_id shape = method->by_shape ? op->shape : TEXT_NA;
-        struct change *change =
-            map_element(&pairing->change_of_key[op->is_collective], pair_key(op->name, shape),
-                        &pairing->changes,
-                        (struct change){op->name, shape, op->is_collective, .rank = pairing->rank});
-        change->count[side] += op->count * weight;
-        change->time[side] += op->total_us * weight;
-    }
-}
-
-static void allow_for_clock_offset(struct pairing *pairing, const struct rank *base,
-                                   const struct rank *new)
-{
-    if (base->is_first_baseline == new->is_first_baseline)
-        return;
-    enum side today = base->is_first_baseline ? NEW : BASE;
-    double *idle = pairing->totals[SHARE_IDLE];
-    double moved = idle_from_clock_offset(today == NEW ? new : base, idle[today] - idle[!today]);
-    idle[today] -= moved;
-    pairing->totals[GATED][today] -= moved;
+    return gated_percent(change) > gates.whole &&
+           !(change->whole_unjudged && change->operators_are_shares);
 }
 
 /* A new shape of a known operator is judged by all its shapes together. A collective's time is
- * mostly waiting for others, and is not judged. */
-static void gate_operators(struct pairing *pairing, struct gates gates)
+ * mostly waiting for others, and is not judged. Returns whether any fails. */
+static bool gate_operators(struct pair_change *change, struct gates gates)
 {
-    change_list names = {0};
+    operator_change_list names = {0};
     struct map place_of_name = {0};
-    array_each (change, &pairing->changes) {
-        struct change *all = map_element(&place_of_name, change->name, &names, (struct change){0});
-        all->time[BASE] += change->time[BASE];
-        all->time[NEW] += change->time[NEW];
+    bool any = false;
+    array_each (op, &change->operators) {
+        struct operator_change *all =
+            map_element(&place_of_name, op->name, &names, (struct operator_change){0});
+        all->time[BASE] += op->time[BASE];
+        all->time[NEW] += op->time[NEW];
     }
-    array_each (change, &pairing->changes) {
-        uint32_t name = map_get(&place_of_name, change->name);
+    array_each (op, &change->operators) {
+        uint32_t name = map_get(&place_of_name, op->name);
         const double *time =
-            change->count[BASE] <= 0 && name < names.count ? names.at[name].time : change->time;
-        change->whole_us = pairing->totals[GATED][BASE];
-        change->fails = !change->is_collective && percent(time) > gates.single_operator &&
-                        100 * growth(time) > gates.noise_floor * change->whole_us;
+            op->count[BASE] <= 0 && name < names.count ? names.at[name].time : op->time;
+        op->fails = !op->is_collective && !change->operators_are_shares &&
+                    growth_percent(time) > gates.single_operator &&
+                    100 * growth(time) > gates.noise_floor * change->totals[PART_GATED][BASE];
+        any |= op->fails;
     }
     map_release(&place_of_name);
     array_release(&names);
+    return any;
 }
 
-struct comparison {
-    struct method method;
-    struct pairing worst;  /* without its changes */
-    struct pairing merged; /* each operator on the rank where it grew most */
-    uint32_t pairings;
-};
-
-static void take_pairing(struct comparison *comparison, struct pairing *pairing)
+static void merge_operators(struct comparison *comparison, struct pair_change *change)
 {
-    gate_operators(pairing, comparison->method.gates);
-    if (!comparison->pairings++ ||
-        percent(pairing->totals[GATED]) > percent(comparison->worst.totals[GATED]))
-        comparison->worst = *pairing;
-    struct pairing *merged = &comparison->merged;
-    array_each (change, &pairing->changes) {
-        struct change *kept =
-            map_element(&merged->change_of_key[change->is_collective],
-                        pair_key(change->name, change->shape), &merged->changes, *change);
-        if (change->fails != kept->fails ? change->fails
-                                         : growth(change->time) > growth(kept->time))
-            *kept = *change;
+    array_each (op, &change->operators) {
+        struct operator_change *kept =
+            change->pair->label
+                ? array_add(&comparison->operators, *op)
+                : map_element(&comparison->place_of_operator[op->is_collective],
+                              pair_key(op->name, op->shape), &comparison->operators, *op);
+        if (op->fails != kept->fails ? op->fails : growth(op->time) > growth(kept->time))
+            *kept = *op;
     }
-    array_release(&pairing->changes);
-    map_release(&pairing->change_of_key[0]);
-    map_release(&pairing->change_of_key[1]);
+    array_release(&change->operators);
 }
 
-static void pair_ranks(struct comparison *comparison, const rank_list *sides[SIDES],
-                       name_list *warnings)
+/* Why a gate that is set cannot pass on this pair, or NULL. */
+static const char *why_unjudged(const struct pair_change *change, struct gates gates)
 {
-    const rank_list *base = sides[BASE], *new = sides[NEW];
-    for (uint32_t i = 0, j = 0; i < base->count && j < new->count;) {
-        int64_t was = base->at[i].number, is = new->at[j].number;
-        if (was == is) {
-            struct pairing pairing = {
-                .rank = base->at[i].number_is_made_up && base->count == 1 ? NO_RANK : was};
-            add_rank(&pairing, &comparison->method, BASE, &base->at[i], 1);
-            add_rank(&pairing, &comparison->method, NEW, &new->at[j], 1);
-            if (gates_step_time(&comparison->method))
-                allow_for_clock_offset(&pairing, &base->at[i], &new->at[j]);
-            take_pairing(comparison, &pairing);
-        }
-        i += was <= is;
-        j += is <= was;
-    }
-    if (comparison->pairings < MAX(base->count, new->count) && base->count + new->count > 2)
-        say(warnings, "the sides have other ranks (%u and %u, %u in common), so %s", base->count,
-            new->count, comparison->pairings,
-            comparison->pairings ? "only those in common are compared"
-                                 : "their means are compared");
-    if (comparison->pairings)
-        return;
-    struct pairing means = {.rank = NO_RANK};
-    for (enum side side = 0; side < SIDES; side++)
-        array_each (rank, sides[side])
-            add_rank(&means, &comparison->method, side, rank, 1.0 / sides[side]->count);
-    take_pairing(comparison, &means);
+    return !isnan(gates.whole) && change->whole_unjudged ? change->whole_unjudged
+           : !isnan(gates.single_operator)               ? change->operators_unjudged
+                                                         : NULL;
 }
 
-static struct method choose_method(const rank_list *sides[SIDES], const struct texts *texts,
-                                   name_list *warnings)
+static const char *unit_of(const struct pair_change *change)
 {
-    bool stepped[SIDES] = {true, true}, shaped[SIDES] = {false, false};
-    double launches[SIDES] = {0, 0};
-    bool with_outside_idle = false, inferred = false;
-    for (enum side side = 0; side < SIDES; side++) {
-        array_each (rank, sides[side]) {
-            stepped[side] &= rank->steps.count > 0;
-            inferred |= rank->has_inferred_steps;
-            with_outside_idle |= rank->is_first_baseline || rank->source == FROM_FRAMEWORK_FILES;
-            array_each (op, &rank->operators) {
-                shaped[side] |= op->shape != TEXT_NA;
-                launches[side] += op->count;
-            }
-        }
-    }
-    const struct rank *base = sides[BASE]->at, *new = sides[NEW]->at;
-    if (base->chip != new->chip && base->chip != TEXT_NA &&new->chip != TEXT_NA)
-        say(warnings,
-            "the sides cannot be compared fairly: the base ran on %s "
-            "and the new one on another chip, %s",
-            text_of(texts, base->chip), text_of(texts, new->chip));
-    if (base->level != new->level && MIN(base->level, new->level) >= 0)
-        say(warnings,
-            "the sides cannot be compared fairly: only the %s one was profiled at level 0, "
-            "which has less overhead and no shapes",
-            base->level ? "new" : "base");
-    if (stepped[BASE] != stepped[NEW] && !(inferred && launches[BASE] == launches[NEW]))
-        say(warnings, "only the %s side has steps, so total kernel time is compared",
-            stepped[BASE] ? "base" : "new");
-    if (base->window != new->window)
-        array_push(warnings, "the sides cover different windows of their captures");
-    bool by_step = stepped[BASE] && stepped[NEW];
-    enum side first = base->is_first_baseline ? BASE : NEW;
-    if (by_step && base->is_first_baseline != new->is_first_baseline &&
-        !steps_match_first_rule(sides[first], sides[!first])) {
-        by_step = false;
-        say(warnings,
-            "an earlier version saved the %s side, with steps that do "
-            "not hold the same work, so total kernel time is "
-            "compared; save it again to compare steps",
-            first == BASE ? "base" : "new");
-    }
-    return (struct method){.by_step = by_step,
-                           .by_iteration = by_step && inferred,
-                           .by_shape = shaped[BASE] && shaped[NEW],
-                           .of_tuning = base->source == FROM_TUNING,
-                           .with_outside_idle = with_outside_idle};
+    static const char *const UNITS[] = {
+        [BASIS_STEP] = "step", [BASIS_ITERATION] = "iteration", [BASIS_TOTAL] = "capture"};
+    return UNITS[change->basis];
 }
-
-DEFINE_ORDER(larger_effect, struct change, fabs(growth(a->time)) > fabs(growth(b->time)))
 
 static void add_times(struct table *table, const double time[SIDES])
 {
     add_real(table, time[BASE], 3);
     add_real(table, time[NEW], 3);
     add_real(table, growth(time), 3);
-    add_real(table, percent(time), 2);
+    add_real(table, growth_percent(time), 2);
 }
 
-static void add_change(struct table *table, const struct texts *texts, const struct change *change)
+static void add_pair_row(struct table *table, const struct pair_change *change, const char *gate)
 {
-    add_text(table, text_of(texts, change->name));
-    add_text(table, change->shape == TEXT_NA ? "" : text_of(texts, change->shape));
-    add_text(table, change->count[BASE] <= 0   ? "new"
-                    : change->count[NEW] <= 0  ? "vanished"
-                    : growth(change->time) > 0 ? "slower"
-                    : growth(change->time) < 0 ? "faster"
-                                               : "same");
-    add_times(table, change->time);
-    add_real(table, 100 * growth(change->time) / change->whole_us, 2);
-    add_real(table, change->count[BASE], 2);
-    add_real(table, change->count[NEW], 2);
-    add_known(table, change->rank);
-    add_text(table, change->is_collective ? "collective" : "kernel");
-    add_text(table, change->fails ? "failed" : "");
+    const struct rank_pair *pair = change->pair;
+    add_text(table, pair->label || pair->rank == NO_RANK
+                        ? pair->label
+                        : format_text("rank %" PRId64, pair->rank));
+    add_times(table, change->totals[PART_GATED]);
+    add_text(table, gate);
+    add_real(table, interval_percent(change->ratio.low), 2);
+    add_real(table, interval_percent(change->ratio.high), 2);
+    add_text(table, unit_of(change));
+    for (enum side side = 0; side < SIDES; side++)
+        add_integer(table, llround(change->steps[side]));
+    for (enum side side = 0; side < SIDES; side++)
+        add_integer(table, change->warmup[side] + change->strays[side]);
+    for (enum side side = 0; side < SIDES; side++)
+        add_integer(table, llround(change->launches[side]));
+}
+
+static bool is_worse(const struct pair_change *change, const struct pair_change *than,
+                     struct gates gates)
+{
+    if (whole_fails(change, gates) != whole_fails(than, gates))
+        return whole_fails(change, gates);
+    if (!change->whole_unjudged != !than->whole_unjudged)
+        return !change->whole_unjudged;
+    return gated_percent(change) > gated_percent(than);
+}
+
+static void measure_pairs(struct comparison *comparison, bool by_step)
+{
+    struct gates gates = comparison->gates;
+    comparison->changes = memory_zeroed(comparison->pairs.list.count, sizeof *comparison->changes);
+    comparison->worst = comparison->changes;
+    for (uint32_t i = 0; i < comparison->pairs.list.count; i++) {
+        struct pair_change *change = &comparison->changes[i];
+        measure_pair(change, &comparison->pairs.list.at[i], by_step);
+        bool fails = gate_operators(change, gates) || whole_fails(change, gates);
+        if (is_worse(change, comparison->worst, gates))
+            comparison->worst = change;
+        merge_operators(comparison, change);
+        add_pair_row(comparison->pair_table, change,
+                     fails                         ? "failed"
+                     : why_unjudged(change, gates) ? "not judged"
+                                                   : "");
+    }
+}
+
+/* False if the sides' steps are known not to be alike. */
+static bool check_sides(const struct job *const jobs[SIDES], name_list *warnings)
+{
+    const struct texts *texts = jobs[BASE]->texts;
+    const struct rank *base = jobs[BASE]->ranks.at, *new = jobs[NEW]->ranks.at;
+    bool stepped[SIDES] = {true, true}, marked[SIDES] = {true, true};
+    for (enum side side = 0; side < SIDES; side++) {
+        array_each (rank, &jobs[side]->ranks) {
+            stepped[side] &= rank->steps.count > 0;
+            marked[side] &= rank->steps.count > 0 && !rank->has_inferred_steps;
+        }
+    }
+    if (base->chip != new->chip && base->chip != TEXT_NA &&new->chip != TEXT_NA)
+        say(warnings,
+            "the sides cannot be compared fairly: the base ran on %s and the new one on another "
+            "chip, %s",
+            text_of(texts, base->chip), text_of(texts, new->chip));
+    if (base->level != new->level && MIN(base->level, new->level) >= 0)
+        say(warnings,
+            "the sides cannot be compared fairly: only the %s one was profiled at level 0, which "
+            "has less overhead and no shapes",
+            base->level ? "new" : "base");
+    for (enum side side = 0; side < SIDES; side++)
+        if (marked[side] && !stepped[!side])
+            say(warnings, "only the %s side has steps, so total kernel time is compared",
+                side_name(side));
+    if (base->window != new->window)
+        array_push(warnings, "the sides cover different windows of their captures");
+    enum side first = base->is_first_baseline ? BASE : NEW;
+    if (!stepped[BASE] || !stepped[NEW] || base->is_first_baseline == new->is_first_baseline ||
+        steps_match_first_rule(&jobs[first]->ranks, &jobs[!first]->ranks))
+        return true;
+    say(warnings,
+        "an earlier version saved the %s side, with steps that do not hold the same work, so total "
+        "kernel time is compared; save it again to compare steps",
+        side_name(first));
+    return false;
+}
+
+DEFINE_ORDER(larger_effect, struct operator_change, fabs(growth(a->time)) > fabs(growth(b->time)))
+
+static void add_operator(struct table *table, const struct texts *texts,
+                         const struct operator_change *op)
+{
+    add_text(table, text_of(texts, op->name));
+    add_text(table, op->shape == TEXT_NA ? "" : text_of(texts, op->shape));
+    add_text(table, op->count[BASE] <= 0 && op->count[NEW] > 0   ? "new"
+                    : op->count[NEW] <= 0 && op->count[BASE] > 0 ? "vanished"
+                    : growth(op->time) > 0                       ? "slower"
+                    : growth(op->time) < 0                       ? "faster"
+                                                                 : "same");
+    add_times(table, op->time);
+    add_real(table, 100 * growth(op->time) / op->pair->totals[PART_GATED][BASE], 2);
+    add_real(table, op->count[BASE], 2);
+    add_real(table, op->count[NEW], 2);
+    add_known(table, op->pair->pair->rank);
+    add_text(table, op->is_collective ? "collective" : "kernel");
+    add_text(table, op->fails ? "failed" : "");
+    add_text(table, op->pair->pair->label);
+}
+
+static void add_tables(struct answer *answer, const struct comparison *comparison)
+{
+    static const char *const PARTS[PARTS_COMPARED] = {"computing", "exposed communication", "idle",
+                                                      "step", "kernels"};
+    const struct pair_change *worst = comparison->worst;
+    const char *per = worst->basis == BASIS_TOTAL ? "" : format_text(", per %s", unit_of(worst));
+    bool several = comparison->pairs.list.count > 1, of_labels = several && worst->pair->label;
+    struct table *operators =
+        add_table(answer, "operators", format_text("Operators%s", per),
+                  "name,shape,status,base_us,new_us,change_us,change_percent,effect_percent,"
+                  "base_count,new_count,rank,kind,gate,label");
+    operators->columns_shown = several && !of_labels ? 11 : 10;
+    operators->has_labels = of_labels;
+    array_each (op, &comparison->operators)
+        add_operator(operators, comparison->texts, op);
+    struct table *totals =
+        add_table(answer, "totals", of_labels ? NULL : format_text("Totals%s", per),
+                  "part,base_us,new_us,change_us,change_percent");
+    for (size_t part = 0; part < PARTS_COMPARED && !comparison->of_tuning; part++) {
+        if (part == PART_GATED && worst->basis != BASIS_STEP)
+            continue;
+        add_text(totals, PARTS[part]);
+        add_times(totals, worst->totals[part]);
+    }
+    comparison->pair_table->title = of_labels ? "Captures, paired by folder" : NULL;
+    comparison->pair_table->columns_shown = 11;
+    array_push(&answer->tables, comparison->pair_table);
 }
 
 /* Kernels come first: a collective mostly grows because another rank's kernels did. */
-static void name_culprits(struct diff *diff, const change_list *changes, const struct texts *texts,
-                          bool whole_fails)
+static void name_culprits(struct diff *diff, const struct comparison *comparison)
 {
     enum { MOST_NAMED = 5 };
+    const struct pair_change *worst = comparison->worst;
+    bool has_causes = whole_fails(worst, comparison->gates) && !worst->operators_are_shares;
     double least = (diff->new_us - diff->base_us) / 100; /* smaller changes are not the cause */
     struct map named = {0};
     struct buffer line = {0};
     for (int collectives = 0; collectives < 2; collectives++) {
-        array_each (change, changes) {
-            bool is_cause =
-                whole_fails && growth(change->time) > least && diff->culprits.count < MOST_NAMED;
-            if (change->is_collective != collectives || !(is_cause || change->fails) ||
-                map_put(&named, change->name, 0) != NO_INDEX)
+        array_each (op, &comparison->operators) {
+            const char *name = text_of(comparison->texts, op->name), *label = op->pair->pair->label;
+            bool is_cause = has_causes && growth(op->time) > least &&
+                            diff->culprits.count < MOST_NAMED &&
+                            (!label || whole_fails(op->pair, comparison->gates));
+            if (op->is_collective != collectives || !(is_cause || op->fails) ||
+                map_put(&named, op->name, 0) != NO_INDEX)
                 continue;
-            array_push(&diff->culprits, text_of(texts, change->name));
+            array_push(&diff->culprits, name);
             if (diff->culprits.count <= MOST_NAMED)
-                put_format(&line, "%s%s (%+.3f us)", line.size ? ", " : "",
-                           text_of(texts, change->name), growth(change->time));
+                put_format(&line, "%s%s (%+.3f us%s%s)", line.size ? ", " : "", name,
+                           growth(op->time), label ? " in " : "", label ? label : "");
         }
     }
     if (diff->culprits.count > MOST_NAMED)
@@ -278,76 +268,224 @@ static void name_culprits(struct diff *diff, const change_list *changes, const s
         say(&diff->answer.verdict, "Culprits: %s.", buffer_text(&line));
 }
 
-static void write_verdict(struct diff *diff, const struct comparison *comparison,
-                          const struct texts *texts)
+/* As in " on rank 2", among several. */
+static const char *place_of(const struct comparison *comparison, const struct pair_change *change)
 {
-    const struct method *method = &comparison->method;
-    const double(*totals)[SIDES] = comparison->worst.totals;
-    name_list *verdict = &diff->answer.verdict;
+    const struct rank_pair *pair = change->pair;
+    return pair->label                        ? format_text(" in %s", pair->label)
+           : comparison->pairs.list.count > 1 ? format_text(" on rank %" PRId64, pair->rank)
+                                              : "";
+}
+
+static void write_headline(struct diff *diff, const struct comparison *comparison)
+{
+    static const char *const OPENINGS[] = {[GATE_NONE] = "",
+                                           [GATE_PASSED] = "PASS: ",
+                                           [GATE_FAILED] = "FAIL: ",
+                                           [GATE_INCOMPLETE] = "INCOMPLETE: ",
+                                           [GATE_NOT_JUDGED] = "NOT JUDGED: "};
+    const struct pair_change *worst = comparison->worst;
+    uint32_t pairs = comparison->pairs.list.count;
+    double limit = comparison->gates.whole;
+    say(&diff->answer.verdict, "%s%s went from %.3f to %.3f us (%+.2f%%)%s%s%s.",
+        OPENINGS[diff->answer.gate],
+        worst->basis == BASIS_ITERATION ? "Kernel time per inferred iteration"
+        : worst->basis == BASIS_STEP    ? "Time per step"
+        : comparison->of_tuning         ? "Duration"
+                                        : "Total kernel time",
+        diff->base_us, diff->new_us, diff->change_percent, place_of(comparison, worst),
+        pairs > 1 ? format_text(", the worst of %u", pairs) : "",
+        isnan(limit) ? "" : format_text("; the limit is %+g%%", limit));
+}
+
+static void tell_noise(struct diff *diff, const struct pair_change *worst)
+{
+    if (isnan(diff->low_percent) || diff->high_percent - diff->low_percent < 0.005)
+        return;
+    say(&diff->answer.verdict,
+        "By the spread of the %ss, the change is between %+.2f%% and %+.2f%% (95%% confidence).%s",
+        unit_of(worst), diff->low_percent, diff->high_percent,
+        diff->limit_is_in_interval
+            ? " The limit lies inside that interval, so another run may be judged otherwise."
+            : "");
+}
+
+static const char *describe_counts(const struct pair_change *change)
+{
+    const double *steps = change->steps, *launches = change->launches;
+    if (change->basis != BASIS_TOTAL && steps[BASE] != steps[NEW])
+        return format_text("the base has %s and the new side %.0f",
+                           counted(steps[BASE], unit_of(change)), steps[NEW]);
+    if (change->basis == BASIS_STEP || llround(launches[BASE]) == llround(launches[NEW]))
+        return NULL;
+    return format_text("the base ran %s and the new side %.0f", counted(launches[BASE], "kernel"),
+                       launches[NEW]);
+}
+
+/* For the worst pair if it has them, or else the first that does. */
+static void tell_counts(struct answer *answer, const struct comparison *comparison)
+{
+    const struct pair_change *shown = NULL;
+    uint32_t unequal = 0;
+    for (uint32_t i = 0; i < comparison->pairs.list.count; i++) {
+        const struct pair_change *change = &comparison->changes[i];
+        if (describe_counts(change) && !change->whole_unjudged &&
+            (!unequal++ || change == comparison->worst))
+            shown = change;
+    }
+    if (shown)
+        add_caveat(answer,
+                   format_text("Unequal counts%s: %s%s.", place_of(comparison, shown),
+                               describe_counts(shown),
+                               unequal > 1 ? format_text("; they differ in %u of the %u pairs",
+                                                         unequal, comparison->pairs.list.count)
+                                           : ""));
+}
+
+static const char *describe_unsteady(const struct pair_change *change, enum side side)
+{
+    uint32_t warmup = change->warmup[side], strays = change->strays[side];
+    return format_text("%s%s%s",
+                       warmup   ? counted(warmup, format_text("warm-up %s", unit_of(change)))
+                       : strays ? ""
+                                : "none",
+                       warmup && strays ? " and " : "", strays ? counted(strays, "outlier") : "");
+}
+
+static void tell_set_aside(struct answer *answer, const struct comparison *comparison)
+{
+    const struct pair_change *shown = NULL;
+    uint32_t affected = 0;
+    for (uint32_t i = 0; i < comparison->pairs.list.count; i++) {
+        const struct pair_change *change = &comparison->changes[i];
+        if (change->warmup[BASE] + change->warmup[NEW] + change->strays[BASE] +
+                change->strays[NEW] ==
+            0)
+            continue;
+        affected++;
+        if (!shown ||
+            growth_percent(change->with_all_steps) > growth_percent(shown->with_all_steps))
+            shown = change;
+    }
+    if (shown)
+        add_caveat(
+            answer,
+            format_text("Set aside%s: %s of the base, and %s of the new side. With them, the "
+                        "change is %+.2f%%.%s",
+                        place_of(comparison, shown), describe_unsteady(shown, BASE),
+                        describe_unsteady(shown, NEW), growth_percent(shown->with_all_steps),
+                        affected > 1 ? " --table pairs counts them for the others." : ""));
+    const struct pair_change *worst = comparison->worst;
+    const double *outside = worst->outside_left_out;
+    if (outside[BASE] + outside[NEW] > 0 && worst->basis == BASIS_ITERATION)
+        leave_out(answer, format_text("pieces of iterations before and after the whole ones, with "
+                                      "%.3f us of the base's kernels and %.3f us of the new side's",
+                                      outside[BASE], outside[NEW]));
+}
+
+/* A gate passes only if it judged every pair, and nothing was left without a partner. */
+static enum gate_outcome decide(const struct comparison *comparison, bool fails)
+{
+    struct gates gates = comparison->gates;
+    uint32_t unjudged = 0, pairs = comparison->pairs.list.count;
+    for (uint32_t i = 0; i < pairs; i++)
+        unjudged += why_unjudged(&comparison->changes[i], gates) != NULL;
+    return isnan(gates.whole) && isnan(gates.single_operator) ? GATE_NONE
+           : fails                                            ? GATE_FAILED
+           : unjudged == pairs                                ? GATE_NOT_JUDGED
+           : unjudged || comparison->pairs.is_incomplete      ? GATE_INCOMPLETE
+                                                              : GATE_PASSED;
+}
+
+static void tell_unjudged(struct answer *answer, const struct comparison *comparison)
+{
+    enum { MOST_TOLD = 3 };
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < comparison->pairs.list.count; i++) {
+        const struct pair_change *change = &comparison->changes[i];
+        const char *gate = why_unjudged(change, comparison->gates);
+        const char *reason =
+            change->whole_unjudged ? change->whole_unjudged : change->operators_unjudged;
+        bool has_kernels = change->launches[BASE] + change->launches[NEW] > 0;
+        if (reason && (gate || has_kernels) && count++ < MOST_TOLD)
+            add_caveat(answer, format_text("%s%s: %s.",
+                                           !change->whole_unjudged ? "Operators cannot be judged"
+                                           : gate                  ? "The gate cannot pass"
+                                                                   : "Not like with like",
+                                           place_of(comparison, change), reason));
+    }
+    if (count > MOST_TOLD)
+        add_caveat(answer, format_text("Nor can %s be judged in full.",
+                                       counted(count - MOST_TOLD, "more pair")));
+}
+
+static void write_verdict(struct diff *diff, const struct comparison *comparison)
+{
+    struct answer *answer = &diff->answer;
+    const struct pair_change *worst = comparison->worst;
     uint32_t failing = 0;
-    array_each (change, &comparison->merged.changes)
-        failing += change->fails;
-    bool whole_fails = diff->change_percent > method->gates.whole;
-    diff->failed = whole_fails || failing;
-    say(verdict, "%s%s went from %.3f to %.3f us (%+.2f%%)%s%s.",
-        diff->failed                                                         ? "FAIL: "
-        : isnan(method->gates.whole) && isnan(method->gates.single_operator) ? ""
-                                                                             : "PASS: ",
-        method->by_iteration ? "Kernel time per inferred iteration"
-        : method->by_step    ? "Time per step"
-        : method->of_tuning  ? "Duration"
-                             : "Total kernel time",
-        diff->base_us, diff->new_us, diff->change_percent,
-        comparison->pairings > 1
-            ? format_text(" on rank %" PRId64 ", the worst of %u", diff->rank, comparison->pairings)
-            : "",
-        isnan(method->gates.whole) ? "" : format_text("; the limit is %+g%%", method->gates.whole));
+    array_each (op, &comparison->operators)
+        failing += op->fails;
+    bool too_slow = whole_fails(worst, comparison->gates);
+    diff->failed = too_slow || failing;
+    answer->gate = decide(comparison, diff->failed);
+    write_headline(diff, comparison);
     if (failing)
-        say(verdict, "%s grew by more than %g%%.", counted(failing, "operator"),
-            method->gates.single_operator);
-    if (whole_fails && gates_step_time(method) &&
-        2 * growth(totals[SHARE_IDLE]) > growth(totals[GATED]))
-        array_push(verdict,
+        say(&answer->verdict, "%s grew by more than %g%%.", counted(failing, "operator"),
+            comparison->gates.single_operator);
+    if (too_slow && worst->basis == BASIS_STEP &&
+        2 * growth(worst->totals[SHARE_IDLE]) > growth(worst->totals[PART_GATED]))
+        array_push(&answer->verdict,
                    "Most of the growth is idle time, so look at the host before the kernels.");
-    name_culprits(diff, &comparison->merged.changes, texts, whole_fails);
+    if (worst->counts_outside)
+        array_push(&answer->verdict, "Kernels outside the iterations grew more than those inside, "
+                                     "so each iteration is charged its share of them.");
+    name_culprits(diff, comparison);
+    tell_noise(diff, worst);
+    tell_unjudged(answer, comparison);
+    tell_counts(answer, comparison);
+    tell_set_aside(answer, comparison);
+    array_each (phrase, &comparison->pairs.left_out)
+        leave_out(answer, *phrase);
+    array_each (remark, &comparison->pairs.remarks)
+        say(&answer->verdict, "Note: %s.", *remark);
     array_each (warning, &diff->warnings)
-        say(verdict, "Warning: %s.", *warning);
+        say(&answer->verdict, "Warning: %s.", *warning);
 }
 
 struct diff compare_jobs(const struct job *base, const struct job *new, struct gates gates)
 {
-    static const char *const PARTS[TOTALS] = {"computing", "exposed communication", "idle", "step",
-                                              "kernels"};
-    const rank_list *sides[SIDES] = {&base->ranks, &new->ranks};
-    struct diff diff = {.answer.title = "Base against new"};
-    struct comparison comparison = {.method = choose_method(sides, base->texts, &diff.warnings)};
-    const struct method *method = &comparison.method;
-    comparison.method.gates = gates;
-    pair_ranks(&comparison, sides, &diff.warnings);
-    array_sort(&comparison.merged.changes, larger_effect);
-    struct table *operators =
-        add_table(&diff.answer, "operators", method->by_step ? "Operators, per step" : "Operators",
-                  "name,shape,status,base_us,new_us,change_us,change_percent,effect_percent,base_"
-                  "count,new_count,rank,kind,gate");
-    operators->columns_shown = comparison.pairings > 1 ? 11 : 10;
-    array_each (change, &comparison.merged.changes)
-        add_change(operators, base->texts, change);
-    struct table *totals =
-        add_table(&diff.answer, "totals", method->by_step ? "Totals, per step" : "Totals",
-                  "part,base_us,new_us,change_us,change_percent");
-    for (size_t part = 0; part < TOTALS && !method->of_tuning; part++) {
-        if (part == GATED && !gates_step_time(method))
-            continue;
-        add_text(totals, PARTS[part]);
-        add_times(totals, comparison.worst.totals[part]);
-    }
-    diff.metric = gates_step_time(method) ? "step_us"
-                  : method->of_tuning     ? "duration_us"
-                                          : "kernel_us";
-    diff.base_us = comparison.worst.totals[GATED][BASE];
-    diff.new_us = comparison.worst.totals[GATED][NEW];
-    diff.change_percent = percent(comparison.worst.totals[GATED]);
-    diff.rank = comparison.worst.rank;
-    write_verdict(&diff, &comparison, base->texts);
+    const struct job *const jobs[SIDES] = {base, new};
+    struct comparison comparison = {
+        .gates = gates,
+        .texts = base->texts,
+        .of_tuning = base->ranks.at->source == FROM_TUNING,
+        .pairs = pair_ranks(jobs),
+        .pair_table = table_create(
+            "pairs",
+            "label,base_us,new_us,change_us,change_percent,gate,low_percent,high_percent,"
+            "per,base_steps,new_steps,base_set_aside,new_set_aside,base_kernels,new_kernels")};
+    struct diff diff = {.answer.title = "Base against new", .refusal = comparison.pairs.refusal};
+    if (diff.refusal)
+        return diff;
+    measure_pairs(&comparison, check_sides(jobs, &diff.warnings));
+    array_each (warning, &comparison.pairs.warnings)
+        array_push(&diff.warnings, *warning);
+    array_sort(&comparison.operators, larger_effect);
+    add_tables(&diff.answer, &comparison);
+    const struct pair_change *worst = comparison.worst;
+    diff.metric = worst->basis == BASIS_STEP ? "step_us"
+                  : comparison.of_tuning     ? "duration_us"
+                                             : "kernel_us";
+    diff.per = unit_of(worst);
+    diff.base_us = worst->totals[PART_GATED][BASE];
+    diff.new_us = worst->totals[PART_GATED][NEW];
+    diff.change_percent = gated_percent(worst);
+    diff.low_percent = interval_percent(worst->ratio.low);
+    diff.high_percent = interval_percent(worst->ratio.high);
+    diff.limit_is_in_interval = diff.low_percent < gates.whole && gates.whole < diff.high_percent;
+    diff.rank = worst->pair->rank;
+    diff.label = worst->pair->label;
+    write_verdict(&diff, &comparison);
     return diff;
 }

@@ -11,14 +11,19 @@ struct gates {
     double noise_floor; /* of the whole: an operator's change below it never fails */
 };
 
-enum diff_table { DIFF_OPERATORS, DIFF_TOTALS };
+enum diff_table { DIFF_OPERATORS, DIFF_TOTALS, DIFF_PAIRS };
 
+/* The figures are those of the worst pair. */
 struct diff {
     struct answer answer; /* its tables are in that order */
+    const char *refusal;  /* why there is nothing else here, or NULL */
     const char *metric;   /* step_us, kernel_us or duration_us */
+    const char *per;      /* step, iteration or capture */
     double base_us, new_us, change_percent;
-    int64_t rank; /* whose figures those are, or NO_RANK */
-    bool failed;
+    double low_percent, high_percent; /* the change's 95% interval, or NAN */
+    int64_t rank;                     /* or NO_RANK */
+    const char *label;                /* or NULL */
+    bool failed, limit_is_in_interval;
     name_list culprits, warnings;
 };
 

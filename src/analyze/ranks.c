@@ -80,11 +80,8 @@ static bool label_captures(struct job *job)
         (*array_add(&order, &job->ranks.at[i]))->label = labels.at[i];
     array_sort(&order, label_before);
     job->ranks = (rank_list){0};
-    array_each (rank, &order) {
-        (*rank)->number = job->ranks.count;
-        (*rank)->number_is_made_up = true;
+    array_each (rank, &order)
         array_push(&job->ranks, **rank);
-    }
     return true;
 }
 
@@ -114,6 +111,11 @@ index_array find_missing_ranks(const struct job *job)
             array_push(&missing, rank);
     }
     return missing;
+}
+
+const char *name_ranks(const index_array *ranks)
+{
+    return format_text("rank%s %s", ranks->count > 1 ? "s" : "", list_numbers(ranks));
 }
 
 const char *list_numbers(const index_array *numbers)

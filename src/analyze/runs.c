@@ -4,6 +4,7 @@
 #include <time.h>
 
 #include "base/buffer.h"
+#include "base/labels.h"
 #include "base/sort.h"
 #include "base/words.h"
 
@@ -16,7 +17,7 @@ enum dating { BY_START, BY_NAME, DATINGS };
 
 struct take {
     struct rank *rank;
-    const char *host;
+    const char *host, *folder;
     double time[DATINGS]; /* microseconds; NAN if unknown */
     bool is_dropped, is_stale;
 };
@@ -28,7 +29,7 @@ struct sorting {
     double replaced[DATINGS], replacing[DATINGS];
     uint32_t pooled;
     struct diagnostic copies;
-    const struct take *rivals[2]; /* of which neither is known to be the later */
+    ARRAY(const struct take *) rivals; /* in twos, of which neither is known to be the later */
 };
 
 const char *capture_path(const struct job *job, const struct rank *rank)
@@ -69,6 +70,14 @@ static bool may_be_one_card(const struct rank *a, const struct rank *b)
            (a->device == b->device || a->device < 0 || b->device < 0);
 }
 
+/* Exported files may not say enough to tell two cards apart, but one card runs one thing at a time.
+ */
+static bool ran_side_by_side(const struct rank *a, const struct rank *b)
+{
+    return MIN(a->source, b->source) > FROM_SUMMARY && a->start_us != b->start_us &&
+           a->start_us < b->end_us && b->start_us < a->end_us;
+}
+
 static bool has_numbered_steps(const struct rank *rank)
 {
     return rank->steps.count && !rank->has_inferred_steps;
@@ -103,7 +112,8 @@ static bool is_next_cycle(const struct take *earlier, const struct take *later)
     if (has_numbered_steps(first))
         return array_last(&first->steps)->number < next->steps.at[0].number &&
                !(later_by(later, earlier) < 0) &&
-               (first->pid >= 0 || !(later_by(later, earlier) > LONGEST_PAUSE_US));
+               (first->pid >= 0 || (same_text(earlier->folder, later->folder) &&
+                                    !(later_by(later, earlier) > LONGEST_PAUSE_US)));
     return first->pid >= 0 && later_by(later, earlier) > 0 &&
            later_by(later, earlier) < LONGEST_PAUSE_US;
 }
@@ -207,6 +217,8 @@ static void weigh(struct sorting *sorting, struct take *a, struct take *b)
     double later = later_by(b, a);
     if (one_card && is_copy(a, b)) {
         drop_copy(sorting, a, b);
+    } else if (one_card && ran_side_by_side(a->rank, b->rank)) {
+        return;
     } else if (one_card && is_next_cycle(a, b)) {
         pool(a->rank, b->rank, sorting->job->texts);
         memcpy(a->time, b->time, sizeof a->time);
@@ -214,9 +226,9 @@ static void weigh(struct sorting *sorting, struct take *a, struct take *b)
         sorting->pooled++;
     } else if (fabs(later) > (one_card ? 0 : LONGEST_PAUSE_US)) {
         replace(sorting, later > 0 ? a : b, later > 0 ? b : a);
-    } else if (one_card && !sorting->rivals[0]) {
-        sorting->rivals[0] = a;
-        sorting->rivals[1] = b;
+    } else if (one_card) {
+        array_push(&sorting->rivals, a);
+        array_push(&sorting->rivals, b);
     }
 }
 
@@ -312,17 +324,22 @@ void keep_latest_run(struct job *job, diagnostic_list *diagnostics)
                    .cause = "repeats a rank that another input holds, and is left out"}};
     array_each (rank, &job->ranks)
         array_push(&sorting.takes,
-                   (struct take){rank, text_of(job->texts, rank->host),
+                   (struct take){.rank = rank,
+                                 .host = text_of(job->texts, rank->host),
+                                 .folder = path_without_made_up(capture_path(job, rank)),
                                  .time = {rank->start_us, time_in_name(capture_path(job, rank))}});
     array_sort(&sorting.takes, time_before);
     weigh_all(&sorting);
     drop_remains(&sorting);
     job->ranks = (rank_list){0};
-    if (sorting.rivals[0] && !sorting.rivals[0]->is_dropped && !sorting.rivals[1]->is_dropped) {
-        diagnose(diagnostics, SEVERITY_ERROR, capture_path(job, sorting.rivals[0]->rank),
+    for (uint32_t i = 0; i < sorting.rivals.count; i += 2) {
+        const struct take *one = sorting.rivals.at[i], *other = sorting.rivals.at[i + 1];
+        if (one->is_stale || other->is_stale)
+            continue;
+        diagnose(diagnostics, SEVERITY_ERROR, capture_path(job, one->rank),
                  format_text("%s is another run of the same rank, and nothing says which is the "
                              "later; give the folder of one run",
-                             capture_path(job, sorting.rivals[1]->rank)));
+                             capture_path(job, other->rank)));
         return;
     }
     remark(&sorting);

@@ -40,19 +40,25 @@ static struct usual_step find_usual(const struct step_series *series)
     return usual;
 }
 
-/* A slow stretch, or work that is done every Nth step from start to end. */
-static bool has_pattern(const index_array *places, uint32_t first, uint32_t end)
+/* A slow stretch, or work that is done every Nth step from start to end. Three accidents are
+ * evenly spaced too often, so three must also be alike. */
+static bool has_pattern(const struct step_series *series, const index_array *places)
 {
+    const double alike = 1.1;
     if (places->count < SHORTEST_PATTERN)
         return false;
     const uint32_t *at = places->at, period = at[1] - at[0];
-    bool is_periodic = at[0] <= first + period && *array_last(places) + period >= end;
-    for (uint32_t i = SHORTEST_PATTERN - 1; i < places->count; i++) {
-        is_periodic &= at[i] - at[i - 1] == period;
+    bool is_periodic =
+        at[0] <= series->warmup + period && *array_last(places) + period >= series->steps.count;
+    double shortest = INFINITY, longest = 0;
+    for (uint32_t i = 0; i < places->count; i++) {
+        shortest = fmin(shortest, series->steps.at[at[i]].time);
+        longest = fmax(longest, series->steps.at[at[i]].time);
+        is_periodic &= !i || at[i] - at[i - 1] == period;
         if (i >= SHORTEST_PATTERN && at[i] - at[i - SHORTEST_PATTERN] == SHORTEST_PATTERN)
             return true;
     }
-    return is_periodic;
+    return is_periodic && (places->count > SHORTEST_PATTERN || longest < alike * shortest);
 }
 
 void find_unsteady_steps(struct step_series *series, bool lengths_differ)
@@ -72,7 +78,7 @@ void find_unsteady_steps(struct step_series *series, bool lengths_differ)
         if (steps[i].time > fence && !(steps[i].kernels > usual.kernels)) /* not for more work */
             array_push(&slow, i);
     series->slow_steps_recur =
-        slow.count > count / STEPS_FOR_EACH_STRAY || has_pattern(&slow, series->warmup, count);
+        slow.count > count / STEPS_FOR_EACH_STRAY || has_pattern(series, &slow);
     series->strays = series->slow_steps_recur ? 0 : slow.count;
     for (uint32_t i = 0; i < series->strays; i++)
         steps[slow.at[i]].kind = STEP_STRAY;

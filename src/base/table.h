@@ -36,6 +36,7 @@ struct table {
     const char *title; /* for people; a table without one is shown only when asked for */
     struct chart chart;
     uint32_t columns_shown; /* on a screen, unless the table is asked for by name; 0 for all */
+    bool has_labels;        /* its last column names the rows, and comes first for people */
     bool is_excerpt;        /* only the first rows were worked out, of an unknown number */
     ARRAY(const char *) columns;
     ARRAY(struct cell) cells; /* row after row */

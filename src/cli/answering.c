@@ -26,9 +26,26 @@ bool option_presentation(struct invocation *call, struct presentation *presentat
     return true;
 }
 
+static const struct table *with_labels_first(const struct table *table)
+{
+    struct table *turned = memory_zeroed(1, sizeof *turned);
+    uint32_t width = table->columns.count;
+    turned->name = table->name;
+    turned->is_excerpt = table->is_excerpt;
+    turned->columns_shown = table->columns_shown + (table->columns_shown > 0);
+    for (uint32_t i = 0; i < width; i++)
+        array_push(&turned->columns, table->columns.at[(i + width - 1) % width]);
+    for (uint32_t row = 0; row < table_rows(table); row++)
+        for (uint32_t i = 0; i < width; i++)
+            array_push(&turned->cells, table_row(table, row)[(i + width - 1) % width]);
+    return turned;
+}
+
 static void put_table(struct buffer *out, unsigned format, const struct table *table,
                       struct screen screen)
 {
+    if (table->has_labels && format != FORMAT_CSV && format != FORMAT_JSON)
+        table = with_labels_first(table);
     if (format == FORMAT_CSV) {
         put_csv_header(out, table);
         for (size_t row = 0; row < MIN(table_rows(table), screen.most_rows); row++)
@@ -107,6 +124,28 @@ void put_answer_json(struct buffer *out, const struct answer *answer)
     json_end_object(&json);
 }
 
+/* A bare table has no place for the verdict, and a log must say why a gate did not pass. */
+static void tell_aside(const struct presentation *presentation, const struct answer *answer)
+{
+    bool is_bare = presentation->table || presentation->format == FORMAT_CSV;
+    bool falls_short = answer->gate == GATE_INCOMPLETE || answer->gate == GATE_NOT_JUDGED;
+    if (falls_short)
+        print_problem(answer->gate == GATE_INCOMPLETE ? SEVERITY_WARNING : SEVERITY_ERROR,
+                      answer->gate == GATE_INCOMPLETE ? "the gate could not judge everything"
+                                                      : "the gate has nothing that it can judge");
+    if (is_bare || (falls_short && presentation->format != FORMAT_TABLE))
+        array_each (caveat, &answer->caveats)
+            print_problem(SEVERITY_WARNING, *caveat);
+}
+
+static enum exit_code exit_code_after(const struct answer *answer, const struct inputs *inputs)
+{
+    return answer->fails_gate                ? EXIT_THRESHOLD
+           : answer->gate == GATE_NOT_JUDGED ? EXIT_NOTHING
+           : answer->gate == GATE_INCOMPLETE ? EXIT_PARTIAL
+                                             : exit_code_of(inputs);
+}
+
 enum exit_code present_answer(struct invocation *call, const struct presentation *presentation,
                               const struct answer *answer)
 {
@@ -128,9 +167,10 @@ enum exit_code present_answer(struct invocation *call, const struct presentation
         put_for_people(&out, presentation->format, answer, rows_that_fit(presentation, answer));
     }
     print_result(&out);
+    tell_aside(presentation, answer);
     diagnostic_list problems = {0};
     if (!presentation->xlsx || write_workbook(presentation->xlsx, answer, &problems))
-        return answer->fails_gate ? EXIT_THRESHOLD : exit_code_of(&call->inputs);
+        return exit_code_after(answer, &call->inputs);
     tell_diagnostics(&call->inputs, "", &problems);
     return EXIT_NOTHING;
 }

@@ -13,7 +13,8 @@ static void print_aside(const struct presentation *presentation, const struct di
     if (presentation->format == FORMAT_TABLE && !presentation->table)
         return;
     for (uint32_t i = 0; diff->failed && i < diff->answer.verdict.count - diff->warnings.count; i++)
-        print_problem(SEVERITY_ERROR, diff->answer.verdict.at[i]);
+        if (!list_holds(&diff->answer.caveats, diff->answer.verdict.at[i]))
+            print_problem(SEVERITY_ERROR, diff->answer.verdict.at[i]);
 }
 
 static enum exit_code run(int argc, char **argv)

@@ -13,6 +13,7 @@ enum share { SHARE_COMPUTING, SHARE_COMMUNICATION, SHARE_IDLE, SHARE_WAITING, SH
 struct rank_step {
     int64_t number;      /* NO_STEP for a whole capture */
     double time[SHARES]; /* the wait is part of communication, hidden or not; NAN if unknown */
+    double kernels, kernel_us; /* NAN if unknown */
 };
 
 enum { NO_STEP = -1 };

@@ -21,6 +21,8 @@ static void put_json(struct json *json, const void *context)
     json_ranks(json, "missing_ranks", &result->missing_ranks);
     json_text(json, "step_source", result->step_source);
     json_texts(json, "verdict", &result->answer.verdict);
+    json_text(json, "gate", gate_outcome_name(result->answer.gate));
+    json_texts(json, "caveats", &result->answer.caveats);
     array_each (table, &result->answer.tables)
         json_table(json, (*table)->name, *table, SIZE_MAX);
 }
@@ -35,6 +37,7 @@ struct answer *answer_cluster(struct inputs *inputs, double threshold, bool fail
     struct cluster_result *result = memory_zeroed(1, sizeof *result);
     *result = analyze_cluster(&job, threshold);
     result->answer.fails_gate = fails_on_slow && result->slow_ranks.count;
+    result->answer.gate = fails_on_slow ? result->as_gate : GATE_NONE;
     result->answer.put_json = put_json;
     result->answer.source = result;
     return &result->answer;

@@ -91,6 +91,14 @@ static void put_json(struct json *json, const void *context)
     json_texts(json, "verdict", &diff->answer.verdict);
     json_table(json, "totals", diff->answer.tables.at[DIFF_TOTALS], SIZE_MAX);
     json_table(json, "operators", diff->answer.tables.at[DIFF_OPERATORS], SIZE_MAX);
+    json_text(json, "gate", gate_outcome_name(diff->answer.gate));
+    json_text(json, "per", diff->per);
+    json_text(json, "label", diff->label);
+    json_real(json, "low_percent", diff->low_percent, 3);
+    json_real(json, "high_percent", diff->high_percent, 3);
+    json_bool(json, "limit_in_interval", diff->limit_is_in_interval);
+    json_texts(json, "caveats", &diff->answer.caveats);
+    json_table(json, "pairs", diff->answer.tables.at[DIFF_PAIRS], SIZE_MAX);
 }
 
 const struct diff *compare_inputs(struct inputs *inputs, struct gates gates)
@@ -106,6 +114,10 @@ const struct diff *compare_inputs(struct inputs *inputs, struct gates gates)
     }
     struct diff *diff = memory_zeroed(1, sizeof *diff);
     *diff = compare_jobs(&base, &new, gates);
+    if (diff->refusal) {
+        tell(inputs, SEVERITY_ERROR, diff->refusal);
+        return NULL;
+    }
     diff->answer.fails_gate = diff->failed;
     diff->answer.put_json = put_json;
     diff->answer.source = diff;

@@ -2,6 +2,7 @@
 
 #include "analyze/ranks.h"
 #include "analyze/window.h"
+#include "base/words.h"
 #include "pipeline/summaries.h"
 #include "read/import/import.h"
 #include "report/summary.h"
@@ -112,6 +113,25 @@ static void check_shards(const struct job *job, diagnostic_list *problems)
             format_text("the summaries of these shards are missing: %s", list_numbers(&absent)));
 }
 
+/* Each cause has been told already. A verdict must say that there was one. */
+static void note_losses(struct job *job, const struct inputs *inputs)
+{
+    if (inputs->failed)
+        say(&job->left_out, "%s that could not be used", counted(inputs->failed, "input"));
+    if (inputs->partial)
+        say(&job->left_out, "the damaged part of %s", counted(inputs->partial, "input"));
+    if (inputs->has_damaged_archive)
+        array_push(&job->left_out, "the damaged part of an archive");
+    job->is_incomplete = inputs->failed || inputs->partial || inputs->has_damaged_archive;
+    array_each (rank, &job->ranks) {
+        if (!rank->has_shares_of_steps)
+            continue;
+        array_push(&job->remarks, "a saved summary keeps only times by step, so its operators, "
+                                  "collectives and links are equal shares of all its steps");
+        break;
+    }
+}
+
 struct job gather_job(struct inputs *inputs, capture_list captures, struct texts *texts)
 {
     if (!texts)
@@ -125,6 +145,7 @@ struct job gather_job(struct inputs *inputs, capture_list captures, struct texts
     tell_diagnostics(inputs, "", &problems);
     array_each (problem, &problems)
         inputs->failed += problem->severity != SEVERITY_NOTE;
+    note_losses(&job, inputs);
     return job;
 }
 

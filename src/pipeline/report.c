@@ -85,8 +85,7 @@ static void add_close_up(struct page *page, const struct close_up *close_up, con
     }
 }
 
-static void add_job_views(struct page *page, const struct answer *cluster,
-                          const struct table *diagnostics)
+static void add_job_views(struct page *page, const struct answer *cluster)
 {
     struct table *const *tables = cluster->tables.at;
     add_grid_view(page, tables[CLUSTER_STEPS],
@@ -101,7 +100,37 @@ static void add_job_views(struct page *page, const struct answer *cluster,
                                  "source", "destination", "to", "bandwidth_gb_per_s,diff_percent"});
     add_table_view(page, "table", tables[CLUSTER_RANKS], RANKS_ON_PAGE);
     add_table_view(page, "table", tables[CLUSTER_SLOW_LINKS], ROWS_ON_PAGE);
-    add_table_view(page, "table", diagnostics, ROWS_ON_PAGE);
+}
+
+/* Captures that share no job have no peers to be held against. */
+static struct answer *list_side_by_side(const struct job *job)
+{
+    struct answer *answer = new_answer("Captures side by side");
+    say(&answer->verdict,
+        "These %u captures share no job, so each is labelled by its path and none is called slow. "
+        "To compare the time of their calls, use msprof-parse bench.",
+        job->ranks.count);
+    array_each (phrase, &job->left_out)
+        leave_out(answer, *phrase);
+    struct table *table = add_table(answer, "captures", "Captures",
+                                    "label,device,kernels,kernel_us,steps,step_us,computing_us,"
+                                    "communication_us,free_us");
+    array_each (rank, &job->ranks) {
+        double kernels = 0, in_steps = 0;
+        array_each (op, &rank->operators)
+            kernels += op->is_collective ? 0 : op->count;
+        array_each (step, &rank->steps)
+            in_steps += step_duration(step);
+        add_text(table, rank->label);
+        add_known(table, rank->device);
+        add_real(table, kernels > 0 ? kernels : NAN, 0);
+        add_real(table, kernels > 0 ? rank->kernel_us : NAN, 3);
+        add_integer(table, rank->steps.count);
+        add_real(table, in_steps > 0 ? in_steps / rank->steps.count : NAN, 3);
+        for (enum share share = 0; share <= SHARE_IDLE; share++)
+            add_real(table, step_duration(&rank->whole) > 0 ? rank->whole.time[share] : NAN, 3);
+    }
+    return answer;
 }
 
 /* The first slow rank, or else the first. */
@@ -124,19 +153,25 @@ static struct page *make_job_page(struct inputs *inputs, capture_list captures, 
     }
     struct cluster_result *cluster = memory_zeroed(1, sizeof *cluster);
     *cluster = analyze_cluster(&job, threshold);
-    *answer = &cluster->answer;
+    *answer = shares_no_job(&job) ? list_side_by_side(&job) : &cluster->answer;
     struct page *page = page_create(*answer);
     const struct rank *rank = rank_to_show(&job, cluster);
     struct close_up close_up = {
         .device = rank->device, .rank = rank->number, .window = &inputs->window};
-    add_job_views(page, *answer, inputs->problems);
+    if (shares_no_job(&job))
+        add_table_view(page, "table", (*answer)->tables.at[0], RANKS_ON_PAGE);
+    else
+        add_job_views(page, *answer);
+    add_table_view(page, "table", inputs->problems, ROWS_ON_PAGE);
     array_each (capture, &captures)
         if (same_text(capture->path, rank->path))
             for_each_capture(inputs, (capture_list){capture, 1, 1},
                              (struct capture_work){
                                  .finish = look_closely, .context = &close_up, .is_repeat = true});
     if (close_up.summaries.count)
-        add_close_up(page, &close_up, format_text("Rank %" PRId64 ": ", rank->number));
+        add_close_up(page, &close_up,
+                     rank->label ? format_text("%s: ", rank->label)
+                                 : format_text("Rank %" PRId64 ": ", rank->number));
     return page;
 }
 

@@ -2,8 +2,10 @@
 
 #include <math.h>
 
+#include "analyze/kinship.h"
 #include "analyze/stated.h"
 #include "analyze/summary.h"
+#include "base/number.h"
 #include "read/import/saved_tables.h"
 
 static const char *text_named(const struct summary *summary, const char *column)
@@ -79,4 +81,38 @@ void drop_repeated_runs(struct inputs *inputs, summary_list *summaries)
                              text_named(summary, "path"), text_named(first, "path")));
     }
     summaries->count = kept;
+}
+
+static int64_t number_named(const struct summary *summary, const char *column)
+{
+    double number = figure_named(summary, column);
+    return number >= 0 && number < INT32_MAX ? (int64_t)number : NO_RANK;
+}
+
+void label_summaries(summary_list *summaries)
+{
+    whereabouts_list devices = {0};
+    array_each (summary, summaries) {
+        const struct cell *start = cell_named(summary->tables[SUMMARY_OVERVIEW], 0, "start_us");
+        double start_us = start->type == CELL_INSTANT ? (double)start->integer / NS_PER_US : NAN;
+        if (start->type == CELL_TEXT && !parse_real(start->text, &start_us)) /* as it was saved */
+            start_us = NAN;
+        array_push(&devices, (struct whereabouts){
+                                 .path = text_named(summary, "path"),
+                                 .host = text_named(summary, "host"),
+                                 .rank = number_named(summary, "rank"),
+                                 .device = number_named(summary, "device"),
+                                 .start_us = start_us,
+                                 .end_us = start_us + figure_named(summary, "capture_us"),
+                                 .communicates = figure_named(summary, "collectives") > 0 ||
+                                                 figure_named(summary, "communication_us") > 0 ||
+                                                 figure_named(summary, "world_size") > 1});
+    }
+    name_list labels = label_unless_job(&devices);
+    for (uint32_t i = 0; i < labels.count; i++) {
+        struct table *overview = summaries->at[i].tables[SUMMARY_OVERVIEW];
+        table_add_columns(overview, "label");
+        add_text(overview, labels.at[i]);
+        overview->has_labels = true;
+    }
 }

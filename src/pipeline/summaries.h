@@ -10,3 +10,6 @@ summary_list summaries_of(const struct loaded_capture *item, const struct window
 
 /* Leaves out, with a note, each that is another's run again in another folder or format. */
 void drop_repeated_runs(struct inputs *inputs, summary_list *summaries);
+
+/* Adds the column `label` to each overview, if the captures share no job. */
+void label_summaries(summary_list *summaries);

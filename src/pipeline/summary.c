@@ -54,6 +54,7 @@ struct answer *answer_summary(struct inputs *inputs, struct summary_request requ
         array_each (summary, &gathering->by_capture[i])
             array_push(all, *summary);
     drop_repeated_runs(inputs, all);
+    label_summaries(all);
     struct answer *answer = all->count ? summary_answer(all, request.shown, all->count > 1)
                                        : new_answer("An empty shard");
     answer->put_json = put_json;

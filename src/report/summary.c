@@ -160,8 +160,21 @@ static void tell_times(name_list *verdict, const summary_list *summaries)
         array_push(verdict, "To compare the ranks, use msprof-parse cluster.");
 }
 
+static bool have_labels(const summary_list *summaries)
+{
+    return summaries->at[0].tables[SUMMARY_OVERVIEW]->has_labels;
+}
+
 static void write_verdict(name_list *verdict, const summary_list *summaries)
 {
+    if (have_labels(summaries)) {
+        say(verdict,
+            "These %u captures share no job, so each is labelled by its path and none are "
+            "averaged. To compare the time of their calls, use msprof-parse bench.",
+            summaries->count);
+        tell_sources(verdict, summaries);
+        return;
+    }
     summary_list known = {0}, partly = {0};
     array_each (summary, summaries)
         array_push(isnan(figure(summary, "kernels") + figure(summary, "duration_us")) ? &partly
@@ -187,6 +200,10 @@ static struct table *join(const summary_list *summaries, enum summary_table whic
         table_add_columns(table, "rank,device");
     array_each (column, &first->columns)
         array_push(&table->columns, *column);
+    table->has_labels = have_labels(summaries);
+    bool adds_labels = table->has_labels && which != SUMMARY_OVERVIEW;
+    if (adds_labels)
+        table_add_columns(table, "label");
     array_each (summary, summaries) {
         const struct table *part = summary->tables[which];
         for (uint32_t i = 0; i < part->cells.count; i++) {
@@ -197,6 +214,9 @@ static struct table *join(const summary_list *summaries, enum summary_table whic
                            *cell_named(summary->tables[SUMMARY_OVERVIEW], 0, "device"));
             }
             array_push(&table->cells, part->cells.at[i]);
+            if (adds_labels && (i + 1) % part->columns.count == 0)
+                array_push(&table->cells,
+                           *cell_named(summary->tables[SUMMARY_OVERVIEW], 0, "label"));
         }
     }
     return table;
@@ -230,6 +250,8 @@ struct answer *summary_answer(const summary_list *summaries, enum summary_table 
         table->title = is_hidden ? NULL : LOOKS[which].title;
         table->columns_shown =
             LOOKS[which].columns_shown ? LOOKS[which].columns_shown + 2U * ranked : 0;
+        if (table->has_labels && which <= SUMMARY_STEPS)
+            table->title = which == SUMMARY_OVERVIEW ? "Captures" : NULL;
         table->is_excerpt = which == SUMMARY_GAPS;
         if (LOOKS[which].order && (summaries->count > 1 || which == SUMMARY_APIS))
             sort_rows(table, LOOKS[which].order);

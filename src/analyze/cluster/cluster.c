@@ -35,7 +35,8 @@ static void judge(const struct cluster *cluster, struct member *member)
     member->causes[CAUSE_HOST] = idle > least;
     member->is_fast = -computing > cluster->threshold * stage->typical[SHARE_COMPUTING];
     bool usually_last = 2 * member->arrived_last > member->collectives;
-    if (!usually_last || member->causes[CAUSE_COMPUTE] || member->causes[CAUSE_HOST])
+    if (!usually_last || member->does_unlike_work || member->causes[CAUSE_COMPUTE] ||
+        member->causes[CAUSE_HOST])
         return;
     /* A rank behind slower links is last too, so its own times must explain the delay. */
     if (member->delay_us > least && 2 * (computing + idle) > member->delay_us)
@@ -43,6 +44,13 @@ static void judge(const struct cluster *cluster, struct member *member)
     else if (!member->steps &&
              member->delay_us > cluster->threshold * time_in_collectives(member->rank))
         member->causes[CAUSE_UNEXPLAINED] = true;
+}
+
+/* By its times, or failing those by when it came to collectives. */
+static bool is_compared(const struct cluster *cluster, const struct member *member)
+{
+    const struct stage *stage = &cluster->stages.at[member->stage];
+    return member->steps ? stage->comparable > 1 : !stage->comparable && member->collectives > 0;
 }
 
 /* NULL for a rank that is not slow. */
@@ -55,6 +63,12 @@ static const char *causes_of(const struct member *member)
     return text.size ? buffer_text(&text) : NULL;
 }
 
+static bool shares_number(const struct job *job, const struct rank *rank)
+{
+    return (rank > job->ranks.at && rank[-1].number == rank->number) ||
+           (rank < array_last(&job->ranks) && rank[1].number == rank->number);
+}
+
 static const char *explain(const struct cluster *cluster, const struct member *member)
 {
     const struct stage *stage = &cluster->stages.at[member->stage];
@@ -63,6 +77,8 @@ static const char *explain(const struct cluster *cluster, const struct member *m
     put_format(&text, "Rank %" PRId64, rank->number);
     if (rank->host != TEXT_NA)
         put_format(&text, " on %s", text_of(cluster->job->texts, rank->host));
+    if (shares_number(cluster->job, rank) && rank->device >= 0)
+        put_format(&text, ", device %" PRId64, rank->device);
     put_format(&text, ": %s.", causes_of(member));
     if (member->causes[CAUSE_COMPUTE])
         put_format(
@@ -90,10 +106,10 @@ static void add_member(struct table *table, const struct cluster *cluster,
     add_text(table, host == TEXT_NA ? NULL : text_of(cluster->job->texts, host));
     add_known(table, member->rank->device);
     add_integer(table, member->stage);
-    add_text(table, causes                                       ? "slow"
-                    : member->is_fast                            ? "fast"
-                    : stage->members.count < 2 || !member->steps ? "not compared"
-                                                                 : "normal");
+    add_text(table, causes                                            ? "slow"
+                    : member->is_fast                                 ? "fast"
+                    : !member->steps || !is_compared(cluster, member) ? "not compared"
+                                                                      : "normal");
     add_text(table, causes ? causes : "");
     for (enum share share = 0; share < SHARES; share++)
         add_real(table, member->mean[share], 3);
@@ -107,6 +123,7 @@ static void add_member(struct table *table, const struct cluster *cluster,
     add_real(table, member->deviation[SHARE_COMPUTING], 3);
     add_real(table, member->deviation[SHARE_COMMUNICATION], 3);
     add_integer(table, member->steps);
+    add_integer(table, member->set_aside);
 }
 
 static void add_stage(struct table *table, const struct cluster *cluster, const struct stage *stage)
@@ -142,53 +159,144 @@ static enum step_source source_of_steps(const struct job *job)
     return of_framework ? STEPS_OF_FRAMEWORK : marked ? STEPS_MARKED : STEPS_NONE;
 }
 
-static void write_verdict(struct cluster_result *result, const struct cluster *cluster)
-{
-    enum { MOST_EXPLAINED = 10 };
-    name_list *verdict = &result->answer.verdict;
-    uint32_t count = cluster->members.count, slow = result->slow_ranks.count;
-    if (slow)
-        say(verdict, "Slow: rank%s %s, of %u.", slow > 1 ? "s" : "",
-            list_numbers(&result->slow_ranks), count);
-    else if (cluster->stages.count == count)
-        array_push(verdict,
-                   count > 1
-                       ? "No rank has a peer in its pipeline stage, so none can be called slow."
-                       : "One rank has no peers to be compared with.");
-    else
-        say(verdict, "None of %u ranks is slow: no difference from its peers counts at %g%%.",
-            count, 100 * cluster->threshold);
-    array_each (member, &cluster->members)
-        if (causes_of(member) && verdict->count <= MOST_EXPLAINED)
-            array_push(verdict, explain(cluster, member));
-    if (result->fast_ranks.count)
-        say(verdict, "Fast at computing: %s.", list_numbers(&result->fast_ranks));
-    if (cluster->stages_from)
-        say(verdict, "Ranks are compared within %s, taken from %s.",
-            counted(cluster->stages.count, "pipeline stage"), cluster->stages_from);
-    if (source_of_steps(cluster->job) == STEPS_INFERRED)
-        array_push(verdict, "No step marks: steps were inferred from the repetition of kernels.");
-    if (result->missing_ranks.count)
-        say(verdict, "Missing from the input: rank%s %s.",
-            result->missing_ranks.count > 1 ? "s" : "", list_numbers(&result->missing_ranks));
-}
-
 static void add_rank(index_array *ranks, const struct member *member)
 {
     if (!ranks->count || *array_last(ranks) != member->rank->number)
         array_push(ranks, (uint32_t)member->rank->number);
 }
 
+static uint32_t count_compared(const struct cluster *cluster)
+{
+    uint32_t count = 0;
+    array_each (member, &cluster->members)
+        count += is_compared(cluster, member);
+    return count;
+}
+
+static void write_headline(struct cluster_result *result, const struct cluster *cluster)
+{
+    const rank_list *ranks = &cluster->job->ranks;
+    name_list *verdict = &result->answer.verdict;
+    uint32_t count = cluster->members.count, compared = count_compared(cluster);
+    if (shares_no_job(cluster->job))
+        add_caveat(&result->answer,
+                   format_text("These %u captures, from %s to %s, share no job, so they are not "
+                               "compared as ranks. Give the folder of one job, or use msprof-parse "
+                               "bench or summary.",
+                               ranks->count, ranks->at[0].label, array_last(ranks)->label));
+    else if (result->slow_ranks.count)
+        say(verdict, "Slow: %s, of %u.", name_ranks(&result->slow_ranks), count);
+    else if (compared)
+        say(verdict, "None of %u ranks is slow: no difference from its peers counts at %g%%.",
+            compared, 100 * cluster->threshold);
+    else
+        add_caveat(&result->answer,
+                   count == 1 ? "One rank has no peers to be compared with."
+                   : cluster->stages.count == count
+                       ? "No rank has a peer in its pipeline stage, so none can be called slow."
+                       : "No two ranks can be compared, so none can be called slow.");
+}
+
+static void tell_uncompared(struct answer *answer, const struct cluster *cluster)
+{
+    enum { UNLIKE, UNTIMED, ALONE, REASONS };
+    static const char *const WHY[REASONS] = {
+        [UNLIKE] = "another amount of work than its peers, and no like steps to divide by",
+        [UNTIMED] = "no times to put beside its peers'",
+        [ALONE] = "no peer that does the same work"};
+    index_array ranks[REASONS] = {0};
+    array_each (member, &cluster->members)
+        if (!is_compared(cluster, member))
+            add_rank(&ranks[member->does_unlike_work ? UNLIKE
+                            : member->steps          ? ALONE
+                                                     : UNTIMED],
+                     member);
+    for (size_t i = 0; i < REASONS; i++)
+        if (ranks[i].count && (i != ALONE || count_compared(cluster)))
+            leave_out(answer, format_text("%s, %swith %s", name_ranks(&ranks[i]),
+                                          ranks[i].count > 1 ? "each " : "", WHY[i]));
+}
+
+static void tell_steps(struct answer *answer, const struct cluster *cluster)
+{
+    uint32_t fewest = UINT32_MAX, most = 0, set_aside = 0;
+    bool inferred = false;
+    array_each (member, &cluster->members) {
+        if (!cluster->stages.at[member->stage].by_step || !is_compared(cluster, member))
+            continue;
+        fewest = MIN(fewest, member->rank->steps.count);
+        most = MAX(most, member->rank->steps.count);
+        set_aside += member->set_aside;
+        inferred |= member->rank->has_inferred_steps;
+    }
+    if (fewest < most)
+        add_caveat(answer,
+                   format_text("Unequal counts: the ranks have %u to %u %s.", fewest, most,
+                               inferred ? "inferred iterations, and are compared per iteration"
+                                        : "steps, and are compared on those that peers share"));
+    else if (inferred)
+        say(&answer->verdict,
+            "There are no step marks, so ranks are compared per inferred iteration.");
+    if (set_aside)
+        add_caveat(answer, format_text("Set aside as warm-up or outliers: %s, over all ranks.",
+                                       counted(set_aside, "step")));
+}
+
+static void write_verdict(struct cluster_result *result, const struct cluster *cluster)
+{
+    enum { MOST_EXPLAINED = 10 };
+    struct answer *answer = &result->answer;
+    name_list *verdict = &answer->verdict;
+    bool has_replicas = false;
+    write_headline(result, cluster);
+    array_each (member, &cluster->members) {
+        has_replicas |= shares_number(cluster->job, member->rank);
+        if (causes_of(member) && verdict->count <= MOST_EXPLAINED)
+            array_push(verdict, explain(cluster, member));
+    }
+    if (result->fast_ranks.count)
+        say(verdict, "Fast at computing: %s.", list_numbers(&result->fast_ranks));
+    if (cluster->stages_from)
+        say(verdict, "Ranks are compared within %s, taken from %s.",
+            counted(cluster->stages.count, "pipeline stage"), cluster->stages_from);
+    if (has_replicas)
+        array_push(verdict,
+                   "Some cards have the same rank, and are told apart by host and device.");
+    if (result->missing_ranks.count)
+        add_caveat(answer,
+                   format_text("Missing from the input: %s.", name_ranks(&result->missing_ranks)));
+    tell_uncompared(answer, cluster);
+    tell_steps(answer, cluster);
+    array_each (phrase, &cluster->job->left_out)
+        leave_out(answer, *phrase);
+    array_each (remark, &cluster->job->remarks)
+        say(verdict, "Note: %s.", *remark);
+}
+
+static enum gate_outcome decide(const struct cluster_result *result, const struct cluster *cluster)
+{
+    uint32_t compared = count_compared(cluster);
+    bool is_whole = compared == cluster->members.count && !result->missing_ranks.count &&
+                    !cluster->job->is_incomplete;
+    return result->slow_ranks.count ? GATE_FAILED
+           : !compared              ? GATE_NOT_JUDGED
+           : is_whole               ? GATE_PASSED
+                                    : GATE_INCOMPLETE;
+}
+
 struct cluster_result analyze_cluster(const struct job *job, double threshold)
 {
     struct cluster cluster = {job, .threshold = threshold / 100};
     struct cluster_result result = {.answer.title = "Fast and slow cards",
-                                    .missing_ranks = find_missing_ranks(job),
                                     .step_source = step_source_name(source_of_steps(job))};
     struct table *slow_links;
-    array_each (rank, &job->ranks)
-        array_push(&cluster.members, (struct member){.rank = rank});
+    if (!shares_no_job(job)) {
+        result.missing_ranks = find_missing_ranks(job);
+        array_each (rank, &job->ranks)
+            array_push(&cluster.members, (struct member){.rank = rank});
+    }
     find_stages(&cluster);
+    find_like_work(&cluster);
     struct table *steps = measure_members(&cluster), *links = compare_links(&cluster, &slow_links);
     compare_arrivals(&cluster);
     struct table *ranks = add_table(
@@ -196,7 +304,7 @@ struct cluster_result analyze_cluster(const struct job *job, double threshold)
         "rank,host,device,stage,verdict,cause,computing_us,communication_us,free_us,waiting_us,"
         "computing_diff_percent,arrived_last_percent,delay_us,communication_diff_percent,free_diff_"
         "percent,"
-        "waiting_diff_percent,computing_stdev_us,communication_stdev_us,steps");
+        "waiting_diff_percent,computing_stdev_us,communication_stdev_us,steps,steps_set_aside");
     ranks->chart = (struct chart){CHART_BARS, 0, 6, 3};
     ranks->columns_shown = 12;
     array_each (member, &cluster.members) {
@@ -218,5 +326,6 @@ struct cluster_result analyze_cluster(const struct job *job, double threshold)
     array_push(&result.answer.tables, steps);
     array_push(&result.answer.tables, links);
     write_verdict(&result, &cluster);
+    result.as_gate = decide(&result, &cluster);
     return result;
 }

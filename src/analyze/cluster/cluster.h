@@ -15,7 +15,8 @@ enum cluster_table {
 struct cluster_result {
     struct answer answer; /* its tables are in that order */
     index_array slow_ranks, fast_ranks, missing_ranks;
-    const char *step_source; /* inferred if any rank's steps are; NULL if it is not known */
+    enum gate_outcome as_gate; /* if a slow rank is to fail one */
+    const char *step_source;   /* inferred if any rank's steps are; NULL if it is not known */
 };
 
 /* The job's ranks must be settled. `threshold` is the least difference that counts, in percent.

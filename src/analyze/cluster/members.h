@@ -15,12 +15,17 @@ struct member {
     uint64_t collectives, arrived_last;     /* of those that were compared */
     double delay_us;                        /* for which its peers waited for it */
     uint32_t slow_links;
+    uint32_t set_aside;    /* steps of warm-up, and outliers */
+    bool does_unlike_work; /* its times cannot be put beside its peers' */
     bool causes[CAUSES], is_fast;
 };
 
 struct stage {
     index_array members;
     double typical[SHARES], step_us;
+    bool by_step;        /* or else by whole captures */
+    bool lengths_differ; /* in inferred iterations */
+    uint32_t comparable; /* members with times of like work */
 };
 
 struct cluster {
@@ -32,6 +37,8 @@ struct cluster {
 };
 
 void find_stages(struct cluster *cluster);
+/* Decides whether each stage is compared by step, and who cannot be compared. */
+void find_like_work(struct cluster *cluster);
 /* Returns the table of every rank's every step. */
 struct table *measure_members(struct cluster *cluster);
 void compare_arrivals(struct cluster *cluster);

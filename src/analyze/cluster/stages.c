@@ -26,8 +26,11 @@ static struct work work_of(const struct rank *rank)
             continue;
         struct load *load = map_element(&work.place_of_name, op->name, &work.loads,
                                         (struct load){.name = op->name});
-        double time = (has_kernels ? op->total_us : op->count) / steps;
-        load->count += op->count / steps;
+        bool in_steps = rank->steps.count;
+        double count = op->count - (in_steps ? op->outside_count : 0);
+        double time =
+            (has_kernels ? op->total_us - (in_steps ? op->outside_us : 0) : count) / steps;
+        load->count += count / steps;
         load->time += time;
         work.time += time;
     }

@@ -23,22 +23,55 @@ static struct round *round_of(struct rounds *rounds, const struct member *member
 }
 
 /* A capture without steps is one. It cannot be compared if damage has shortened it. */
-static const struct rank_step *steps_of(const struct rank *rank, uint32_t *count)
+static const struct rank_step *steps_of(const struct cluster *cluster, const struct member *member,
+                                        uint32_t *count)
 {
-    *count = rank->steps.count ? rank->steps.count
-                               : step_duration(&rank->whole) > 0 && !rank->is_partial;
-    return rank->steps.count ? rank->steps.at : &rank->whole;
+    const struct rank *rank = member->rank;
+    bool by_step = cluster->stages.at[member->stage].by_step;
+    *count = member->does_unlike_work ? 0
+             : by_step                ? rank->steps.count
+                                      : step_duration(&rank->whole) > 0 && !rank->is_partial;
+    return by_step ? rank->steps.at : &rank->whole;
 }
 
-/* Over the steps that at least `ranks` of its stage have. */
-static void average(struct member *member, struct rounds *rounds, uint32_t ranks)
+/* The steps of one rank that may count. */
+struct chosen_steps {
+    ARRAY(const struct rank_step *) steps;
+    struct step_series series;
+};
+
+/* Marked steps count if all peers have them. Inferred ones are numbered from each capture's start,
+ * so all count, but for the last where lengths differ: it lacks the idle time after it. */
+static struct chosen_steps choose_steps(const struct cluster *cluster, const struct member *member,
+                                        struct rounds *rounds)
 {
-    uint32_t count;
-    const struct rank_step *steps = steps_of(member->rank, &count);
+    const struct stage *stage = &cluster->stages.at[member->stage];
+    struct chosen_steps chosen = {0};
+    uint32_t count, common = 0;
+    const struct rank_step *steps = steps_of(cluster, member, &count);
+    count -= stage->lengths_differ && count > 1;
+    for (uint32_t i = 0; i < count && !stage->lengths_differ; i++)
+        common += round_of(rounds, member, &steps[i])->ranks >= stage->comparable;
+    for (uint32_t i = 0; i < count; i++) {
+        if (common && round_of(rounds, member, &steps[i])->ranks < stage->comparable)
+            continue;
+        array_push(&chosen.steps, &steps[i]);
+        array_push(
+            &chosen.series.steps,
+            (struct timed_step){.time = steps[i].time[SHARE_COMPUTING] + steps[i].time[SHARE_IDLE],
+                                .whole = step_duration(&steps[i]),
+                                .kernels = steps[i].kernels});
+    }
+    find_unsteady_steps(&chosen.series, !common);
+    return chosen;
+}
+
+static void average(struct member *member, const struct chosen_steps *chosen)
+{
     double squares[SHARES] = {0};
-    memset(member->mean, 0, sizeof member->mean);
-    for (const struct rank_step *step = steps; step < steps + count; step++) {
-        if (round_of(rounds, member, step)->ranks < ranks)
+    for (uint32_t i = 0; i < chosen->steps.count; i++) {
+        const struct rank_step *step = chosen->steps.at[i];
+        if (chosen->series.steps.at[i].kind != STEP_STEADY)
             continue;
         member->steps++;
         for (enum share share = 0; share < SHARES; share++) {
@@ -47,11 +80,33 @@ static void average(struct member *member, struct rounds *rounds, uint32_t ranks
             squares[share] += from_mean * (step->time[share] - member->mean[share]);
         }
     }
+    member->set_aside = chosen->steps.count - member->steps;
     for (enum share share = 0; share < SHARES; share++) {
         member->mean[share] = member->steps ? member->mean[share] : NAN;
         member->deviation[share] =
             member->steps > 1 ? sqrt(squares[share] / (member->steps - 1)) : NAN;
     }
+}
+
+/* A rank that stalls more often than its peers is slow, and its stalls count. */
+static void average_stage(struct cluster *cluster, const struct stage *stage, struct rounds *rounds)
+{
+    struct chosen_steps *all = memory_zeroed(stage->members.count, sizeof *all);
+    double strays = 0, steps = 0;
+    for (uint32_t i = 0; i < stage->members.count; i++) {
+        all[i] = choose_steps(cluster, &cluster->members.at[stage->members.at[i]], rounds);
+        strays += all[i].series.strays;
+        steps += all[i].steps.count;
+    }
+    for (uint32_t i = 0; i < stage->members.count; i++) {
+        struct step_series *series = &all[i].series;
+        if (strays_more_often(series, strays - series->strays, steps - series->steps.count))
+            keep_strays(series);
+        average(&cluster->members.at[stage->members.at[i]], &all[i]);
+        array_release(&all[i].steps);
+        array_release(&series->steps);
+    }
+    memory_release(all);
 }
 
 static void find_typical(const struct member *members, struct stage *stage)
@@ -70,12 +125,13 @@ static void find_typical(const struct member *members, struct stage *stage)
     array_release(&values);
 }
 
-static void add_rows(struct table *table, const struct member *member, struct rounds *rounds)
+static void add_rows(struct table *table, const struct cluster *cluster,
+                     const struct member *member, struct rounds *rounds)
 {
     static const enum share ORDER[] = {SHARE_COMPUTING, SHARE_COMMUNICATION, SHARE_WAITING,
                                        SHARE_IDLE};
     uint32_t count;
-    const struct rank_step *steps = steps_of(member->rank, &count);
+    const struct rank_step *steps = steps_of(cluster, member, &count);
     for (const struct rank_step *step = steps; step < steps + count; step++) {
         const double *typical = round_of(rounds, member, step)->typical;
         add_integer(table, member->rank->number);
@@ -94,7 +150,8 @@ struct table *measure_members(struct cluster *cluster)
     struct rounds rounds = {0};
     array_each (member, &cluster->members) {
         uint32_t count;
-        const struct rank_step *steps = steps_of(member->rank, &count);
+        const struct rank_step *steps = steps_of(cluster, member, &count);
+        cluster->stages.at[member->stage].comparable += count > 0;
         for (const struct rank_step *step = steps; step < steps + count; step++) {
             struct round *round = round_of(&rounds, member, step);
             round->ranks++;
@@ -112,13 +169,11 @@ struct table *measure_members(struct cluster *cluster)
         "steps",
         "rank,step,stage,computing_us,communication_us,waiting_us,free_us,"
         "computing_diff_percent,communication_diff_percent,waiting_diff_percent,free_diff_percent");
-    array_each (member, &cluster->members) {
-        average(member, &rounds, cluster->stages.at[member->stage].members.count);
-        if (!member->steps)
-            average(member, &rounds, 0);
-        add_rows(table, member, &rounds);
-    }
-    for (uint32_t i = 0; cluster->members.at && i < cluster->stages.count; i++)
+    array_each (member, &cluster->members)
+        add_rows(table, cluster, member, &rounds);
+    for (uint32_t i = 0; cluster->members.at && i < cluster->stages.count; i++) {
+        average_stage(cluster, &cluster->stages.at[i], &rounds);
         find_typical(cluster->members.at, &cluster->stages.at[i]);
+    }
     return table;
 }

@@ -51,6 +51,30 @@ static void use_framework(const cJSON *root, void *context)
     profile->setup.level0 = level && same_text(level, "Level0");
 }
 
+/* An export to another place leaves the capture's metadata behind, but its manifest repeats it. */
+static void use_manifest(const cJSON *root, void *context)
+{
+    struct builder *builder = context;
+    struct setup *setup = &builder->profile->setup;
+    const char *writer = json_string_at(root, "written_by"), *host = json_string_at(root, "host");
+    int64_t rank = json_count_at(root, "rank");
+    if (!writer || !starts_with(writer, "msprof-parse"))
+        return;
+    if (setup->rank == NO_RANK && rank < INT32_MAX)
+        setup->rank = rank;
+    if (!*setup->host_name && host)
+        setup->host_name = profile_text(builder->profile, builder_text(builder, host));
+}
+
+static void read_manifests(struct builder *builder, const char *folder)
+{
+    static const char *const PLACES[] = {".", "ASCEND_PROFILER_OUTPUT",
+                                         "mindstudio_profiler_output"};
+    for (size_t i = 0; i < COUNT_OF(PLACES); i++)
+        read_json_object(format_text("%s/%s/manifest.json", folder, PLACES[i]), LARGEST_INFO,
+                         use_manifest, builder);
+}
+
 /* A capture's folders keep their info.json when its raw data is deleted. */
 // NOLINTNEXTLINE(misc-no-recursion)
 static void read_folder(struct builder *builder, const char *folder, bool may_hold_capture)
@@ -132,6 +156,7 @@ void complete_identity(struct builder *builder, const struct exported_run *run)
         setup->rank = rank_in_name(last_name(run->path));
     if (run->has_metadata)
         read_placement(run->folder, &setup->rank, &setup->placement);
+    read_manifests(builder, run->folder);
     if (setup->rank == NO_RANK)
         setup->rank = rank_in_name(name);
     if (!*setup->host_name)

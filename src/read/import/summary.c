@@ -44,6 +44,8 @@ static struct rank_step read_step(struct summary_reading *reading, const cJSON *
     step.time[SHARE_COMMUNICATION] = amount_if_known(reading, object, "communication_us");
     step.time[SHARE_IDLE] = amount_if_known(reading, object, "free_us");
     step.time[SHARE_WAITING] = json_number_at(object, "waiting_us");
+    step.kernels = json_number_at(object, "kernels");
+    step.kernel_us = json_number_at(object, "kernel_us");
     return step;
 }
 
@@ -123,7 +125,9 @@ static struct rank read_rank(struct summary_reading *reading, const cJSON *captu
         (struct placement){json_count_at(capture, "stage"), json_count_at(capture, "world_size")};
     rank.capture = text_at(texts, capture, "path");
     rank.pid = json_count_at(capture, "pid");
-    rank.start_us = json_number_at(capture, "start_us");
+    const char *start = json_string_at(capture, "start_us"); /* an instant is saved as text */
+    if (!start || !parse_real(start, &rank.start_us))
+        rank.start_us = NAN;
     rank.end_us = rank.start_us + json_number_at(capture, "capture_us");
     rank.host = text_at(texts, capture, "host");
     rank.chip = text_at(texts, capture, "chip");
