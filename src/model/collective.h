@@ -54,3 +54,7 @@ struct collective {
 /* Both go by a name such as hcom_allReduce__612_4_1, whose type is hcom_allReduce_. */
 bool is_point_to_point(const char *name);
 size_t collective_type_length(const char *name);
+
+/* Most files know a group by the runtime's hash of its name, whose last digits are in the names of
+ * its collectives. If this one's differ, the group's name itself is given. */
+text_id hash_of_group_name(struct texts *texts, text_id group, const char *collective);

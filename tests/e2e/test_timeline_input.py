@@ -114,7 +114,9 @@ class Timelines(Case):
                                                                                            "Notify Wait"),
                  ("EVENT_RECORD", "EVENT_RECORD_SQE"), ("MEMCPY_ASYNC", "SDMA_SQE")]
         path = self.save([task(*kind, 20 * i) for i, kind in enumerate(kinds)] + process(800, "Ascend Hardware"))
-        self.assertEqual({row["name"] for row in self.summary(path)["top_ops"]}, {name for name, _ in kinds[:4]})
+        cores = {row["name"]: row["core"] for row in self.summary(path)["top_ops"]}
+        self.assertEqual(cores.keys(), {name for name, _ in kinds[:4]})
+        self.assertFalse({"AI_CORE", "Other"} & set(cores.values()))  # which vector kernels were called too
 
     def test_times_are_exact(self):
         path = self.save([task("a", "AI_CORE", "1704161511420306.491", "1.5e-2"),

@@ -14,7 +14,7 @@ add_test(NAME fuzz/seeds COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_
 set_tests_properties(fuzz/seeds PROPERTIES FIXTURES_SETUP seeds)
 
 # Each target replays its seeds, and the inputs that once showed a fault.
-foreach(target records sampled framework ftrace operator import archive database)
+foreach(target records sampled framework ftrace operator import archive database timeline)
   file(GLOB faults CONFIGURE_DEPENDS regressions/${target}/*)
   add_test(NAME fuzz/${target} COMMAND replay ${target} ${faults} seeds/${target})
   set_tests_properties(fuzz/${target} PROPERTIES FIXTURES_REQUIRED seeds)

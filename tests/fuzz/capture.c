@@ -91,7 +91,7 @@ void fuzz_capture(const struct trial *trial)
         take_capture(trial, found);
 }
 
-void fuzz_database(const struct trial *trial)
+void fuzz_exported(const struct trial *trial)
 {
     const char *path = trial->in;
     exported_run_list runs =

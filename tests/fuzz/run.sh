@@ -8,7 +8,7 @@ need_build_packages libcmocka-dev python3 clang libclang-rt-dev llvm
 
 seconds=${1:-300}
 targets=("${@:2}")
-((${#targets[@]})) || targets=(records sampled framework ftrace operator import archive database)
+((${#targets[@]})) || targets=(records sampled framework ftrace operator import archive database timeline)
 folder=build/fuzz
 cmake -S . -B $folder -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link \
     -DCMAKE_BUILD_TYPE=Sanitize -DMSPROF_PARSE_SANITIZE=address,undefined -DMSPROF_PARSE_TESTS=ON >/dev/null

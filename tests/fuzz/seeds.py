@@ -241,6 +241,17 @@ def databases(program):
         yield from (bundle({path.name: path.read_bytes()}, options) for options in OUTPUTS)
 
 
+def timelines(program):
+    captures = [planted_framework(next(iter(planted_run.LAYOUTS)), 77), planted_framework("mindspore-54", None),
+                make_aicpu_collectives.build(), version_2_samples()]
+    for folder in map(written, captures):
+        run(program, folder)
+        files = {path.name: path.read_bytes() for pattern in ("trace_view.json", "kernel_details.csv")
+                 for path in folder.rglob(pattern)} or {"msprof.json": next(folder.rglob("msprof_*.json")).read_bytes()}
+        yield from (bundle(files, output + window) for output in OUTPUTS for window in (0, *WINDOWS))
+        yield bundle({name: data[:-len(data) // 2] if "json" in name else data for name, data in files.items()})
+
+
 def archives():
     files = {"PROF/host/sample.json": b"{}", "PROF/device_0/data/名": b"x" * 600, "../up": b"", "/a\\b": b"1"}
     tar, zipped = io.BytesIO(), io.BytesIO()
@@ -267,7 +278,8 @@ def main(program, out):
     try:
         for target, seeds in {"records": records(), "sampled": sampled(), "framework": framework(),
                               "ftrace": ftrace(), "operator": operator(), "import": imports(program),
-                              "archive": archives(), "database": databases(program)}.items():
+                              "archive": archives(), "database": databases(program),
+                              "timeline": timelines(program)}.items():
             Path(out, target).mkdir(parents=True, exist_ok=True)
             for number, seed in enumerate(seeds):
                 Path(out, target, f"seed-{number}").write_bytes(seed)

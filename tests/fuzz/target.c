@@ -54,10 +54,10 @@ fuzz_target *target_named(const char *name)
     static const struct {
         const char *name;
         fuzz_target *run;
-    } TARGETS[] = {{"records", fuzz_capture},   {"sampled", fuzz_capture},
-                   {"framework", fuzz_capture}, {"ftrace", fuzz_ftrace},
-                   {"operator", fuzz_operator}, {"import", fuzz_import},
-                   {"archive", fuzz_archive},   {"database", fuzz_database}};
+    } TARGETS[] = {
+        {"records", fuzz_capture}, {"sampled", fuzz_capture},   {"framework", fuzz_capture},
+        {"ftrace", fuzz_ftrace},   {"operator", fuzz_operator}, {"import", fuzz_import},
+        {"archive", fuzz_archive}, {"database", fuzz_exported}, {"timeline", fuzz_exported}};
     for (size_t i = 0; name && i < COUNT_OF(TARGETS); i++)
         if (same_text(name, TARGETS[i].name))
             return TARGETS[i].run;

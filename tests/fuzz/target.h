@@ -13,7 +13,7 @@ struct trial {
 
 typedef void fuzz_target(const struct trial *trial);
 
-fuzz_target fuzz_capture, fuzz_ftrace, fuzz_operator, fuzz_import, fuzz_database, fuzz_archive;
+fuzz_target fuzz_capture, fuzz_ftrace, fuzz_operator, fuzz_import, fuzz_exported, fuzz_archive;
 
 /* Both abort on a fault. */
 fuzz_target *target_named(const char *name);

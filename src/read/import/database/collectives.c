@@ -1,6 +1,4 @@
 /* COMMUNICATION_OP and COMMUNICATION_TASK_INFO: collectives, and the tasks that did their work. */
-#include <inttypes.h>
-
 #include "base/sort.h"
 #include "read/import/database/reading.h"
 
@@ -54,24 +52,16 @@ static uint16_t code_in(struct collective_reading *all, int column, size_t enume
     return (uint16_t)(ours != NO_INDEX ? ours : MIN(code, COMM_INVALID));
 }
 
-/* Other files know a group by the runtime's hash of its name, which the database leaves out. The
- * collective's name has that hash's last digits; if they differ, the group goes by its own name. */
 static text_id hash_of_group(struct collective_reading *all, const struct collective *collective)
 {
     struct profile *profile = all->reading->profile;
     text_id group = collective->request.group, known = map_get(&all->hash_of_group, group);
     if (known != NO_INDEX)
         return known;
-    uint32_t high = 0, low = 0;
-    for (const char *at = profile_text(profile, group); *at; at++) {
-        high = high * 29 + (unsigned char)*at;
-        low = low * 131 + (unsigned char)*at;
-    }
-    uint64_t hash = pair_key(high, low);
     const char *name = profile_text(profile, collective->name);
-    bool agrees = afford(all->reading->file, strlen(name)) &&
-                  strstr(name, format_text("_%03" PRIu64 "_", hash % 1000));
-    known = agrees ? text_add_number(&profile->texts, hash) : group;
+    known = afford(all->reading->file, strlen(name))
+                ? hash_of_group_name(&profile->texts, group, name)
+                : group;
     map_put(&all->hash_of_group, group, known);
     return known;
 }

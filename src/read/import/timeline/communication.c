@@ -30,7 +30,7 @@ static int32_t plane_of(const struct drawing *drawing, uint32_t thread)
 static void name_group(struct drawing *drawing, const struct unplaced_slice *slice,
                        struct collective *collective)
 {
-    enum { LONGEST_PLACE = 3 };
+    enum { LONGEST_PLACE = 3, LONGEST_TITLE = 1024 };
     struct texts *texts = &drawing->builder->profile->texts;
     const char *name = drawn_text(drawing, slice->name), *digits = strstr(name, "__");
     const char *title = drawn_text(drawing, drawing->threads.at[slice->thread].name);
@@ -40,14 +40,15 @@ static void name_group(struct drawing *drawing, const struct unplaced_slice *sli
         request->group = request->group_hash =
             text_add_bytes(texts, digits + 2, strcspn(digits + 2, "_"));
     }
-    size_t words = strlen("Group  Communication"), length = strlen(title);
-    if (!starts_with(title, "Group ") || length <= words)
+    size_t words = strlen("Group  Communication"), length = strnlen(title, LONGEST_TITLE + 1);
+    if (!starts_with(title, "Group ") || length <= words || length > LONGEST_TITLE)
         return;
     text_id group = text_add_bytes(texts, title + strlen("Group "), length - words);
     bool is_number = whole_or(text_of(texts, group), UINT64_MAX) != UINT64_MAX;
     if (digits && is_number && length - words <= LONGEST_PLACE)
         return;
-    request->group = request->group_hash = group;
+    request->group = group;
+    request->group_hash = is_number ? group : hash_of_group_name(texts, group, name);
 }
 
 static struct placed add_drawn_collective(struct drawing *drawing,

@@ -59,7 +59,8 @@ static struct task_reading read_task(struct drawing *drawing, const struct drawn
     if (same_text(type, "WRITE_BACK") || same_text(type, "INVALID") ||
         same_text(type, "HCCL_AI_CPU") || (communicates && !ends_with(name, "AivKernel")))
         kernel.flags |= KERNEL_NOT_AN_OPERATOR;
-    return (struct task_reading){add_kernel(drawing->builder, kernel), task->type};
+    return (struct task_reading){add_kernel(drawing->builder, kernel),
+                                 names_core || starts_with(type, "KERNEL_") ? task->type : TEXT_NA};
 }
 
 /* A graph's kernel without a call was launched once, before the timeline begins. */
@@ -96,7 +97,7 @@ void settle_tasks(struct drawing *drawing)
             .call = launching_call(drawing, drawn->connection, drawn->thread, drawn->start),
             .model = drawn->model};
         struct task *task = add_task(builder, device_of(drawing, drawn->thread), run);
-        task->device_type = drawn->type;
+        task->device_type = run.kernel == NO_INDEX ? drawn->type : run.type;
         task->batch = drawn->batch;
         if (run.kernel != NO_INDEX && run.model != NO_MODEL && run.call == NO_INDEX)
             share_launch(profile, &graph_launches, task);
