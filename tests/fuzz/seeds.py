@@ -245,7 +245,7 @@ def timelines(program):
     captures = [planted_framework(next(iter(planted_run.LAYOUTS)), 77), planted_framework("mindspore-54", None),
                 make_aicpu_collectives.build(), version_2_samples()]
     for folder in map(written, captures):
-        run(program, folder)
+        subprocess.run([program, folder], capture_output=True)  # some are damaged on purpose
         files = {path.name: path.read_bytes() for pattern in ("trace_view.json", "kernel_details.csv")
                  for path in folder.rglob(pattern)} or {"msprof.json": next(folder.rglob("msprof_*.json")).read_bytes()}
         yield from (bundle(files, output + window) for output in OUTPUTS for window in (0, *WINDOWS))
