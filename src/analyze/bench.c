@@ -292,7 +292,7 @@ static void tell_gate(const struct benchmarking *all, struct bench *bench)
             array_push(&row->calls.warnings,
                        "the limit lies inside its interval, so more calls may change the result");
     }
-    bench->answer.fails_gate = failed > 0;
+    bench->answer.gate = failed ? GATE_FAILED : GATE_NONE;
     array_push(&bench->answer.verdict,
                format_text("%s: %u of %s exceeded the limit of %+g%%%s%s%s.",
                            failed                              ? "FAIL"

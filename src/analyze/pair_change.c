@@ -4,6 +4,9 @@
 #include "analyze/steady.h"
 #include "base/words.h"
 
+/* Fewer steps, equally many on both sides, are like with like as they are. */
+enum { FEWEST_STEPS_TO_TRIM = 12 };
+
 /* What all ranks of a side have. */
 struct side_traits {
     bool has_steps, has_shapes, has_kernels, knows_step_kernels;
@@ -52,6 +55,7 @@ static operator_change_list list_changes(const struct pair_change *change, bool 
                     (struct operator_change){op->name, shape, op->is_collective, .pair = change});
                 sum->count[side] += op->count / ranks->count;
                 sum->time[side] += op->total_us / ranks->count;
+                sum->excess_us[side] += op->excess_us / ranks->count;
                 sum->outside_count[side] += op->outside_count / ranks->count;
                 sum->outside_us[side] += op->outside_us / ranks->count;
             }
@@ -123,7 +127,8 @@ static struct step_series time_steps(const struct pair_change *change, const str
         array_push(&series.steps,
                    (struct timed_step){.time = time, .whole = time, .kernels = step->kernels});
     }
-    find_unsteady_steps(&series, change->steps[BASE] != change->steps[NEW]);
+    if (change->steps[BASE] != change->steps[NEW] || series.steps.count >= FEWEST_STEPS_TO_TRIM)
+        find_unsteady_steps(&series);
     return series;
 }
 
@@ -160,6 +165,9 @@ static struct spread average_steps(struct pair_change *change, enum side side,
         for (uint32_t place = 0; place < count; place++) {
             const struct timed_step *step = &series[i].steps.at[place];
             change->with_all_steps[side] += step->time / count / ranks->count;
+            double kernel_us = ranks->at[i].steps.at[place].kernel_us;
+            change->unsteady_kernel_us[side] +=
+                kernel_us * (1.0 / count / ranks->count - (step->kind == STEP_STEADY) * weight);
             if (step->kind != STEP_STEADY)
                 continue;
             array_push(&times, step->time);
@@ -243,6 +251,21 @@ static void divide_by_steps(struct pair_change *change, bool knows_outside, doub
     }
 }
 
+/* A summary does not say which operators made the steps that were set aside so slow. It was those
+ * whose calls took longer than their median, and in that proportion. */
+static void take_out_unsteady_time(struct pair_change *change, enum side side)
+{
+    double excess = 0, unsteady = change->unsteady_kernel_us[side];
+    array_each (op, &change->operators)
+        excess += op->is_collective ? 0 : op->excess_us[side];
+    if (!(change->warmup[side] + change->strays[side] && unsteady > 0 && excess > 0))
+        return;
+    double share = fmin(unsteady / excess, 1 / change->steps[side]);
+    array_each (op, &change->operators)
+        if (!op->is_collective)
+            op->time[side] = fmax(0, op->time[side] - share * op->excess_us[side]);
+}
+
 /* A long prologue must not dilute the iterations, nor grow unseen. */
 static void count_outside_if_worse(struct pair_change *change, const double outside[SIDES])
 {
@@ -320,6 +343,8 @@ void measure_pair(struct pair_change *change, const struct rank_pair *pair, bool
     double outside[SIDES] = {0};
     if (change->basis != BASIS_TOTAL)
         divide_by_steps(change, knows_kernels, outside);
+    for (enum side side = 0; side < SIDES; side++)
+        take_out_unsteady_time(change, side);
     if (change->basis == BASIS_ITERATION)
         count_outside_if_worse(change, outside);
     array_each (op, &change->operators)

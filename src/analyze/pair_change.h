@@ -16,6 +16,7 @@ struct operator_change {
     bool is_collective, fails;
     double count[SIDES], time[SIDES];
     double outside_count[SIDES], outside_us[SIDES]; /* in all, of what ran in no step */
+    double excess_us[SIDES];                        /* in all */
     const struct pair_change *pair;
 };
 
@@ -31,6 +32,7 @@ struct pair_change {
     double steps[SIDES], launches[SIDES];  /* of a rank */
     uint32_t warmup[SIDES], strays[SIDES]; /* steps that were set aside */
     double with_all_steps[SIDES];          /* the gated time if none were */
+    double unsteady_kernel_us[SIDES];      /* what they add to a step's mean kernel time, or NAN */
     double outside_left_out[SIDES];        /* kernel time in no step that has no counterpart */
     bool counts_outside;                   /* kernels outside the steps grew, and are gated too */
     bool operators_are_shares;             /* see has_shares_of_steps */

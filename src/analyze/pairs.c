@@ -75,6 +75,20 @@ struct folder_listing {
     uint32_t shared; /* how many leading names all have in common */
 };
 
+/* Whether one of `all` spent most on a kernel that none of `kept` runs. */
+static bool holds_other_work(const rank_list *all, const rank_list *kept)
+{
+    struct map names = {0};
+    bool any = false;
+    array_each (rank, kept)
+        array_each (op, &rank->operators)
+            map_put(&names, op->name, 0);
+    array_each (rank, all)
+        any |= rank->operators.count && map_get(&names, rank->operators.at[0].name) == NO_INDEX;
+    map_release(&names);
+    return any;
+}
+
 /* Captures of one folder and card are runs of the same thing, of which the latest counts. */
 static struct folder_listing list_folders(struct rank_pairs *pairs, const struct job *job,
                                           enum side side)
@@ -85,14 +99,22 @@ static struct folder_listing list_folders(struct rank_pairs *pairs, const struct
     array_each (rank, &job->ranks) {
         const char *path = path_without_made_up(capture_path(job, rank));
         uint32_t id = intern(&ids, path, strlen(path));
-        if (id == folders.count)
-            array_push(&folders, (struct job){.texts = job->texts});
-        array_push(&folders.at[id].ranks, *rank);
+        struct job *folder = id < folders.count
+                                 ? &folders.at[id]
+                                 : array_add(&folders, (struct job){.texts = job->texts});
+        array_push(&folder->ranks, *rank);
     }
     array_each (folder, &folders) {
         diagnostic_list problems = {0};
         name_list names = split_list(interned(&ids, array_index(&folders, folder)), "/");
+        rank_list all = folder->ranks;
         keep_latest_run(folder, &problems);
+        if (folder->left_out.count && holds_other_work(&all, &folder->ranks)) {
+            array_push(&folder->remarks,
+                       "an earlier capture in the same folder ran other kernels, so it may be "
+                       "another benchmark; give each a folder of its own");
+            folder->is_incomplete = true;
+        }
         carry_over(pairs, folder, side);
         if (!folder->ranks.count)
             pairs->refusal = format_text("%s: %s", problems.at[0].file, problems.at[0].cause);

@@ -130,6 +130,7 @@ static void pool_operators(struct rank *all, const struct rank *cycle)
             (struct rank_operator){op->name, op->shape, .is_collective = op->is_collective});
         sum->count += op->count;
         sum->total_us += op->total_us;
+        sum->excess_us += op->excess_us;
         sum->outside_count += op->outside_count;
         sum->outside_us += op->outside_us;
     }
@@ -143,10 +144,13 @@ static void pool_exchanges(struct rank *all, const struct rank *cycle, struct te
     struct interner ends = {0};
     array_each (group, &all->groups)
         map_put(&groups, group->group, array_index(&all->groups, group));
-    array_each (group, &cycle->groups)
-        map_element(&groups, group->group, &all->groups,
-                    (struct rank_group){group->group, group->ranks, 0})
-            ->count += group->count;
+    array_each (group, &cycle->groups) {
+        uint32_t place = map_get(&groups, group->group);
+        if (place < all->groups.count)
+            all->groups.at[place].count += group->count;
+        else
+            array_push(&all->groups, *group);
+    }
     __typeof__(all->links) parts[] = {all->links, cycle->links};
     memset(&all->links, 0, sizeof all->links);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {

@@ -4,7 +4,7 @@
 
 #include "base/sort.h"
 
-enum { FEWEST_STEPS = 12, STEPS_FOR_EACH_STRAY = 5, SHORTEST_PATTERN = 3 };
+enum { STEPS_FOR_EACH_STRAY = 4, SHORTEST_PATTERN = 3 };
 
 DEFINE_ORDER(smaller, double, isnan(*b) ? !isnan(*a) : *a < *b)
 
@@ -61,10 +61,10 @@ static bool has_pattern(const struct step_series *series, const index_array *pla
     return is_periodic && (places->count > SHORTEST_PATTERN || longest < alike * shortest);
 }
 
-void find_unsteady_steps(struct step_series *series, bool lengths_differ)
+void find_unsteady_steps(struct step_series *series)
 {
     uint32_t count = series->steps.count;
-    if (count < (lengths_differ ? SHORTEST_PATTERN : FEWEST_STEPS))
+    if (count < SHORTEST_PATTERN)
         return;
     struct usual_step usual = find_usual(series);
     double settled = usual.time + fmax(3 * usual.deviation, 0.05 * usual.whole);
@@ -78,7 +78,7 @@ void find_unsteady_steps(struct step_series *series, bool lengths_differ)
         if (steps[i].time > fence && !(steps[i].kernels > usual.kernels)) /* not for more work */
             array_push(&slow, i);
     series->slow_steps_recur =
-        slow.count > count / STEPS_FOR_EACH_STRAY || has_pattern(series, &slow);
+        slow.count > (count - 1) / STEPS_FOR_EACH_STRAY || has_pattern(series, &slow);
     series->strays = series->slow_steps_recur ? 0 : slow.count;
     for (uint32_t i = 0; i < series->strays; i++)
         steps[slow.at[i]].kind = STEP_STRAY;

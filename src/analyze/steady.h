@@ -17,9 +17,8 @@ struct step_series {
     bool slow_steps_recur; /* too many, too regular or too close together for accidents */
 };
 
-/* Sets each step's kind. Of a few steps none is set aside, unless `lengths_differ` from those of
- * the series that it is compared with. */
-void find_unsteady_steps(struct step_series *series, bool lengths_differ);
+/* Sets each step's kind. */
+void find_unsteady_steps(struct step_series *series);
 
 /* Whether it has more strays than chance explains, beside so many in so many other steps. */
 bool strays_more_often(const struct step_series *series, double other_strays, double other_steps);

@@ -29,13 +29,13 @@ bool option_presentation(struct invocation *call, struct presentation *presentat
 static const struct table *with_labels_first(const struct table *table)
 {
     struct table *turned = memory_zeroed(1, sizeof *turned);
-    uint32_t width = table->columns.count;
+    uint32_t rows = table_rows(table), width = table->columns.count;
     turned->name = table->name;
     turned->is_excerpt = table->is_excerpt;
     turned->columns_shown = table->columns_shown + (table->columns_shown > 0);
     for (uint32_t i = 0; i < width; i++)
         array_push(&turned->columns, table->columns.at[(i + width - 1) % width]);
-    for (uint32_t row = 0; row < table_rows(table); row++)
+    for (uint32_t row = 0; row < rows; row++)
         for (uint32_t i = 0; i < width; i++)
             array_push(&turned->cells, table_row(table, row)[(i + width - 1) % width]);
     return turned;
@@ -140,7 +140,7 @@ static void tell_aside(const struct presentation *presentation, const struct ans
 
 static enum exit_code exit_code_after(const struct answer *answer, const struct inputs *inputs)
 {
-    return answer->fails_gate                ? EXIT_THRESHOLD
+    return answer->gate == GATE_FAILED       ? EXIT_THRESHOLD
            : answer->gate == GATE_NOT_JUDGED ? EXIT_NOTHING
            : answer->gate == GATE_INCOMPLETE ? EXIT_PARTIAL
                                              : exit_code_of(inputs);

@@ -14,7 +14,7 @@ static void print_aside(const struct presentation *presentation, const struct an
 {
     if (presentation->format == FORMAT_TABLE && !presentation->table)
         return;
-    if (answer->fails_gate)
+    if (answer->gate == GATE_FAILED)
         print_problem(SEVERITY_ERROR, answer->verdict.at[0]);
     array_each (warning, &request->warnings)
         print_problem(SEVERITY_WARNING, *warning);

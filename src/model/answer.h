@@ -26,7 +26,6 @@ struct answer {
     ARRAY(struct table *) tables;
     name_list caveats; /* those of its sentences that even a bare table must come with */
     enum gate_outcome gate;
-    bool fails_gate; /* a threshold that the user set is exceeded */
     /* Adds the members of its JSON object, after the format_version. */
     void (*put_json)(struct json *json, const void *source);
     const void *source;

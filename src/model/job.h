@@ -28,6 +28,7 @@ struct rank_operator {
     double count, total_us;
     bool is_collective;
     double outside_count, outside_us; /* the part that ran in no step */
+    double excess_us; /* by which the total exceeds as many calls of the median time */
 };
 
 struct rank_group {

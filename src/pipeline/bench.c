@@ -101,7 +101,7 @@ static bench_row_list gather_rows(struct inputs *inputs, const struct bench_requ
 static void put_json(struct json *json, const void *source)
 {
     const struct bench *bench = source;
-    json_bool(json, "failed", bench->answer.fails_gate);
+    json_bool(json, "failed", bench->answer.gate == GATE_FAILED);
     json_texts(json, "verdict", &bench->answer.verdict);
     json_texts(json, "warnings", &bench->warnings);
     array_each (table, &bench->answer.tables)

@@ -36,7 +36,6 @@ struct answer *answer_cluster(struct inputs *inputs, double threshold, bool fail
     }
     struct cluster_result *result = memory_zeroed(1, sizeof *result);
     *result = analyze_cluster(&job, threshold);
-    result->answer.fails_gate = fails_on_slow && result->slow_ranks.count;
     result->answer.gate = fails_on_slow ? result->as_gate : GATE_NONE;
     result->answer.put_json = put_json;
     result->answer.source = result;

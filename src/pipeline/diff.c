@@ -118,7 +118,6 @@ const struct diff *compare_inputs(struct inputs *inputs, struct gates gates)
         tell(inputs, SEVERITY_ERROR, diff->refusal);
         return NULL;
     }
-    diff->answer.fails_gate = diff->failed;
     diff->answer.put_json = put_json;
     diff->answer.source = diff;
     array_each (warning, &diff->warnings)

@@ -62,7 +62,7 @@ struct answer *answer_host(struct inputs *inputs, const char *capture,
     bool answered = analyze_host_trace(trace, &options, analysis, &diagnostics);
     cleanup_pop(&stop);
     tell_outcome(inputs, "", &diagnostics);
-    analysis->answer.fails_gate = fails_on_problem && analysis->problems;
+    analysis->answer.gate = fails_on_problem && analysis->problems ? GATE_FAILED : GATE_NONE;
     analysis->answer.put_json = put_json;
     analysis->answer.source = analysis;
     return answered ? &analysis->answer : NULL;

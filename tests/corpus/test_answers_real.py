@@ -52,6 +52,22 @@ class Clusters(Case):
         self.assertEqual({rank["rank"]: rank["cause"] for rank in late["ranks"] if rank["cause"]},
                          dict.fromkeys((1, 3, 6), "late host"))
 
+    def test_of_three_runs_the_latest_counts(self):
+        answer = self.answer("cluster", self.unpack("field/framework"), "--fail-on-slow")
+        self.assertEqual([round(rank["computing_us"]) for rank in answer["ranks"]], [8868, 8902])
+        self.assertTrue(answer["links"])
+
+
+class Diffs(Case):
+    def test_a_sweep(self):
+        sweep, slower = self.unpack("field/sweep"), self.unpack("corpus/real-a2-ascendc-div") / "input"
+        answer = self.answer("diff", one(sweep, "**/div/ascendc_b32"), slower, "--fail-above=5", code=4)
+        self.assertAlmostEqual(answer["change_percent"], 25, delta=0.5)
+        relu = one(sweep, "**/relu")
+        fewer = shutil.copytree(relu, self.fresh() / "relu", ignore=shutil.ignore_patterns("ascendc_b16"))
+        answer = self.answer("diff", relu, fewer, "--fail-above=0", code=3)
+        self.assertEqual([pair["change_us"] for pair in answer["pairs"]], [0] * 11)
+
 
 if __name__ == "__main__":
     main(needs_shared=True)

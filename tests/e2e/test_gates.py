@@ -90,6 +90,13 @@ class LikeWithLike(Gates):
             self.diff(base, Loop([1] * 20 + [2] * 4, marked), code=4)
             self.diff(Loop([1] * 6, marked), Loop([1, 1, 2, 1, 1, 1], marked), code=4)
 
+    def test_warm_up_is_taken_out_of_the_operator_that_had_it(self):
+        first = [("mm", 600), ("add", 2000), ("norm", 300)]
+        base = Loop([first] + [1] * 30, True)
+        self.diff(base, Loop([first] + [1] * 5, True), "--fail-op-above=1")
+        slower = Loop([first] + [[("mm", 600), ("add", 130), ("norm", 300)]] * 40, True)
+        self.assertEqual(self.diff(base, slower, "--fail-op-above=25", code=4)["culprits"], ["add"])
+
     def test_the_interval_does_not_decide(self):
         base = Loop([0.9, 1.1] * 3, True, pause=0)
         answer = self.diff(base, Loop([0.96, 1.16] * 3, True, pause=0), code=4)
@@ -185,6 +192,8 @@ class Sweeps(Gates):
         Loop([5] * 5, later_s=DAY).write(new / "b4", "PROF_2")
         answer = self.diff(base, new, code=4)
         self.assertEqual([pair["change_percent"] for pair in answer["pairs"]], [0, 25])
+        Loop([1] * 5, body=[("other", 9)], later_s=2 * DAY).write(new / "b4", "PROF_3")
+        self.assert_verdict(self.diff(base, new, code=3), "another benchmark")
 
     def test_they_are_labelled_and_are_no_job(self):
         sweep, page = self.sweep(b1=1, b4=4), self.fresh() / "page.html"

@@ -34,6 +34,8 @@ static const struct rank_step *steps_of(const struct cluster *cluster, const str
     return by_step ? rank->steps.at : &rank->whole;
 }
 
+enum { FEWEST_STEPS_TO_TRIM = 5 };
+
 /* The steps of one rank that may count. */
 struct chosen_steps {
     ARRAY(const struct rank_step *) steps;
@@ -62,7 +64,8 @@ static struct chosen_steps choose_steps(const struct cluster *cluster, const str
                                 .whole = step_duration(&steps[i]),
                                 .kernels = steps[i].kernels});
     }
-    find_unsteady_steps(&chosen.series, !common);
+    if (!common || common >= FEWEST_STEPS_TO_TRIM)
+        find_unsteady_steps(&chosen.series);
     return chosen;
 }
 

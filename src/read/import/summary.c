@@ -61,6 +61,9 @@ static void read_operators(struct summary_reading *reading, const cJSON *rows, s
         struct rank_operator *sum =
             map_element(&by_name, pair_key(op.name, op.shape), &rank->operators, op);
         sum->count += amount_at(reading, row, "count");
+        sum->excess_us +=
+            fmax(0, json_number_at(row, "total_us") -
+                        json_number_at(row, "count") * json_number_at(row, "median_us"));
         sum->outside_count += fmax(0, json_number_at(row, "outside_steps_count"));
         sum->outside_us += fmax(0, json_number_at(row, "outside_steps_us"));
         sum->total_us = round_to(sum->total_us + amount_at(reading, row, "total_us"), 3);
