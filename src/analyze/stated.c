@@ -215,6 +215,13 @@ static const char *describe_lacks(const struct profile *profile, const struct de
                "launched.";
     if (same_text(provenance->format, "database"))
         return "The host's delays are lower bounds: a database says only when each launch began.";
+    if (provenance->timelines.count)
+        return profile_has(profile, HAS_TYPES) || profile_has(profile, HAS_METRICS)
+                   ? "The host's delays are lower bounds: a timeline says only when each launch "
+                     "began."
+                   : "Shapes and metrics are unknown, and the host's delays are lower bounds: a "
+                     "timeline "
+                     "describes no kernel, and says only when each launch began.";
     return NULL;
 }
 

@@ -59,9 +59,17 @@ class Timelines(Case):
             self.assert_agree(ours, raw)
             self.assertEqual(ours["source"], "trace_view")
             self.assertIsNotNone(ours["host_late_us"])
+        self.assertEqual(["Shapes" in each["source_lacks"] for each in (alone, both)], [True, False])
         self.assertEqual({row["shape"] for row in alone["top_shapes"]}, {None})
         self.assertEqual(*({(row["name"], row["shape"], row["pipe"]) for row in each["top_shapes"]}
                            for each in (both, raw)))
+
+    def test_a_kernel_table_gives_steps_to_the_capture_s_timeline(self):
+        run, out = self.exported_run()
+        (out.own / "trace_view.json").unlink()
+        ours = self.summary(out.root)
+        self.assertEqual((ours["source"], ours["step_source"]), ("timeline", "framework"))
+        self.assert_agree(ours, self.summary(run))
 
     def test_slices_plain_or_gzipped(self):
         capture = sorted(self.training(ranks=2, steps=4, layers=6).iterdir())[0]

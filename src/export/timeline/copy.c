@@ -141,7 +141,7 @@ static void copy_event(void *context, const struct node *node)
                                 .start = event.start,
                                 .duration = event.duration,
                                 .flow = NO_INDEX,
-                                .kind = flow_kind_of(event.category),
+                                .kind = (uint8_t)flow_kind_of(event.category),
                                 .phase = event.phase,
                                 .is_work = member(event.args, "Task Type") ||
                                            member(event.args, "transport type"),

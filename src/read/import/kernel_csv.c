@@ -34,9 +34,9 @@ struct metric_cell {
 
 /* A kernel or a collective that a timeline has given. */
 struct drawn_run {
-    instant start;   /* NO_INSTANT once a row has described it */
-    uint32_t task;   /* or NO_INDEX */
-    uint32_t before; /* with the same key, or NO_INDEX */
+    instant start;             /* NO_INSTANT once a row has described it */
+    uint32_t task, collective; /* one is NO_INDEX */
+    uint32_t before;           /* with the same key, or NO_INDEX */
 };
 
 struct kernel_sheet {
@@ -138,10 +138,13 @@ static void begin_kernels(struct sheet *sheet, const struct csv_record *header)
         uint32_t place = array_index(&profile->devices, device);
         array_each (task, &device->tasks)
             note_drawn(kernels, place, task_name(profile, task),
-                       (struct drawn_run){task->start, .task = array_index(&device->tasks, task)});
+                       (struct drawn_run){task->start, .task = array_index(&device->tasks, task),
+                                          .collective = NO_INDEX});
         array_each (collective, &device->collectives)
-            note_drawn(kernels, place, collective->name,
-                       (struct drawn_run){collective->span.start, .task = NO_INDEX});
+            note_drawn(
+                kernels, place, collective->name,
+                (struct drawn_run){collective->span.start, .task = NO_INDEX,
+                                   .collective = array_index(&device->collectives, collective)});
     }
 }
 
@@ -238,6 +241,15 @@ static const struct drawn_run *find_run(struct sheet *sheet, const struct device
     return nearest;
 }
 
+/* The framework's operators tell steps better: they place all tasks, and have the host's times. */
+static uint32_t step_in(struct sheet *sheet, struct device *device)
+{
+    const struct builder *builder = sheet->builder;
+    return lacks(builder, PART_OPERATORS) || builder->is_incomplete
+               ? numbered_step_for(sheet->builder, device, whole_in(sheet, STEP))
+               : NO_INDEX;
+}
+
 /* False if the timeline has no such task. */
 static bool describe_task(struct sheet *sheet, struct device *device, instant start)
 {
@@ -251,8 +263,18 @@ static bool describe_task(struct sheet *sheet, struct device *device, instant st
     struct task *task = &device->tasks.at[run->task];
     profile->launches.at[task->launch].kernel = kernel_in(sheet);
     add_metrics(sheet, device, task);
+    task->step = step_in(sheet, device);
     sheet->builder->giving |= PART_KERNEL_DETAILS;
     return true;
+}
+
+/* False likewise. */
+static bool describe_collective(struct sheet *sheet, struct device *device, instant start)
+{
+    const struct drawn_run *run = find_run(sheet, device, start);
+    if (run && run->collective < device->collectives.count)
+        device->collectives.at[run->collective].step = step_in(sheet, device);
+    return run;
 }
 
 static void add_kernel_run(struct sheet *sheet, struct device *device, struct interval span)
@@ -319,7 +341,7 @@ static const char *take_kernel(struct sheet *sheet)
             (!describe_task(sheet, device, span.start) && builder->is_incomplete))
             add_kernel_run(sheet, device, span);
     } else if (!kernels->only_describes ||
-               (builder->is_incomplete && !find_run(sheet, device, span.start))) {
+               (!describe_collective(sheet, device, span.start) && builder->is_incomplete)) {
         struct collective *collective = add_collective(builder, device, text_in(sheet, NAME), span);
         collective->op_type = text_in(sheet, TYPE);
         collective->model = (uint32_t)whole_in(sheet, MODEL);
