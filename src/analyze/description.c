@@ -80,7 +80,7 @@ struct table *describe_capture(const struct profile *profile)
     (is_exported ? add_if_given : add_text)(table, setup->host_name);
     (is_exported ? add_if_given : add_text)(table, buffer_text(&devices));
     add_span(table, profile);
-    add_known(table, count_or_stated(profile, profile->calls.count, &provenance->calls));
+    add_known(table, count_or_stated(profile, count_calls(profile), &provenance->calls));
     add_known(table, has_tasks ? tasks : -1);
     add_known(table, has_tasks ? kernels : -1);
     add_known(table, has_tasks || collectives ? collectives : -1);

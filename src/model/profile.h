@@ -48,6 +48,14 @@ struct window {
     uint64_t first_step, last_step;
 };
 
+/* What a window left unread, and the ids in outputs still count. See call_number. */
+struct unread {
+    uint64_t calls, calls_before; /* in all, and before the window */
+    uint64_t launches, launches_before;
+    uint32_t first_added; /* launches from here on were made up for tasks, and come last */
+    uint64_t before_added;
+};
+
 struct profile {
     struct setup setup;
     struct texts texts;
@@ -69,12 +77,32 @@ struct profile {
     ARRAY(struct device) devices;
     struct framework framework;
     struct window window;
+    struct unread unread;
     struct provenance provenance;
 };
 
 static inline const char *profile_text(const struct profile *profile, text_id id)
 {
     return text_of(&profile->texts, id);
+}
+
+/* The ids that outputs show: places among all of the capture's calls, or launches. -1 for no call.
+ */
+static inline int64_t call_number(const struct profile *profile, uint32_t call)
+{
+    return call == NO_INDEX ? -1 : (int64_t)(call + profile->unread.calls_before);
+}
+
+static inline int64_t launch_number(const struct profile *profile, uint32_t launch)
+{
+    const struct unread *unread = &profile->unread;
+    return (int64_t)(launch + (launch < unread->first_added ? unread->launches_before
+                                                            : unread->before_added));
+}
+
+static inline int64_t count_calls(const struct profile *profile)
+{
+    return (int64_t)(profile->calls.count + profile->unread.calls);
 }
 
 static inline const struct launch *launch_of(const struct profile *profile, const struct task *task)

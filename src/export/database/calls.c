@@ -13,7 +13,7 @@ void write_call_table(struct database *db, const struct exporter *exporter)
         db_integer(db, call_end(call));
         db_integer(db, profile->call_kinds.at[call->kind].level);
         db_global_thread(db, profile->setup.pid, call->thread);
-        db_integer(db, array_index(&profile->calls, call));
+        db_integer(db, call_number(profile, array_index(&profile->calls, call)));
         db_name(db, call_name(profile, call));
     }
 }

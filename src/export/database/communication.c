@@ -14,7 +14,7 @@ static void write_collectives(struct database *db, const struct profile *profile
             db_name(db, collective->name);
             db_integer(db, collective->span.start);
             db_integer(db, collective->span.end);
-            db_connection(db, collective->call);
+            db_integer(db, call_number(profile, collective->call));
             db_name(db, collective->request.group);
             db_integer(db, id++);
             db_integer(db, collective->request.relay);
@@ -44,7 +44,7 @@ static void write_transfers(struct database *db, const struct profile *profile)
             const struct collective *collective = &device->collectives.at[transfer->collective];
             const struct movement *movement = movement_of(profile, transfer);
             db_name(db, collective->name);
-            db_integer(db, device->tasks.at[transfer->task].launch);
+            db_integer(db, launch_number(profile, device->tasks.at[transfer->task].launch));
             db_name(db, movement->name);
             db_integer(db, transfer->plane);
             db_name(db, collective->request.group);

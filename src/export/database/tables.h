@@ -15,11 +15,6 @@ void write_mark_tables(struct database *db, const struct exporter *exporter);
 void write_sample_tables(struct database *db, const struct exporter *exporter);
 
 /* A call's index, or -1. */
-static inline void db_connection(struct database *db, uint32_t call)
-{
-    db_integer(db, call == NO_INDEX ? -1 : (int64_t)call);
-}
-
 static inline void db_global_thread(struct database *db, uint32_t pid, uint32_t thread)
 {
     db_integer(db, (int64_t)pair_key(pid, thread));

@@ -5,7 +5,7 @@
 /* The marks that devices passed are rows of TASK too, with ids after those of the launches. */
 static void write_passages(struct database *db, const struct profile *profile)
 {
-    int64_t id = profile->launches.count;
+    int64_t id = (int64_t)(profile->launches.count + profile->unread.launches);
     array_each (device, &profile->devices) {
         array_each (passage, &device->marks) {
             db_integer(db, passage->span.start);
@@ -36,8 +36,8 @@ static void write_runs(struct database *db, const struct profile *profile)
             db_integer(db, task->start);
             db_integer(db, task_end(task));
             db_integer(db, device->setup->id);
-            db_connection(db, launch->call);
-            db_integer(db, task->launch);
+            db_integer(db, call_number(profile, launch->call));
+            db_integer(db, launch_number(profile, task->launch));
             db_integer(db, profile->setup.pid);
             db_name(db, task_type(launch, task));
             db_integer(db, context_number(task->id));
@@ -81,7 +81,7 @@ static void write_kernels(struct database *db, const struct profile *profile)
         if (!kernel || kernel->flags & KERNEL_SCHEDULES)
             continue;
         db_name(db, kernel->name);
-        db_integer(db, array_index(&profile->launches, launch));
+        db_integer(db, launch_number(profile, array_index(&profile->launches, launch)));
         db_integer(db, kernel->blocks);
         db_integer(db, kernel->mix_blocks);
         db_name(db, kernel->task_type);
@@ -105,7 +105,7 @@ static void write_schedulers(struct database *db, const struct profile *profile)
         if (!kernel || !(kernel->flags & KERNEL_SCHEDULES))
             continue;
         db_name(db, kernel->name);
-        db_integer(db, array_index(&profile->launches, launch));
+        db_integer(db, launch_number(profile, array_index(&profile->launches, launch)));
         db_name(db, kernel->task_type);
         db_name(db, kernel->op_type);
     }
@@ -124,7 +124,7 @@ static void write_counters(struct database *db, const struct profile *profile)
             if (!task_metrics(profile, plan, device, task, values))
                 continue;
             for (uint32_t i = 0; i < plan->columns.count; i++) {
-                db_integer(db, task->launch);
+                db_integer(db, launch_number(profile, task->launch));
                 db_integer(db, names[i]);
                 db_real(db, values[i]);
             }
@@ -137,7 +137,7 @@ static void write_copies(struct database *db, const struct profile *profile)
     begin_table(db, "MEMCPY_INFO",
                 "globalTaskId INTEGER PRIMARY KEY, size NUMERIC, memcpyOperation INTEGER");
     array_each (copy, &profile->copies) {
-        db_integer(db, copy->launch);
+        db_integer(db, launch_number(profile, copy->launch));
         db_integer(db, (int64_t)copy->bytes);
         db_integer(db, copy->direction);
     }

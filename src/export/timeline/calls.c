@@ -58,7 +58,7 @@ static void put_call(struct events *events, const void *context, size_t index)
     end_event(events);
     if (call->flags & CALL_STARTS_FLOW && !(events->exporter->dialect.flow_per_task &&
                                             profile->call_kinds.at[call->kind].level == LEVEL_NODE))
-        put_flow_start(events, track, call->start, index);
+        put_flow_start(events, track, call->start, (uint64_t)call_number(profile, (uint32_t)index));
 }
 
 uint32_t declare_call_process(struct timeline *timeline)

@@ -58,7 +58,7 @@ static void put_collective(struct events *events, const void *context, size_t in
     end_event(events);
     if (collective->call == NO_INDEX)
         return;
-    uint64_t flow = collective->call;
+    uint64_t flow = (uint64_t)call_number(events->exporter->profile, collective->call);
     if (events->exporter->dialect.flow_per_task) {
         const struct call *call = &events->exporter->profile->calls.at[collective->call];
         flow = layer->first_flow + index;

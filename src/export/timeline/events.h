@@ -107,7 +107,7 @@ EVENT_INLINE void arg_term(struct events *events, const char *key, const struct 
 /* A call's index, or -1. */
 EVENT_INLINE void arg_connection(struct events *events, uint32_t call)
 {
-    arg_integer(events, "connection_id", call == NO_INDEX ? -1 : (int64_t)call);
+    arg_integer(events, "connection_id", call_number(events->exporter->profile, call));
 }
 
 /* FLOW_KINDS if no kind has that category. */

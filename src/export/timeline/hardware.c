@@ -38,7 +38,8 @@ static void put_launch_flow(struct events *events, const struct hardware_layer *
         put_flow_start(events, (struct track_id){layer->host_pid, call->thread}, launch->time, id);
         put_flow_end(events, track, task->start, id);
     } else if (ends_flow(profile, launch)) {
-        put_flow_end(events, track, task->start, launch->call);
+        put_flow_end(events, track, task->start,
+                     call ? (uint64_t)call_number(profile, launch->call) : NO_INDEX);
     }
 }
 

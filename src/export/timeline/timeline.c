@@ -67,7 +67,7 @@ void declare_numbered(struct timeline *timeline, struct track_id track, const ch
 uint64_t reserve_flows(struct timeline *timeline, uint64_t count)
 {
     timeline->reserved_flows += count;
-    return timeline->exporter->profile->calls.count + timeline->reserved_flows - count;
+    return (uint64_t)count_calls(timeline->exporter->profile) + timeline->reserved_flows - count;
 }
 
 struct event_source {
