@@ -76,21 +76,12 @@ static void write_manifest(struct delivery *delivery, const struct profile *prof
     write_documents(&delivery->staging, &manifest, NULL, NULL);
 }
 
-/* Text is fingerprinted as it is written, but SQLite writes its own files. */
-static void fingerprint_databases(struct staging *staging)
-{
-    array_each (file, &staging->files)
-        if (!(*file)->print.bytes && !fingerprint_file((*file)->temporary, &(*file)->print))
-            staging_fail(staging, (*file)->name, "a read failed");
-}
-
 /* Returns how many files it gave their names, besides the manifest. */
 static uint32_t commit(struct delivery *delivery, struct profile *profile)
 {
     struct staging *staging = &delivery->staging;
     const char *manifest = path_join(delivery->folder, "manifest.json");
     staging_sort(staging);
-    fingerprint_databases(staging);
     struct succession succession = plan_succession(delivery, profile, manifest);
     if ((profile->failed_read || scope_has_failed_read()) &&
         access(path_join(staging->root, manifest), F_OK) == 0) {

@@ -131,6 +131,18 @@ int write_all(int descriptor, const void *bytes, size_t size)
     return 0;
 }
 
+int write_at(int descriptor, const void *bytes, size_t size, uint64_t offset)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t written = TEMP_FAILURE_RETRY(
+            pwrite(descriptor, (const char *)bytes + done, size - done, (off_t)(offset + done)));
+        if (written <= 0)
+            return written < 0 ? errno : ENOSPC;
+        done += (size_t)written;
+    }
+    return 0;
+}
+
 int read_small_file(const char *path, size_t limit, struct buffer *contents)
 {
     enum { STEP = 4096 };

@@ -21,6 +21,7 @@ void close_descriptor(void *descriptor);
 /* As pread, but retried when interrupted. */
 ssize_t read_at(int descriptor, void *to, size_t size, uint64_t offset);
 int write_all(int descriptor, const void *bytes, size_t size);
+int write_at(int descriptor, const void *bytes, size_t size, uint64_t offset);
 /* Replaces the buffer's contents. EFBIG if the file holds more than `limit` bytes. */
 int read_small_file(const char *path, size_t limit, struct buffer *contents);
 /* False unless both are regular files that can be read. */

@@ -96,7 +96,7 @@ struct staged_file *staging_create(struct staging *staging, const char *name, co
     do {
         const char *path = format_text("%s/%s%d-%u", staging->temporary_folder, TEMPORARY_PREFIX,
                                        getpid(), serial++);
-        *descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        *descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         if (*descriptor >= 0) {
             file->temporary = path;
             return file;

@@ -4,49 +4,48 @@
 #include <sqlite3.h>
 #include <unistd.h>
 
+#include "export/database/layout.h"
 #include "export/document.h"
+#include "io/files.h"
 
 /* Most of SQLite's time goes into starting a statement, so each inserts many rows. Old builds
  * allow 999 parameters. */
 enum { BATCH_CELLS = 999 };
 
-struct value {
-    int type; /* SQLITE_INTEGER and so on */
-    union {
-        int64_t integer;
-        double real;
-        const char *text;
-    };
-};
-
 struct database {
     struct staging *staging;
     struct staged_file *file;
     sqlite3 *connection;
+    int descriptor;
     bool failed;
 
     const char *table, *columns, *index; /* `columns` is NULL once the table exists */
     unsigned width, batch_cells, pending;
+    struct page_writer *pages; /* until the table ends, or has a row that SQLite must insert */
     sqlite3_stmt *insert;
-    struct value batch[BATCH_CELLS];
+    struct db_value batch[BATCH_CELLS];
 
     const struct texts *texts;
     struct interner strings;
     uint32_t *string_of_text; /* the id plus one */
 };
 
+static void fail(struct database *db, const char *cause)
+{
+    db->failed = true;
+    staging_fail(db->staging, db->file->name, cause);
+}
+
 static void check(struct database *db, int result)
 {
-    if (db->failed || result == SQLITE_OK || result == SQLITE_DONE)
+    if (db->failed || result == SQLITE_OK || result == SQLITE_ROW || result == SQLITE_DONE)
         return;
     if (result == SQLITE_NOMEM)
         scope_abandon(OUTCOME_NO_MEMORY);
     int error = db->connection ? sqlite3_system_errno(db->connection) : 0;
     if (result == SQLITE_CORRUPT) /* its word for failing to read back what it wrote */
         error = EIO;
-    db->failed = true;
-    staging_fail(db->staging, db->file->name,
-                 error ? system_error(error) : format_text("%s", sqlite3_errmsg(db->connection)));
+    fail(db, error ? system_error(error) : format_text("%s", sqlite3_errmsg(db->connection)));
 }
 
 static void execute(struct database *db, const char *sql)
@@ -71,19 +70,13 @@ static void prepare_insert(struct database *db)
 
 static void insert_pending(struct database *db)
 {
-    if (db->columns) {
-        execute(db, format_text("CREATE TABLE %s (%s)", db->table, db->columns));
-        if (db->index) /* rows come almost in its order, so this is faster than sorting later */
-            execute(db, db->index);
-        db->columns = NULL;
-    }
-    if (!db->insert || db->pending != db->batch_cells)
+    if (!db->insert || (int)db->pending != sqlite3_bind_parameter_count(db->insert))
         prepare_insert(db);
     for (int i = 0; i < (int)db->pending && !db->failed; i++) {
-        const struct value *value = &db->batch[i];
-        if (value->type == SQLITE_INTEGER)
+        const struct db_value *value = &db->batch[i];
+        if (value->type == DB_INTEGER)
             sqlite3_bind_int64(db->insert, i + 1, value->integer);
-        else if (value->type == SQLITE_FLOAT)
+        else if (value->type == DB_REAL)
             sqlite3_bind_double(db->insert, i + 1, value->real);
         else /* a NULL text binds a null */
             check(db, sqlite3_bind_text(db->insert, i + 1, value->text, -1, SQLITE_STATIC));
@@ -92,15 +85,83 @@ static void insert_pending(struct database *db)
         check(db, sqlite3_step(db->insert));
         sqlite3_reset(db->insert);
     }
+}
+
+/* That of the table itself or of its index, or 0. */
+static uint32_t root_page(struct database *db, const char *type)
+{
+    const char *sql =
+        format_text("SELECT rootpage FROM sqlite_master WHERE type = '%s' AND tbl_name = '%s'",
+                    type, db->table);
+    sqlite3_stmt *query = NULL;
+    int result = sqlite3_prepare_v2(db->connection, sql, -1, &query, NULL);
+    if (result == SQLITE_OK)
+        result = sqlite3_step(query);
+    uint32_t page = result == SQLITE_ROW ? (uint32_t)sqlite3_column_int64(query, 0) : 0;
+    sqlite3_finalize(query);
+    check(db, result);
+    return page;
+}
+
+static void begin_pages(struct database *db)
+{
+    struct table_layout layout;
+    if (db->failed || !read_layout(db->columns, db->index, &layout))
+        return;
+    layout.root = root_page(db, "table");
+    layout.index_root = root_page(db, "index");
+    execute(db, "COMMIT");
+    if (!db->failed && layout.root && (layout.index_root || !db->index))
+        db->pages = pages_begin(db->descriptor, &layout);
+    if (!db->pages)
+        execute(db, "BEGIN");
+}
+
+static void end_pages(struct database *db)
+{
+    int error = pages_end(db->pages);
+    db->pages = NULL;
+    if (error)
+        fail(db, system_error(error));
+    execute(db, "BEGIN");
+}
+
+/* Leaves pending the rows that SQLite must insert. */
+static void add_to_pages(struct database *db)
+{
+    size_t taken = pages_add_rows(db->pages, db->batch, db->pending / db->width) * db->width;
+    db->pending -= (unsigned)taken;
+    memmove(db->batch, db->batch + taken, db->pending * sizeof *db->batch);
+    if (db->pending || pages_error(db->pages))
+        end_pages(db);
+}
+
+static void store_pending(struct database *db)
+{
+    if (db->columns) {
+        execute(db, format_text("CREATE TABLE %s (%s)", db->table, db->columns));
+        if (db->index)
+            execute(db, db->index);
+        if (db->pending == db->batch_cells) /* a smaller table is not worth a commit */
+            begin_pages(db);
+        db->columns = NULL;
+    }
     db->file->rows += db->pending / db->width;
+    if (db->pages)
+        add_to_pages(db);
+    if (db->pending && !db->failed) {
+        insert_pending(db);
+        scope_report(0, 0);
+    }
     db->pending = 0;
-    scope_report(0, 0);
 }
 
 static void end_table(struct database *db)
 {
     if (db->pending)
-        insert_pending(db);
+        store_pending(db);
+    if (db->pages)
+        end_pages(db);
     sqlite3_finalize(db->insert);
     db->insert = NULL;
 }
@@ -123,26 +184,26 @@ void begin_table(struct database *db, const char *name, const char *columns)
     begin_indexed_table(db, name, columns, NULL);
 }
 
-static inline void add_value(struct database *db, struct value value)
+static inline void add_value(struct database *db, struct db_value value)
 {
     db->batch[db->pending++] = value;
     if (db->pending == db->batch_cells)
-        insert_pending(db);
+        store_pending(db);
 }
 
 void db_integer(struct database *db, int64_t value)
 {
-    add_value(db, (struct value){SQLITE_INTEGER, .integer = value});
+    add_value(db, (struct db_value){DB_INTEGER, .integer = value});
 }
 
 void db_real(struct database *db, double value)
 {
-    add_value(db, (struct value){SQLITE_FLOAT, .real = value});
+    add_value(db, (struct db_value){DB_REAL, .real = value});
 }
 
 void db_text(struct database *db, const char *text)
 {
-    add_value(db, (struct value){SQLITE_TEXT, .text = text});
+    add_value(db, (struct db_value){DB_TEXT, .text = text});
 }
 
 void db_null(struct database *db)
@@ -172,21 +233,20 @@ static void disconnect(void *argument)
     struct database *db = argument;
     sqlite3_finalize(db->insert);
     sqlite3_close(db->connection);
+    close_descriptor(&db->descriptor);
 }
 
 void write_database(struct staging *staging, const char *name, const char *kind,
                     const struct texts *texts,
                     void (*fill)(struct database *db, const void *context), const void *context)
 {
-    int descriptor;
     struct database *db = memory_zeroed(1, sizeof *db);
     db->staging = staging;
     db->texts = texts;
     db->string_of_text = memory_zeroed(texts ? texts->table.entries.count : 0, sizeof(uint32_t));
-    db->file = staging_create(staging, name, kind, APPEARS_FIRST, &descriptor);
+    db->file = staging_create(staging, name, kind, APPEARS_FIRST, &db->descriptor);
     if (!db->file)
         return;
-    close(descriptor);
     struct cleanup closing;
     cleanup_push(&closing, disconnect, db);
     /* "./" keeps a path from being read as a URI. Nobody else knows the file, so it needs no lock,
@@ -194,10 +254,9 @@ void write_database(struct staging *staging, const char *name, const char *kind,
     const char *path = db->file->temporary;
     check(db, sqlite3_open_v2(*path == '/' ? path : format_text("./%s", path), &db->connection,
                               SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, "unix-none"));
-    execute(db,
-            format_text("PRAGMA page_size=16384; PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF;"
-                        "BEGIN; PRAGMA user_version=%d",
-                        DATABASE_VERSION));
+    execute(db, format_text("PRAGMA page_size=%d; PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF;"
+                            "BEGIN; PRAGMA user_version=%d",
+                            DATABASE_PAGE_BYTES, DATABASE_VERSION));
     fill(db, context);
     begin_table(db, "STRING_IDS", "id INTEGER PRIMARY KEY, value TEXT");
     array_each (string, &db->strings.entries) {
@@ -206,5 +265,11 @@ void write_database(struct staging *staging, const char *name, const char *kind,
     }
     end_table(db);
     execute(db, "COMMIT");
+    int descriptor = db->descriptor;
+    db->descriptor = -1;
+    if (close(descriptor) != 0) /* a network file system reports a full disk here */
+        fail(db, system_error(errno));
     cleanup_pop(&closing);
+    if (!db->failed && !fingerprint_file(path, &db->file->print))
+        fail(db, "a read failed");
 }
