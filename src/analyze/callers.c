@@ -1,6 +1,5 @@
 #include "analyze/callers.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "model/sweep.h"
@@ -32,22 +31,28 @@ static bool is_in_framework(const char *frame, size_t size)
     return false;
 }
 
-/* A stack has its innermost frame first, which serves if all are the framework's. */
+static struct bytes next_frame(const char **stack)
+{
+    *stack += strspn(*stack, ";| \t\r\n");
+    struct bytes frame = {*stack, strcspn(*stack, ";|\r\n")};
+    *stack += frame.size;
+    return frame;
+}
+
+struct bytes next_own_frame(const char **stack)
+{
+    struct bytes frame = next_frame(stack);
+    while (frame.size && is_in_framework(frame.at, frame.size))
+        frame = next_frame(stack);
+    return frame;
+}
+
+/* The innermost frame serves if all are the framework's. */
 static uint32_t line_in_stack(struct interner *lines, const char *stack)
 {
-    struct bytes chosen = {0};
-    for (const char *frame = stack; *frame;) {
-        while (isspace((unsigned char)*frame))
-            frame++;
-        size_t size = strcspn(frame, ";|\r\n");
-        bool is_own = size && !is_in_framework(frame, size);
-        if (is_own || !chosen.size)
-            chosen = (struct bytes){frame, size};
-        if (is_own)
-            break;
-        frame += size + (frame[size] != '\0');
-    }
-    return chosen.size ? intern(lines, chosen.at, chosen.size) : NO_INDEX;
+    struct bytes frame = next_own_frame(&(const char *){stack});
+    frame = frame.size ? frame : next_frame(&stack);
+    return frame.size ? intern(lines, frame.at, frame.size) : NO_INDEX;
 }
 
 struct caller_search {
@@ -69,24 +74,23 @@ static uint32_t line_of_text(struct caller_search *search, text_id stack)
     return line;
 }
 
-/* Without a stack of its own, the function that the Python tracer saw around it. */
-static uint32_t own_line(struct caller_search *search, const struct range *range)
+/* An operator without a stack has that of the operator that called it. Failing that, the function
+ * that a tracer saw around it is a stack of one frame. */
+static text_id find_stack(struct caller_search *search, const struct range *range, uint32_t caller)
 {
     const struct framework *framework = &search->profile->framework;
     const struct label *label = label_of(framework, range);
+    text_id inherited = caller == NO_INDEX ? TEXT_EMPTY : search->found.stack_of_operator[caller];
     if (label->stack != TEXT_EMPTY)
-        return line_of_text(search, label->stack);
+        return label->stack;
     if (label->is_python && search->functions.counts[range->label])
-        return line_of_text(search, label->name);
-    if (range->link != NO_INDEX && framework->operators.at[range->link].thread == range->thread &&
-        search->found.line_of_operator[range->link] != NO_INDEX &&
-        (!framework->python_calls.count ||
-         strstr(operator_name(search->profile, range->link), "::")))
-        return search->found.line_of_operator[range->link];
+        return label->name;
     uint32_t call = range_at(&search->functions, range->thread, range->span.start);
-    return call == NO_INDEX
-               ? NO_INDEX
-               : line_of_text(search, label_of(framework, &framework->python_calls.at[call])->name);
+    if (call == NO_INDEX ||
+        (inherited != TEXT_EMPTY &&
+         framework->python_calls.at[call].span.start <= framework->operators.at[caller].span.start))
+        return inherited;
+    return label_of(framework, &framework->python_calls.at[call])->name;
 }
 
 /* torch gives an operator the number that its thread's next node of the gradient will have, so the
@@ -111,17 +115,19 @@ static uint32_t forward_operator(struct caller_search *search, const struct rang
 static void find_caller(struct caller_search *search, const struct range *range)
 {
     const range_list *operators = &search->profile->framework.operators;
-    uint32_t *modules = search->found.module_of_operator, *lines = search->found.line_of_operator;
-    uint32_t op = array_index(operators, range), like = forward_operator(search, range);
-    modules[op] = range_at(&search->modules, range->thread, range->span.start);
-    lines[op] = own_line(search, range);
-    if (like != NO_INDEX) {
-        modules[op] = modules[like];
-        lines[op] = lines[like];
-    } else if (range->link != NO_INDEX && operators->at[range->link].thread == range->thread) {
-        modules[op] = modules[op] == NO_INDEX ? modules[range->link] : modules[op];
-        lines[op] = lines[op] == NO_INDEX ? lines[range->link] : lines[op];
-    }
+    uint32_t *modules = search->found.module_of_operator;
+    text_id *stacks = search->found.stack_of_operator;
+    uint32_t op = array_index(operators, range), forward = forward_operator(search, range);
+    uint32_t caller = range->link != NO_INDEX && operators->at[range->link].thread == range->thread
+                          ? range->link
+                          : NO_INDEX;
+    modules[op] = forward != NO_INDEX
+                      ? modules[forward]
+                      : range_at(&search->modules, range->thread, range->span.start);
+    if (modules[op] == NO_INDEX && caller != NO_INDEX)
+        modules[op] = modules[caller];
+    stacks[op] = forward != NO_INDEX ? stacks[forward] : find_stack(search, range, caller);
+    search->found.line_of_operator[op] = line_of_text(search, stacks[op]);
 }
 
 struct callers find_callers_of_operators(const struct profile *profile)
@@ -137,7 +143,8 @@ struct callers find_callers_of_operators(const struct profile *profile)
     struct caller_search search = {
         .profile = profile,
         .found = {.module_of_operator = memory_zeroed(framework->operators.count, sizeof(uint32_t)),
-                  .line_of_operator = memory_zeroed(framework->operators.count, sizeof(uint32_t))},
+                  .line_of_operator = memory_zeroed(framework->operators.count, sizeof(uint32_t)),
+                  .stack_of_operator = memory_zeroed(framework->operators.count, sizeof(text_id))},
         .modules = {&framework->python_calls, .counts = is_module},
         .functions = {&framework->python_calls, .counts = is_own_function}};
     array_each (range, &framework->operators)
@@ -155,8 +162,9 @@ struct callers find_callers_of_operators(const struct profile *profile)
 const char *module_name(const struct profile *profile, uint32_t module)
 {
     const struct framework *framework = &profile->framework;
-    return profile_text(profile, label_of(framework, &framework->python_calls.at[module])->name) +
-           strlen(MODULE_PREFIX);
+    const char *name =
+        profile_text(profile, label_of(framework, &framework->python_calls.at[module])->name);
+    return starts_with(name, MODULE_PREFIX) ? name + strlen(MODULE_PREFIX) : NULL;
 }
 
 const char *module_of_operator(const struct profile *profile, const struct callers *callers,

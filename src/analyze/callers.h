@@ -42,11 +42,12 @@ struct callers {
     index_array outer_module;     /* for a module's place there, that of the module around it */
     uint32_t *line_of_operator;   /* a place in `lines` */
     struct interner lines;
+    text_id *stack_of_operator; /* which that line is from, or TEXT_EMPTY */
 };
 
 struct callers find_callers_of_operators(const struct profile *profile);
 
-/* As "Conv2d_0", for a place in framework.python_calls. */
+/* As "Conv2d_0", for a place in framework.python_calls; NULL if that is no module. */
 const char *module_name(const struct profile *profile, uint32_t module);
 
 /* Both are NULL if that was not recorded, or `op` is NO_INDEX. The line is the innermost outside
@@ -54,3 +55,7 @@ const char *module_name(const struct profile *profile, uint32_t module);
 const char *module_of_operator(const struct profile *profile, const struct callers *callers,
                                uint32_t op);
 const char *line_of_operator(const struct callers *callers, uint32_t op);
+
+/* Passes to the next frame of a stack that is outside the framework's files, from the innermost.
+ * Its size is 0 if there is no more. */
+struct bytes next_own_frame(const char **stack);

@@ -176,6 +176,7 @@ static void settle_times(struct summary *summary, const struct profile *profile,
         forget(overview, TIME_COLUMNS ",step_us,unexplained_us");
         forget(summary->tables[SUMMARY_STEPS], TIME_COLUMNS ",start_us");
         summary->tables[SUMMARY_GAPS]->cells.count = 0;
+        summary->tables[SUMMARY_GAP_HISTOGRAM]->cells.count = 0;
     }
     if (device->stated.steps.count &&
         (!has_starts || !(profile->framework.steps.count || device->steps.count))) {
@@ -196,6 +197,7 @@ static void settle_times(struct summary *summary, const struct profile *profile,
     if (!has_starts || !knows_launches(profile, device)) {
         forget(overview, "host_late_us,clock_offset_us,outside_free_us");
         forget(summary->tables[SUMMARY_GAPS], "host_delay_us");
+        forget(summary->tables[SUMMARY_GAP_HISTOGRAM], "host_late_us");
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analyze/attribution/attribution.h"
 #include "analyze/calls.h"
 #include "analyze/description.h"
 #include "analyze/exchanges.h"
@@ -149,7 +150,7 @@ struct parts {
     struct work_span work;
     struct operator_rankings operators;
     struct exchanges exchanges;
-    struct table *gaps, *calls, *collectives;
+    struct table *gaps, *gap_histogram, *calls, *collectives;
     int64_t host_late, unexplained;
 };
 
@@ -166,6 +167,7 @@ static void work_out(void *context, size_t part)
         parts->work = measure_work(profile, device);
         gap_list gaps = find_gaps(profile, device, &parts->work.overlap);
         parts->gaps = list_gaps(profile, device, &gaps, parts->most_gaps);
+        parts->gap_histogram = count_gaps_by_length(&gaps);
         array_each (gap, &gaps) {
             parts->host_late += gap->host_delay;
             parts->unexplained += gap->cause == GAP_UNKNOWN ? span_length(gap->span) : 0;
@@ -218,10 +220,13 @@ static struct summary summarize_device(const struct profile *profile, struct dev
     add_duration(overview, parts.unexplained);
     add_if_given(overview, step_note);
     add_process(overview, &profile->setup);
-    return (struct summary){{overview, step_table, operators.by_name, operators.by_type,
-                             operators.by_shape, parts.calls, parts.collectives, parts.gaps,
-                             exchanges.groups, exchanges.arrivals, exchanges.links,
-                             describe_diagnostics(&profile->diagnostics)}};
+    struct summary summary = {
+        .tables = {overview, step_table, operators.by_name, operators.by_type, operators.by_shape,
+                   parts.calls, parts.collectives, parts.gaps, exchanges.groups, exchanges.arrivals,
+                   exchanges.links, describe_diagnostics(&profile->diagnostics),
+                   [SUMMARY_GAP_HISTOGRAM] = parts.gap_histogram}};
+    begin_attribution(&summary);
+    return summary;
 }
 
 summary_list summarize(const struct profile *profile, const char *path, size_t most_gaps)

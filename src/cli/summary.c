@@ -37,11 +37,17 @@ static enum exit_code run(int argc, char **argv)
     struct presentation presentation = {.top = ROWS_ON_SCREEN};
     struct selection selection = {0};
     const char *by = NULL, *out_dir = NULL, *jobs = NULL, *quiet = NULL;
+    const char *tflops = NULL, *bandwidth = NULL;
+    struct summary_request request = {0};
     const struct option_spec options[] = {
         {"by", 0, "KEY", "group operators by name (default), type or shape", &by},
         PRESENTATION_OPTIONS(&presentation),
         {"out-dir", 'o', "DIR", "save the JSON there, named for the shard, and print nothing",
          &out_dir},
+        {"peak-tflops", 0, "N", "the chip's peak for 16-bit matrices (default: from the capture)",
+         &tflops},
+        {"peak-bandwidth", 0, "N", "the peak of its memory, in GB/s (default: by the chip)",
+         &bandwidth},
         WINDOW_OPTIONS(&selection),
         SHARD_OPTION(&selection),
         JOBS_OPTION(&jobs),
@@ -52,6 +58,8 @@ static enum exit_code run(int argc, char **argv)
     if (!parse_options(&call, argc, argv, options) || !need_operands(&call, 1, UINT32_MAX) ||
         !option_choice(&call, "by", by, "name|type|shape", &grouping) ||
         !option_presentation(&call, &presentation) || !option_selection(&call, &selection) ||
+        !option_real(&call, "peak-tflops", tflops, &request.peak_tflops) ||
+        !option_real(&call, "peak-bandwidth", bandwidth, &request.peak_gb_per_s) ||
         !option_jobs(&call, jobs))
         return call.exit_code;
     if (out_dir && (presentation.table || presentation.xlsx ||
@@ -62,17 +70,19 @@ static enum exit_code run(int argc, char **argv)
     be_quiet(quiet);
     if (out_dir)
         presentation.format = FORMAT_JSON;
-    enum summary_table shown = SUMMARY_BY_NAME + grouping;
-    const struct answer *answer = answer_summary(
-        &call.inputs,
-        (struct summary_request){shown, gaps_needed(&presentation),
-                                 presentation.top_given ? presentation.top : SIZE_MAX});
+    request.shown = SUMMARY_BY_NAME + grouping;
+    request.most_gaps = gaps_needed(&presentation);
+    request.most_rows = presentation.top_given ? presentation.top : SIZE_MAX;
+    request.table = presentation.table;
+    request.saves_all =
+        presentation.xlsx || (presentation.format == FORMAT_JSON && !presentation.table);
+    const struct answer *answer = answer_summary(&call.inputs, request);
     if (!answer)
         return EXIT_NOTHING;
     if (out_dir)
         return save(&call.inputs, answer, out_dir) ? exit_code_of(&call.inputs) : EXIT_NOTHING;
     if (presentation.format == FORMAT_CSV && !presentation.table && answer->tables.count)
-        presentation.table = answer->tables.at[shown]->name;
+        presentation.table = answer->tables.at[request.shown]->name;
     if (!answer->tables.count)
         presentation.table = NULL;
     return present_answer(&call, &presentation, answer);

@@ -23,11 +23,29 @@ enum summary_table {
     SUMMARY_ARRIVALS,
     SUMMARY_LINKS,
     SUMMARY_DIAGNOSTICS,
+    SUMMARY_FRAMEWORK_OPS, /* from here on, see analyze/attribution/attribution.h */
+    SUMMARY_MODULES,
+    SUMMARY_MODULE_TYPES,
+    SUMMARY_LINES,
+    SUMMARY_RANGES,
+    SUMMARY_SEQUENCES,
+    SUMMARY_GAP_HISTOGRAM,
+    SUMMARY_EFFICIENCY,
+    SUMMARY_PEAK_SHARE,
+    SUMMARY_MEMORY,
+    SUMMARY_MEMORY_HOLDERS,
+    SUMMARY_TABLE_NOTES,
     SUMMARY_TABLES
 };
 
+typedef uint32_t summary_table_set;
+
+#define TABLE_BIT(which) ((summary_table_set)1 << (which))
+#define EVERY_TABLE (TABLE_BIT(SUMMARY_TABLES) - 1)
+
 struct summary {
     struct table *tables[SUMMARY_TABLES];
+    summary_table_set to_offer; /* not worked out, though the input has what they need */
 };
 
 typedef ARRAY(struct summary) summary_list;

@@ -4,6 +4,7 @@
 
 #include "base/words.h"
 #include "io/table_text.h"
+#include "report/attribution.h"
 
 static double figure(const struct summary *summary, const char *column)
 {
@@ -188,6 +189,8 @@ static void write_verdict(name_list *verdict, const summary_list *summaries)
         array_push(verdict, format_text("%s %s whose files tell only part, as the table shows.",
                                         known.count ? "Left out:" : "There are",
                                         counted(partly.count, "device")));
+    if (summaries->count == 1)
+        tell_attribution(verdict, summaries->at);
     tell_sources(verdict, summaries);
 }
 
@@ -237,6 +240,12 @@ struct answer *summary_answer(const summary_list *summaries, enum summary_table 
         [SUMMARY_APIS] = {"API calls, by time outside start-up and teardown", "working_us", 0},
         [SUMMARY_COLLECTIVES] = {"Collectives", "total_us", 0},
         [SUMMARY_GAPS] = {"Longest device gaps", "duration_us", 5},
+        [SUMMARY_FRAMEWORK_OPS] = {"Device time by framework operator", "self_us", 6},
+        [SUMMARY_MODULES] = {NULL, "self_us", 0},
+        [SUMMARY_MODULE_TYPES] = {NULL, "self_us", 0},
+        [SUMMARY_LINES] = {NULL, "self_us", 0},
+        [SUMMARY_SEQUENCES] = {NULL, "total_us", 0},
+        [SUMMARY_EFFICIENCY] = {NULL, "total_us", 0},
     };
     struct answer *answer = new_answer("Where the time went");
     write_verdict(&answer->verdict, summaries);
@@ -266,8 +275,10 @@ void json_summary(struct json *json, const struct summary *summary, size_t most_
     json_begin_object(json, NULL);
     json_row(json, summary->tables[SUMMARY_OVERVIEW], 0);
     for (size_t i = SUMMARY_OVERVIEW + 1; i < SUMMARY_TABLES; i++) {
-        bool is_ranking =
-            i == SUMMARY_BY_NAME || i == SUMMARY_BY_TYPE || i == SUMMARY_APIS || i == SUMMARY_GAPS;
+        bool is_ranking = i == SUMMARY_BY_NAME || i == SUMMARY_BY_TYPE || i == SUMMARY_APIS ||
+                          i == SUMMARY_GAPS ||
+                          (i >= SUMMARY_FRAMEWORK_OPS && i <= SUMMARY_SEQUENCES) ||
+                          i == SUMMARY_EFFICIENCY;
         json_table(json, summary->tables[i]->name, summary->tables[i],
                    i == SUMMARY_GAPS && most_rows == SIZE_MAX ? GAPS_SAVED
                    : is_ranking                               ? most_rows

@@ -52,7 +52,10 @@ void fuzz_import(const struct trial *trial)
     texts_init(&texts);
     struct inputs inputs = side(trial, "base");
     const struct answer *summary =
-        answer_summary(&inputs, (struct summary_request){SUMMARY_BY_NAME, GAPS_SAVED, SIZE_MAX});
+        answer_summary(&inputs, (struct summary_request){.shown = SUMMARY_BY_NAME,
+                                                         .most_gaps = GAPS_SAVED,
+                                                         .most_rows = SIZE_MAX,
+                                                         .saves_all = true});
     if (summary)
         render_answer(summary);
     struct job base = read_side(trial, "base", &texts), new = read_side(trial, "new", &texts);

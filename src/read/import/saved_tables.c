@@ -27,6 +27,14 @@ static const char *with_numbers_as_texts(const char *json)
     return buffer_text(&out);
 }
 
+static unsigned decimals_of(const char *column, const char *point)
+{
+    size_t written = point && !strpbrk(point, "eE") ? strlen(point + 1) : MOST_DECIMALS;
+    return ends_with(column, "_us")        ? 3
+           : ends_with(column, "_percent") ? 2
+                                           : (unsigned)MIN(written, MOST_DECIMALS);
+}
+
 static void add_number(struct table *table, const char *column, const char *text)
 {
     const char *point = strchr(text, '.'), *rest = text;
@@ -39,7 +47,7 @@ static void add_number(struct table *table, const char *column, const char *text
     else if (parse_unsigned(text, &whole) && whole <= INT64_MAX && !ends_with(column, "_us"))
         add_integer(table, (int64_t)whole);
     else if (parse_real(text, &real))
-        add_real(table, real, ends_with(column, "_us") ? 3 : ends_with(column, "_percent") ? 2 : 6);
+        add_real(table, real, decimals_of(column, point));
     else
         add_none(table);
 }
