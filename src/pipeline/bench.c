@@ -148,7 +148,7 @@ struct answer *answer_bench(struct inputs *inputs, struct bench_request *request
 bool write_bench_page(struct inputs *inputs, const struct answer *answer, const char *path)
 {
     diagnostic_list problems = {0};
-    struct page *page = page_create(answer);
+    struct page *page = page_create(answer, "tables_page.js");
     for (uint32_t i = answer->tables.count; i--;) /* the pivot first */
         add_table_view(page, "table", answer->tables.at[i], SIZE_MAX);
     bool written = write_page(page, path, &problems);

@@ -1,11 +1,9 @@
-/* The page of `op`: its tables, and the views that report/operator_views.js draws. */
+/* The page of `op`: its tables, and the views that report/web/op_page.js draws. */
 #include "io/table_text.h"
 #include "pipeline/op_answer.h"
 #include "report/page.h"
 
 enum { MOST_OPERATORS = 50, MOST_TABLE_ROWS = 1000 };
-
-extern const char ASSET_OPERATOR_VIEWS_JS[];
 
 /* The picture that goes above a table, if it has one. */
 static void add_drawing(struct page *page, const struct op_results *results,
@@ -59,8 +57,7 @@ static void add_operator(struct page *page, const struct op_results *results,
 bool write_op_page(const struct op_results *results, const char *path, diagnostic_list *diagnostics)
 {
     const struct tuning *tuning = &results->tuning;
-    struct page *page = page_create(op_verdict(results));
-    array_push(&page->scripts, ASSET_OPERATOR_VIEWS_JS);
+    struct page *page = page_create(op_verdict(results), "op_page.js");
     add_table_view(page, tuning->operators.count == 1 ? "record" : "table",
                    without_empty_columns(operators_table(results)), SIZE_MAX);
     for (uint32_t i = 0; i < MIN(tuning->operators.count, MOST_OPERATORS); i++)

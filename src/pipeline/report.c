@@ -16,8 +16,6 @@
 
 enum { ROWS_ON_PAGE = 1000, RANKS_ON_PAGE = 5000 };
 
-extern const char ASSET_CAPTURE_VIEWS_JS[];
-
 /* One device in full. A job's page has it for one rank. */
 struct close_up {
     int64_t device; /* or -1 for the first */
@@ -154,7 +152,7 @@ static struct page *make_job_page(struct inputs *inputs, capture_list captures, 
     struct cluster_result *cluster = memory_zeroed(1, sizeof *cluster);
     *cluster = analyze_cluster(&job, threshold);
     *answer = shares_no_job(&job) ? list_side_by_side(&job) : &cluster->answer;
-    struct page *page = page_create(*answer);
+    struct page *page = page_create(*answer, "report_page.js");
     const struct rank *rank = rank_to_show(&job, cluster);
     struct close_up close_up = {
         .device = rank->device, .rank = rank->number, .window = &inputs->window};
@@ -185,7 +183,7 @@ static struct page *make_capture_page(struct inputs *inputs, capture_list captur
         return NULL;
     struct answer *own = summary_answer(&close_up.summaries, SUMMARY_BY_NAME, false);
     own->title = format_text("%s: %s", own->title, captures.at[0].relative);
-    struct page *page = page_create(*answer = own);
+    struct page *page = page_create(*answer = own, "report_page.js");
     add_close_up(page, &close_up, "");
     return page;
 }
@@ -226,7 +224,6 @@ struct answer *write_report(struct inputs *inputs, const char *path, double thre
             : make_job_page(inputs, captures, threshold, &answer);
     if (!page)
         return NULL;
-    array_push(&page->scripts, ASSET_CAPTURE_VIEWS_JS);
     bool written = write_page(page, path, &problems);
     tell_diagnostics(inputs, "", &problems);
     answer->put_json = put_json;

@@ -1,7 +1,7 @@
 """The page of `op`, in a browser."""
 
 import make_optune as made
-from browser import Browser, need_browser
+from browser import need_browser, open_page
 from harness import main
 from test_op_views import OpCase
 
@@ -10,7 +10,7 @@ class Page(OpCase):
     def open(self, blocks):
         page = self.scratch / "page.html"
         self.run_program("op", self.write(made.container(blocks)), "--html", page)
-        return Browser(self, page)
+        return open_page(self, page)
 
     def test_every_picture_is_drawn(self):
         browser = self.open(made.every_block())

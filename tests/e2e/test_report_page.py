@@ -3,7 +3,7 @@
 import json
 import re
 
-from browser import Browser, need_browser
+from browser import need_browser, open_page
 from harness import Case, main, one
 from test_summary import with_odd_names
 
@@ -26,7 +26,7 @@ class Page(Case):
         one(capture, "host/end_info").unlink()
         page = self.page(capture, code=3)
         self.assertIsNone(re.search(r"(src|href)=[\"']|url\(|https://", page.read_text()))
-        browser = Browser(self, page)
+        browser = open_page(self, page)
         names = "[data-name=top_ops] tbody td:first-child"
         self.assertEqual([name[:11] for name in browser.texts(names)], ["=SUM(A1:A9)", "<img src=x "])
         self.assertEqual(browser.texts("img"), [])
@@ -46,7 +46,7 @@ class Page(Case):
     def test_a_job(self):
         red = SHARE % ("heat_map", "data[i] > 200 && data[i + 1] < 140 && data[i + 3] > 0")
         for options, is_red in (({"slow_rank": 2}, True), ({}, False)):
-            browser = Browser(self, self.page(self.training(ranks=4, **options)))
+            browser = open_page(self, self.page(self.training(ranks=4, **options)))
             self.assertEqual(browser.run(red) > 0.01, is_red)
             self.assertEqual(len(browser.texts("[data-name=link_matrix] canvas")), 1)
             self.assertIn(f"Rank {2 if is_red else 0}: Steps", browser.texts("h2"))

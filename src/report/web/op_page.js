@@ -1,72 +1,71 @@
 // The pictures of `op`: load bars, the roofline, pipes over time, annotated source, the cache map.
-/* global views, element, shape, legend, formatNumber, COLOURS */
-"use strict";
+import {COLOURS, chooser, element, facts, hint, legend, shape} from "dom.js";
+import {startPage} from "frame.js";
+import {formatNumber, logScale} from "numbers.js";
+import {formatCell} from "table.js";
 
+/** @typedef {Record<string, any>} Row a row of the command's JSON */
+/** @typedef {{rows: Row[], [member: string]: any}} View */
+
+/** @type {Record<string, (section: HTMLElement, view: View) => void>} */
+const views = {};
+
+/** @param {Row[]} rows @param {string} key */
 function groupBy(rows, key) {
+  /** @type {Map<string, Row[]>} */
   const groups = new Map();
   for (const row of rows) {
-    if (!groups.has(row[key])) groups.set(row[key], []);
-    groups.get(row[key]).push(row);
+    const group = groups.get(row[key]) || [];
+    group.push(row);
+    groups.set(row[key], group);
   }
   return groups;
 }
 
-function hint(section, text) {
-  element(section, "p", {class: "hint"}, text);
-}
-
-// A list to choose among the groups; draw(holder, rows) shows the chosen one.
-function chooser(section, groups, draw, first) {
-  const select = element(section, "select", {style: "margin-bottom:8px;max-width:100%"});
-  const holder = element(section, "div");
-  for (const name of groups.keys()) element(select, "option", {}, name);
-  select.selectedIndex = Math.max([...groups.keys()].indexOf(first), 0);
-  const show = () => {
+/**
+ * A list to choose among the groups.
+ * @param {HTMLElement} section @param {Map<string, Row[]>} groups
+ * @param {(holder: HTMLElement, rows: Row[]) => void} draw @param {string} [first]
+ */
+function chooseGroup(section, groups, draw, first = "") {
+  const names = [...groups.keys()], controls = element(section, "div", {class: "controls"}), holder = element(section, "div");
+  /** @param {number} index */
+  const show = index => {
     holder.textContent = "";
-    draw(holder, [...groups.values()][select.selectedIndex]);
+    draw(holder, [...groups.values()][index]);
   };
-  select.addEventListener("change", show);
-  show();
+  show(chooser(controls, "What to show", names, names.indexOf(first), show).selectedIndex);
 }
 
-// A table of one row, which would be too wide across.
-views.record = (section, {columns, rows: [row]}) => {
-  const list = element(section, "dl", {style: "display:flex;flex-wrap:wrap;gap:8px 28px;margin:0"});
-  columns.forEach((name, i) => {
-    const entry = element(list, "div");
-    element(entry, "dt", {class: "hint", style: "margin:0"}, name);
-    element(entry, "dd", {style: "margin:0;overflow-wrap:anywhere"}, row[i]);
-  });
-};
+/**
+ * A table of one row, which would be too wide across.
+ * @param {HTMLElement} section @param {import("table.js").Table} table
+ */
+function drawRecord(section, table) {
+  facts(section, table.columns.map((name, i) => [name, formatCell(table, table.rows[0][i], i)]));
+}
 
 views.load_bars = (section, {rows: allRows}) => {
   const WIDTH = 1100, LEFT = 220, RIGHT = 60, ROW = 18;
   const rows = allRows.filter(row => row.most_percent > 0);
   const cores = [...groupBy(rows, "core").keys()];
+  /** @param {number} percent */
   const x = percent => Math.min(Math.max(percent, 0), 100) / 100 * (WIDTH - LEFT - RIGHT);
   const svg = shape(section, "svg", {viewBox: `0 0 ${WIDTH} ${rows.length * ROW}`});
   rows.forEach((row, i) => {
     const y = i * ROW;
     shape(svg, "text", {x: LEFT - 8, y: y + 12, "text-anchor": "end"}, `${row.core} ${row.unit}`);
-    shape(svg, "rect", {x: LEFT, y: y + 2, width: x(100), height: 13, fill: "#eef2f7"});
+    shape(svg, "rect", {x: LEFT, y: y + 2, width: x(100), height: 13, fill: "var(--wash)"});
     shape(svg, "rect", {class: "bar", x: LEFT, y: y + 2, width: x(row.mean_percent), height: 13,
       fill: COLOURS[cores.indexOf(row.core) % COLOURS.length]});
     shape(svg, "line", {x1: LEFT + x(row.least_percent), x2: LEFT + x(row.most_percent),
-      y1: y + 8.5, y2: y + 8.5, stroke: "#1d2733"});
+      y1: y + 8.5, y2: y + 8.5, stroke: "var(--ink)"});
     shape(svg, "text", {x: WIDTH - 4, y: y + 12, "text-anchor": "end"}, `${formatNumber(row.mean_percent, 1)}%`);
   });
   hint(section, "A bar is the mean over the blocks, and its line runs from the least to the most.");
 };
 
-// Whole decades around the values.
-function logScale(values, from, to) {
-  const low = Math.floor(Math.log10(Math.min(...values)) - 0.3);
-  const high = Math.ceil(Math.log10(Math.max(...values)) + 0.1);
-  const scale = value => from + (Math.log10(value) - low) / (high - low) * (to - from);
-  scale.ticks = Array.from({length: high - low + 1}, (_, i) => 10 ** (low + i));
-  return scale;
-}
-
+/** @param {HTMLElement} holder @param {Row[]} rows */
 function drawRoofline(holder, rows) {
   const WIDTH = 1100, HEIGHT = 360, LEFT = 80, RIGHT = 30, TOP = 10, BOTTOM = 40;
   const points = rows.filter(row =>
@@ -75,17 +74,18 @@ function drawRoofline(holder, rows) {
     hint(holder, "No point of this chart has any operations, so there is nothing to plot.");
     return;
   }
+  /** @param {Row} point */
   const ridge = point => point.peak_tera_ops_per_s / point.bandwidth_tb_per_s;
   const x = logScale(points.flatMap(point => [point.ops_per_byte, ridge(point)]), LEFT, WIDTH - RIGHT);
   const y = logScale(points.flatMap(point => [point.tera_ops_per_s, point.peak_tera_ops_per_s]), HEIGHT - BOTTOM, TOP);
   legend(holder, points.map(point => `${point.route}: ${formatNumber(100 * point.ratio, 1)}%`));
   const svg = shape(holder, "svg", {viewBox: `0 0 ${WIDTH} ${HEIGHT}`});
   for (const tick of x.ticks) {
-    shape(svg, "line", {x1: x(tick), x2: x(tick), y1: TOP, y2: HEIGHT - BOTTOM, stroke: "#e3e8ee"});
+    shape(svg, "line", {x1: x(tick), x2: x(tick), y1: TOP, y2: HEIGHT - BOTTOM, class: "rule"});
     shape(svg, "text", {x: x(tick), y: HEIGHT - BOTTOM + 14, "text-anchor": "middle"}, formatNumber(tick, 9));
   }
   for (const tick of y.ticks) {
-    shape(svg, "line", {x1: LEFT, x2: WIDTH - RIGHT, y1: y(tick), y2: y(tick), stroke: "#e3e8ee"});
+    shape(svg, "line", {x1: LEFT, x2: WIDTH - RIGHT, y1: y(tick), y2: y(tick), class: "rule"});
     shape(svg, "text", {x: LEFT - 6, y: y(tick) + 4, "text-anchor": "end"}, formatNumber(tick, 9));
   }
   shape(svg, "text", {x: WIDTH / 2, y: HEIGHT - 6, "text-anchor": "middle"}, "operations per byte");
@@ -101,27 +101,30 @@ function drawRoofline(holder, rows) {
       y2: y(Math.min(point.ops_per_byte * point.bandwidth_tb_per_s, point.peak_tera_ops_per_s)),
       stroke: colour, "stroke-dasharray": "3 3"});
     const dot = shape(svg, "circle", {cx: x(point.ops_per_byte), cy: y(point.tera_ops_per_s), r: 5,
-      fill: colour, stroke: "#fff"});
+      fill: colour, stroke: "var(--card)"});
     shape(dot, "title", {}, `${point.route}: ${formatNumber(100 * point.ratio, 1)}% of its ${point.limit} roof`);
   });
   hint(holder, "A dashed line joins each point to its own roof, of which the legend gives the share reached.");
 }
 
-views.roofline_plot = (section, {rows}) => chooser(section, groupBy(rows, "chart"), drawRoofline);
+views.roofline_plot = (section, {rows}) => chooseGroup(section, groupBy(rows, "chart"), drawRoofline);
 
-// One rectangle for each run of slots with the same level, which is a digit from 0 to 9.
+/**
+ * One rectangle for each run of slots with the same level, which is a digit from 0 to 9.
+ * @param {SVGElement} svg @param {string} levels @param {Record<string, number>} box @param {string} fill
+ */
 function drawLevels(svg, levels, box, fill) {
   const slot = box.width / levels.length;
   for (const run of levels.matchAll(/([1-9])\1*/g)) {
-    shape(svg, "rect", {x: box.x + run.index * slot, y: box.y, width: run[0].length * slot, height: box.height,
-      fill, opacity: 0.2 + 0.8 * run[1] / 9, "shape-rendering": "crispEdges"});
+    shape(svg, "rect", {x: box.x + Number(run.index) * slot, y: box.y, width: run[0].length * slot, height: box.height,
+      fill, opacity: 0.2 + 0.8 * Number(run[1]) / 9, "shape-rendering": "crispEdges"});
   }
 }
 
 views.pipe_chart = (section, view) => {
   const WIDTH = 1100, LEFT = 210, RIGHT = 40, ROW = 14, AXIS = 18, width = WIDTH - LEFT - RIGHT, FEW = 40;
   legend(section, ["busy", "waiting"]);
-  chooser(section, new Map([["All cores", view.rows], ...groupBy(view.rows, "core")]), (holder, rows) => {
+  chooseGroup(section, new Map([["All cores", view.rows], ...groupBy(view.rows, "core")]), (holder, rows) => {
     const svg = shape(holder, "svg", {viewBox: `0 0 ${WIDTH} ${rows.length * ROW + AXIS}`});
     for (const share of [0, 0.25, 0.5, 0.75, 1]) {
       shape(svg, "text", {x: LEFT + share * width, y: 11, "text-anchor": "middle"},
@@ -130,21 +133,20 @@ views.pipe_chart = (section, view) => {
     rows.forEach((row, i) => {
       const box = {x: LEFT, y: AXIS + i * ROW, width, height: ROW - 2};
       shape(svg, "text", {class: "lane", x: LEFT - 8, y: box.y + 10, "text-anchor": "end"}, `${row.core} ${row.pipe}`);
-      shape(svg, "rect", {...box, fill: "#f4f6f9"});
+      shape(svg, "rect", {...box, fill: "var(--wash)"});
       drawLevels(svg, row.waiting, box, COLOURS[1]);
       drawLevels(svg, row.busy, box, COLOURS[0]);
     });
-  }, view.rows.length > FEW ? view.slowest_core : null);
+  }, view.rows.length > FEW ? view.slowest_core : "");
   if (view.rows.length < view.pipes) hint(section, `The first ${view.rows.length} of ${view.pipes} pipes.`);
 };
 
-views.listing = (section, {rows, cost_unit}) => chooser(section, groupBy(rows, "file"), (holder, lines) => {
+views.listing = (section, {rows, cost_unit}) => chooseGroup(section, groupBy(rows, "file"), (holder, lines) => {
   const hottest = lines.reduce((most, line) => line.cost > most.cost ? line : most, lines[0]);
   const scroll = element(holder, "div", {class: "scroll", style: "max-height:480px;position:relative"});
   const table = element(scroll, "table");
   const header = element(element(table, "thead"), "tr"), body = element(table, "tbody");
-  for (const name of ["line", cost_unit, "share (%)", ""]) element(header, "th", {style: "cursor:auto"}, name);
-  let hottestRow;
+  for (const name of ["line", cost_unit, "share (%)", ""]) element(header, "th", {}, name);
   for (const line of lines) {
     const row = element(body, "tr",
       line.cost > 0 ? {class: "hot", style: `background:rgba(229,139,42,${0.08 + 0.5 * line.cost / hottest.cost})`} : {});
@@ -153,9 +155,8 @@ views.listing = (section, {rows, cost_unit}) => chooser(section, groupBy(rows, "
     }
     element(row, "td", {style: "border:0;padding:0 8px;font-family:monospace;text-align:left;white-space:pre;width:100%"},
       line.text);
-    if (line === hottest) hottestRow = row;
   }
-  scroll.scrollTop = hottestRow.offsetTop - scroll.clientHeight / 2;
+  scroll.scrollTop = body.rows[lines.indexOf(hottest)].offsetTop - scroll.clientHeight / 2;
 });
 
 views.cache_map = (section, view) => {
@@ -176,7 +177,8 @@ views.cache_map = (section, view) => {
   }
   legend(section, ["all hits", "all misses"]);
   const canvas = element(section, "canvas", {width: across, height: down, style: "image-rendering:pixelated"});
-  const context = canvas.getContext("2d"), image = context.createImageData(across, down);
+  const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const image = context.createImageData(across, down);
   cells.forEach(({hits, misses}, i) => {
     const colour = hits + misses ? HIT.map((part, k) => part + (MISS[k] - part) * misses / (hits + misses)) : UNUSED;
     image.data.set([...colour, 255], 4 * i);
@@ -190,3 +192,5 @@ views.cache_map = (section, view) => {
   hint(section, `${formatNumber(view.lines_used)} of ${formatNumber(view.lines)} cache lines were used; ` +
     `${formatNumber(across * perCell)} to a row, grey if unused.`);
 };
+
+startPage({...views, record: drawRecord});

@@ -1,6 +1,10 @@
 // The views of `report`: a device's activity over time, a job's heat map, and its link matrix.
-/* global views, element, legend, formatNumber, COLOURS */
-"use strict";
+// @ts-nocheck
+import {COLOURS, element, legend} from "dom.js";
+import {startPage} from "frame.js";
+import {formatNumber} from "numbers.js";
+
+const views = {};
 
 function makeCanvas(section, width, height) {
   const canvas = element(section, "canvas", {width: width * 2, height: height * 2});
@@ -179,3 +183,5 @@ views.heat_map = (section, view) => drawGrid(section, view, ["computing", "commu
 
 views.link_matrix = (section, view) => drawGrid(section, view,
   [{name: "GB/s", difference: 3, lessIsWorse: true, text: cell => formatNumber(cell[2], 1)}]);
+
+startPage(views);
