@@ -38,6 +38,7 @@ struct table {
     uint32_t columns_shown; /* on a screen, unless the table is asked for by name; 0 for all */
     bool has_labels;        /* its last column names the rows, and comes first for people */
     bool is_excerpt;        /* only the first rows were worked out, of an unknown number */
+    bool has_own_headings;  /* the user named the columns, so they are shown as they are */
     ARRAY(const char *) columns;
     ARRAY(struct cell) cells; /* row after row */
 };

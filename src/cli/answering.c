@@ -8,8 +8,6 @@
 #include "report/terminal.h"
 #include "report/workbook.h"
 
-/* Of every command's JSON. Keys are only ever added. */
-enum { ANSWER_VERSION = 1 };
 _Static_assert((int)ANSWER_VERSION == (int)SUMMARY_VERSION, "a saved summary is such an answer");
 
 bool option_presentation(struct invocation *call, struct presentation *presentation)

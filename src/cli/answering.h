@@ -4,6 +4,9 @@
 #include "cli/options.h"
 #include "model/answer.h"
 
+/* Of every command's JSON. Keys are only ever added. */
+enum { ANSWER_VERSION = 1 };
+
 struct presentation {
     const char *format_given, *top_given, *table, *xlsx;
     unsigned format;

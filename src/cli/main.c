@@ -10,9 +10,9 @@
 #include "cli/command.h"
 #include "cli/console.h"
 
-static const struct command *const COMMANDS[] = {&EXPORT_COMMAND,  &INFO_COMMAND,  &SUMMARY_COMMAND,
-                                                 &DIFF_COMMAND,    &BENCH_COMMAND, &REPORT_COMMAND,
-                                                 &CLUSTER_COMMAND, &HOST_COMMAND,  &OP_COMMAND};
+static const struct command *const COMMANDS[] = {
+    &EXPORT_COMMAND, &INFO_COMMAND,    &SUMMARY_COMMAND, &DIFF_COMMAND, &BENCH_COMMAND,
+    &REPORT_COMMAND, &CLUSTER_COMMAND, &QUERY_COMMAND,   &HOST_COMMAND, &OP_COMMAND};
 
 struct program {
     int argc;

@@ -22,7 +22,7 @@ void put_markdown_table(struct buffer *out, const struct table *table, struct sc
     size_t rows = MIN(table_rows(table), screen.most_rows), count = columns_on(table, screen);
     for (size_t i = 0; i < count; i++) {
         put_text(out, "| ");
-        put_markdown_text(out, column_heading(table->columns.at[i]));
+        put_markdown_text(out, heading_in(table, i));
         put_char(out, ' ');
     }
     put_text(out, "|\n");

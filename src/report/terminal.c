@@ -24,6 +24,15 @@ const char *column_heading(const char *key)
     return heading;
 }
 
+const char *heading_in(const struct table *table, size_t column)
+{
+    struct buffer plain = {0};
+    if (!table->has_own_headings)
+        return column_heading(table->columns.at[column]);
+    put_for_terminal(&plain, table->columns.at[column]);
+    return buffer_text(&plain);
+}
+
 const char *rows_left_out(const struct table *table, size_t rows_shown)
 {
     return table->is_excerpt ? "... and more"
@@ -70,7 +79,7 @@ static size_t longest_word(const char *heading)
 static struct screen_column measure(const struct table *table, uint32_t index, struct screen screen)
 {
     struct screen_column column = {
-        .index = index, .heading = column_heading(table->columns.at[index]), .is_blank = true};
+        .index = index, .heading = heading_in(table, index), .is_blank = true};
     for (size_t row = 0; row < screen.most_rows; row++) {
         const struct cell *cell = &table_row(table, row)[index];
         size_t width = text_width(shown(&column.cell, cell));

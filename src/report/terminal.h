@@ -6,6 +6,7 @@
 #include "base/table.h"
 
 const char *column_heading(const char *key);
+const char *heading_in(const struct table *table, size_t column);
 const char *rows_left_out(const struct table *table, size_t rows_shown);
 
 struct screen {

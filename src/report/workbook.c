@@ -172,7 +172,7 @@ static void write_sheet(struct book *book, const struct table *table, uint32_t f
         first ? format_text("%s_%u", table->name, first / SHEET_ROWS + 1) : table->name));
     size_t *widths = memory_zeroed(count, sizeof *widths);
     for (uint32_t i = 0; i < count; i++) {
-        const char *heading = cell_text(book, column_heading(table->columns.at[i]));
+        const char *heading = cell_text(book, heading_in(table, i));
         widths[i] = strlen(heading) + FILTER_BUTTON;
         count_cell(book, worksheet_write_string(sheet, 0, (lxw_col_t)i, heading, book->heading));
     }
