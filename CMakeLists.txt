@@ -4,7 +4,6 @@ project(msprof-parse VERSION 0.1.0 LANGUAGES C
 
 include(GNUInstallDirs)
 
-option(MSPROF_PARSE_XLSX "Write Excel workbooks (needs libxlsxwriter)" ON)
 option(MSPROF_PARSE_TESTS "Build the tests (needs cmocka and Python 3)" OFF)
 option(MSPROF_PARSE_WERROR "Treat warnings as errors" OFF)
 set(MSPROF_PARSE_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
@@ -32,20 +31,10 @@ endif()
 include(CheckIPOSupported)
 check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_package(SQLite3 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(cJSON REQUIRED IMPORTED_TARGET libcjson)
-pkg_check_modules(yajl REQUIRED IMPORTED_TARGET yajl)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-include(src/packaging/libarchive.cmake)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_library(DEFLATE_LIBRARY deflate REQUIRED)
-
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(REMOVE_ITEM core_sources ${cli_sources} ${PROJECT_SOURCE_DIR}/src/pipeline/api.c)
+list(FILTER core_sources EXCLUDE REGEX /src/packaging/[^/]*$)
 
 # A page's script or style NAME.EXT becomes the string ASSET_NAME_EXT.
 file(GLOB_RECURSE assets CONFIGURE_DEPENDS src/*.js src/*.css)
@@ -64,15 +53,7 @@ endforeach()
 add_library(core STATIC ${core_sources})
 target_include_directories(core PUBLIC src include)
 target_compile_definitions(core PUBLIC MSPROF_PARSE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(core PUBLIC
-  PkgConfig::cJSON PkgConfig::yajl PkgConfig::utf8proc ${CSV_LIBRARY} SQLite::SQLite3 ZLIB::ZLIB
-  ${DEFLATE_LIBRARY} ${ARCHIVE_LIBRARIES} Threads::Threads m)
-target_link_options(core PUBLIC LINKER:--as-needed)
-if(MSPROF_PARSE_XLSX)
-  find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
-  target_link_libraries(core PUBLIC ${XLSXWRITER_LIBRARY})
-  target_compile_definitions(core PRIVATE MSPROF_PARSE_XLSX)
-endif()
+include(src/packaging/dependencies.cmake)
 
 add_library(msprof_parse SHARED src/pipeline/api.c)
 target_link_libraries(msprof_parse PRIVATE core)
@@ -84,12 +65,15 @@ add_executable(msprof-parse ${cli_sources})
 target_link_libraries(msprof-parse PRIVATE core)
 
 include(src/packaging/install.cmake)
-include(src/packaging/packages.cmake)
+if(MSPROF_PARSE_RELEASE_ARCH)
+  include(src/packaging/packages.cmake)
+endif()
 
 if(MSPROF_PARSE_TESTS)
   enable_testing()
   add_subdirectory(tests)
-  # Only to give clang-tidy its flags: the tests build the example against the installed library.
+  # Only to give clang-tidy their flags: the tests and the release build these by themselves.
+  add_library(newer_glibc OBJECT EXCLUDE_FROM_ALL src/packaging/newer_glibc.c)
   add_executable(longest_kernel EXCLUDE_FROM_ALL samples/library/longest_kernel.c)
   target_link_libraries(longest_kernel PRIVATE msprof_parse)
 endif()

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Builds and runs the tests. Usage: tests/run.sh [plain|address|thread]...   (default: all three)
+# Builds and runs the tests. Usage: tests/run.sh [plain|address|thread]...   (default: plain)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source samples/packages.sh
-need_build_packages libcmocka-dev python3 dpkg-dev file groff-base
+need_build_packages libcmocka-dev python3 groff-base
 # Elsewhere, as on Ubuntu, Chromium is no plain package, and the browser tests may be skipped.
 if grep -qx ID=debian /etc/os-release; then
     need_packages chromium chromium-driver
@@ -14,7 +14,7 @@ declare -A settings=(
     [address]="-DCMAKE_BUILD_TYPE=Sanitize -DMSPROF_PARSE_SANITIZE=address,undefined,float-cast-overflow"
     [thread]="-DCMAKE_BUILD_TYPE=Sanitize -DMSPROF_PARSE_SANITIZE=thread"
 )
-(($#)) || set -- plain address thread
+(($#)) || set -- plain
 for flavour in "$@"; do
     read -ra options <<<"${settings[$flavour]:?is not plain, address or thread}"
     folder=build/test-$flavour

@@ -64,7 +64,8 @@ void archive_reader_open(struct archive_reader *reader, const char *path)
         return;
     }
     /* libarchive gives names in the thread's locale, and none where that lacks their letters. */
-    if ((reader->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL)))
+    if ((reader->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL)) ||
+        (reader->utf8 = newlocale(LC_CTYPE_MASK, "en_US.UTF-8", NULL))) /* CentOS 7 has only this */
         reader->outer_locale = uselocale(reader->utf8);
     struct archive *archive = reader->archive = archive_read_new();
     if (!archive)

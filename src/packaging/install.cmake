@@ -3,17 +3,9 @@ include(CMakePackageConfigHelpers)
 set(packaging ${CMAKE_CURRENT_LIST_DIR})
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME main)
 
-# The tarball's libraries are in lib/. An RPATH, unlike a RUNPATH, also serves the libraries that
-# they need in turn. It is set when linking, because the drop-in is a plain copy of the program.
-function(find_libraries_from target folder)
-  file(RELATIVE_PATH lib ${folder} ${CMAKE_INSTALL_PREFIX}/lib)
-  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${lib}")
-  set_target_properties(${target} PROPERTIES
-    BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
-  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
-endfunction()
-find_libraries_from(msprof-parse ${CMAKE_INSTALL_FULL_BINDIR})
-find_libraries_from(msprof_parse ${CMAKE_INSTALL_FULL_LIBDIR})
+# Libraries from outside the system, such as conda's, are found where the build found them.
+set_target_properties(msprof-parse msprof_parse PROPERTIES
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(TARGETS msprof-parse)
 install(FILES ${packaging}/completion.bash
