@@ -5,6 +5,7 @@
 #include "analyze/stated_window.h"
 #include "analyze/window.h"
 #include "base/parallel.h"
+#include "base/words.h"
 #include "io/resources.h"
 #include "pipeline/archives.h"
 #include "pipeline/finding.h"
@@ -29,8 +30,8 @@ capture_list captures_of_shard(struct inputs *inputs, capture_list all)
     if (all.count && !own.count) {
         inputs->complete++;
         tell(inputs, SEVERITY_NOTE,
-             format_text("shard %" PRIu64 " has nothing to do: there are only %u captures",
-                         inputs->shard_index, all.count));
+             format_text("shard %" PRIu64 " has nothing to do: the input has only %s",
+                         inputs->shard_index, counted(all.count, "capture")));
     }
     return own;
 }

@@ -74,6 +74,7 @@ class Exported(Case):
             spaces=sheet(with_commas(*numbers), ";").replace("1234,", "1\xa0234,"),
             wide_brackets=CLEAN.replace("Duration(us)", "Duration（us）"),
             upper_case=sheet([[name.upper() for name in HEADER], *ROWS]),
+            words=sheet([[name.replace("_", " ").replace("(", " (").title() for name in HEADER], *ROWS]),
             title=sheet([["Kernels"], [], HEADER, ROWS[0], [""] * 10, *ROWS[1:]]),
             total=sheet([HEADER, *ROWS, total]),
             moved=sheet([row[::-1] for row in [HEADER, *ROWS]]),

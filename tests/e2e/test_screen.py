@@ -27,7 +27,7 @@ def width(text):
 
 class Named(Case):
     def named(self, *names):
-        capture = Planted()
+        capture = Planted(length=1000 * max(100, len(names) + 1))
         for task, name in enumerate(names, 1):
             capture.kernel(name, 1000 * task, 500 - task, task)
         return capture.write(self.fresh())

@@ -51,11 +51,15 @@ struct kernel_sheet {
     uint64_t coarse_starts, rounded_starts, odd_shapes;
 };
 
-static const char *lower_case(const char *text, size_t length)
+/* "Aic Mac Time (us)" is aic_mac_time. */
+static const char *name_in(const char *heading)
 {
-    char *copy = format_text("%.*s", (int)length, text);
+    size_t length = strcspn(heading, "(");
+    while (length && heading[length - 1] == ' ')
+        length--;
+    char *copy = format_text("%.*s", (int)length, heading);
     for (char *at = copy; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
+        *at = (char)(*at == ' ' ? '_' : tolower((unsigned char)*at));
     return copy;
 }
 
@@ -64,7 +68,7 @@ static const struct metric *metric_under(const char *heading, enum core_kind *co
 {
     static const char *const ENDINGS[] = {"_time",    "_ratio", "_rate",   "_bw",
                                           "_bw_cube", "_fops",  "_cycles", "_datas"};
-    const char *name = lower_case(heading, strcspn(heading, "("));
+    const char *name = name_in(heading);
     bool has_prefix = starts_with(name, "aic_") || starts_with(name, "aiv_"),
          is_metric = has_prefix;
     *core = starts_with(name, "aiv_") ? CORE_VECTOR : CORE_CUBE;
@@ -76,7 +80,8 @@ static const struct metric *metric_under(const char *heading, enum core_kind *co
     for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
         is_metric |= ends_with(name, ENDINGS[i]);
     bool is_time = strcasestr(heading, "(us)");
-    if (!is_metric || strchr(name, ' ') || is_time != ends_with(name, "_time"))
+    if (!is_metric || ends_with(name, "start_time") || ends_with(name, "wait_time") ||
+        is_time != ends_with(name, "_time"))
         return NULL;
     struct metric *metric = memory_zeroed(1, sizeof *metric);
     metric->name = name;
@@ -98,7 +103,7 @@ static void find_metric_cells(struct kernel_sheet *kernels, struct profile *prof
         const struct metric *metric = metric_under(*heading, &core);
         if (!metric)
             continue;
-        plan->separate_cores |= strncasecmp(*heading, "aic_", 4) == 0 || core == CORE_VECTOR;
+        plan->separate_cores |= starts_with(name_in(*heading), "aic_") || core == CORE_VECTOR;
         if (is_first && find_metric(plan, core, metric->name) < 0)
             add_metric(plan, core, metric, NULL);
         int column = find_metric(plan, core, metric->name);
@@ -154,7 +159,7 @@ static text_id text_in(const struct sheet *sheet, enum kernel_column column)
     return is_blank(cell) ? TEXT_NA : builder_text(sheet->builder, cell);
 }
 
-static tensors_id tensors_in(struct sheet *sheet, enum kernel_column first)
+static tensors_id tensors_in(struct sheet *sheet, uint32_t first)
 {
     struct profile *profile = sheet->builder->profile;
     const char *parts[TENSOR_PARTS];

@@ -1,6 +1,6 @@
 #include "read/link/imbalance.h"
 
-#include <inttypes.h>
+#include "base/words.h"
 
 static const char *since_start(const struct profile *profile, instant time)
 {
@@ -12,13 +12,12 @@ bool report_imbalance(struct profile *profile, enum severity severity, const cha
 {
     if (!imbalance->count)
         return false;
-    const char *plural = imbalance->count == 1 ? "" : ends_with(noun, "ch") ? "es" : "s";
     const char *when = since_start(profile, imbalance->span.start);
     if (span_length(imbalance->span))
         when = format_text("%s to %s", when, since_start(profile, imbalance->span.end));
-    diagnose(&profile->diagnostics, severity, file,
-             format_text("%" PRIu64 " %s%s (at %s ms) %s", imbalance->count, noun, plural, when,
-                         finding));
+    diagnose(
+        &profile->diagnostics, severity, file,
+        format_text("%s (at %s ms) %s", counted((double)imbalance->count, noun), when, finding));
     return severity >= SEVERITY_WARNING;
 }
 
