@@ -19,9 +19,9 @@ struct command {
     enum exit_code (*run)(int argc, char **argv);
 };
 
-extern const struct command EXPORT_COMMAND, INFO_COMMAND, SUMMARY_COMMAND, DIFF_COMMAND,
-    BENCH_COMMAND, REPORT_COMMAND, CLUSTER_COMMAND, QUERY_COMMAND, HOST_COMMAND, OP_COMMAND,
-    MSPROF_COMMAND;
+extern const struct command EXPORT_COMMAND, INFO_COMMAND, SUMMARY_COMMAND, ADVISE_COMMAND,
+    DIFF_COMMAND, BENCH_COMMAND, REPORT_COMMAND, CLUSTER_COMMAND, QUERY_COMMAND, HOST_COMMAND,
+    OP_COMMAND, MSPROF_COMMAND;
 
 /* Whether the word is a flag that only msprof has, for parsing or for collecting. */
 bool is_msprof_flag(const char *word);

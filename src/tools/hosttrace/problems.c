@@ -42,7 +42,7 @@ static const struct rule {
      .least_evidence = 1000000},
 };
 
-struct finding {
+struct host_finding {
     const struct total *thread;
     enum bottleneck main; /* BOTTLENECKS if there is none */
     unsigned exceeded;    /* a bit each */
@@ -57,8 +57,8 @@ struct limits default_limits(void)
     return limits;
 }
 
-static struct finding judge(const struct machine *machine, const struct usage *usage,
-                            const struct limits *limits)
+static struct host_finding judge(const struct machine *machine, const struct usage *usage,
+                                 const struct limits *limits)
 {
     double duration = (double)span_length(machine->span);
     const int64_t evidence[BOTTLENECKS] = {usage->runnable, usage->wakeups, switches_of(usage),
@@ -68,7 +68,7 @@ static struct finding judge(const struct machine *machine, const struct usage *u
                                         (double)switches_of(usage) * NS_PER_SECOND / duration,
                                         (double)usage->migrations * NS_PER_SECOND / duration,
                                         100 * (double)interrupt_time_of(usage) / duration};
-    struct finding finding = {.main = BOTTLENECKS};
+    struct host_finding finding = {.main = BOTTLENECKS};
     for (enum bottleneck kind = 0; kind < BOTTLENECKS; kind++) {
         if (evidence[kind] < RULES[kind].least_evidence || !isfinite(values[kind]) ||
             values[kind] <= limits->most[kind])
@@ -76,7 +76,7 @@ static struct finding judge(const struct machine *machine, const struct usage *u
         double excess = values[kind] / MAX(limits->most[kind], 1e-9);
         finding.exceeded |= 1u << kind;
         if (excess > finding.excess)
-            finding = (struct finding){NULL, kind, finding.exceeded, values[kind], excess};
+            finding = (struct host_finding){NULL, kind, finding.exceeded, values[kind], excess};
     }
     return finding;
 }
@@ -88,7 +88,7 @@ const char *main_bottleneck(const struct machine *machine, const struct usage *u
     return main == BOTTLENECKS ? NULL : RULES[main].name;
 }
 
-static const char *other_bottlenecks(const struct finding *finding)
+static const char *other_bottlenecks(const struct host_finding *finding)
 {
     struct buffer names = {0};
     for (enum bottleneck kind = 0; kind < BOTTLENECKS; kind++)
@@ -108,7 +108,7 @@ static struct map worst_sources(struct machine *machine)
     return worst;
 }
 
-static const char *describe(struct machine *machine, const struct finding *finding,
+static const char *describe(struct machine *machine, const struct host_finding *finding,
                             const struct limits *limits, uint32_t source)
 {
     const struct rule *rule = &RULES[finding->main];
@@ -131,15 +131,15 @@ static const char *headline(const struct machine *machine, uint32_t problems, ui
                        seconds < 1 ? ", which is too short to rule one out" : "");
 }
 
-DEFINE_ORDER(worse, struct finding, a->excess > b->excess)
+DEFINE_ORDER(worse, struct host_finding, a->excess > b->excess)
 
 uint32_t find_problems(struct answer *answer, struct machine *machine, const total_list *threads,
                        const struct limits *limits)
 {
     enum { NAMED_IN_VERDICT = 3 };
-    ARRAY(struct finding) findings = {0};
+    ARRAY(struct host_finding) findings = {0};
     array_each (thread, threads) {
-        struct finding finding = judge(machine, &thread->usage, limits);
+        struct host_finding finding = judge(machine, &thread->usage, limits);
         if (finding.exceeded)
             array_add(&findings, finding)->thread = thread;
     }

@@ -1,0 +1,16 @@
+/* Conversions between data types. */
+#include "analyze/advise/rule.h"
+
+static const char *check(struct ledger *ledger, struct tally *tally)
+{
+    return claim_glue(ledger, tally, ROLE_CAST);
+}
+
+const struct advice_rule CASTS_RULE = {
+    .name = "casts",
+    .title = "Tensors change their type often",
+    .remedy = "Keep weights and activations in the type that computes them, as with "
+              "model.to(torch.bfloat16), and look for .float() and .to() in the forward pass.",
+    .subject = OF_KERNELS,
+    .check = check,
+};

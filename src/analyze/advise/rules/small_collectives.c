@@ -1,0 +1,43 @@
+/* Many collectives that are so small that their time is all latency. */
+#include "analyze/advise/rule.h"
+
+enum { SMALL_BYTES = 1 << 20, LEAST_IN_A_STEP = 16 };
+
+static bool is_small(const struct ledger *ledger, const struct collective_run *run)
+{
+    return run->exposed > 0 && collective_bytes(ledger, run->collective) < SMALL_BYTES;
+}
+
+static const char *obstacle(const struct ledger *ledger)
+{
+    array_each (run, &ledger->collectives)
+        if (collective_bytes(ledger, run->collective) > 0)
+            return NULL;
+    return "no sizes of collectives (use a raw capture at profiler_level=Level1)";
+}
+
+static const char *check(struct ledger *ledger, struct tally *tally)
+{
+    uint32_t count = 0;
+    array_each (run, &ledger->collectives)
+        count += is_small(ledger, run);
+    if (count / ledger->steps < LEAST_IN_A_STEP)
+        return NULL;
+    array_each (run, &ledger->collectives)
+        if (is_small(ledger, run))
+            claim_exposed(tally, run, run->exposed);
+    return format_text("%s of under 1 MiB each take %s in which nothing computes.",
+                       counted((double)tally->count, "collective"), rough_ns(tally->time));
+}
+
+const struct advice_rule SMALL_COLLECTIVES_RULE = {
+    .name = "small-collectives",
+    .title = "Many collectives are small",
+    .remedy = "Join them: raise DistributedDataParallel's bucket_cap_mb, reduce scalars in one "
+              "tensor, or accumulate gradients under no_sync(). HCCL_OP_EXPANSION_MODE=AIV "
+              "shortens small collectives.",
+    .subject = OF_COLLECTIVES,
+    .least_percent = 3,
+    .obstacle = obstacle,
+    .check = check,
+};

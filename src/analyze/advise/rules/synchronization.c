@@ -1,0 +1,54 @@
+/* The host waits for the device within a step, which then has nothing queued. */
+#include "analyze/advise/rule.h"
+
+/* A wait between two steps is how a program times them, or reads its loss. */
+static bool is_inside_step(const struct ledger *ledger, const struct gap *gap)
+{
+    const struct device *device = ledger->device;
+    uint32_t step = step_at(&device->numbered_steps, gap->span.start - 1);
+    return !device->numbered_steps.count || (step != NO_INDEX && gap->next_task != NO_INDEX &&
+                                             device->tasks.at[gap->next_task].step == step);
+}
+
+static const char *check(struct ledger *ledger, struct tally *tally)
+{
+    static const char *const CALLS[] = {"SynchronizeStream",
+                                        "SynchronizeStreamWithTimeout",
+                                        "StreamSynchronize",
+                                        "SynchronizeDevice",
+                                        "SynchronizeDeviceWithTimeout",
+                                        "DeviceSynchronize",
+                                        "SynchronizeEvent",
+                                        "SynchronizeEventWithTimeout",
+                                        "EventSynchronize",
+                                        NULL};
+    interval_list waits = spans_of_calls(ledger, CALLS), drained = {0};
+    uint32_t next = 0;
+    array_each (wait, &waits) { /* by start */
+        while (next < ledger->gaps.count && ledger->gaps.at[next].span.end < wait->end)
+            next++;
+        if (next == ledger->gaps.count)
+            break;
+        /* A call that found the device idle already did not empty its queue. */
+        const struct gap *gap = &ledger->gaps.at[next];
+        if (wait->start <= gap->span.start && gap->span.start <= wait->end &&
+            is_inside_step(ledger, gap))
+            array_push(&drained, gap->span);
+    }
+    claim_idle(ledger, tally, &drained);
+    return !tally->count
+               ? NULL
+               : format_text("After %s, the device is idle for %s in all before its next work.",
+                             counted((double)tally->count, "synchronization"),
+                             rough_ns(tally->time));
+}
+
+const struct advice_rule SYNCHRONIZATION_RULE = {
+    .name = "synchronization",
+    .title = "The host waits for the device inside steps",
+    .remedy = "Move .item(), .cpu(), printing, nonzero() and torch.npu.synchronize() out of the "
+              "step, or to its end. Unset ASCEND_LAUNCH_BLOCKING.",
+    .subject = OF_HOST,
+    .needs = HAS_CALLS,
+    .check = check,
+};

@@ -1,0 +1,16 @@
+/* Copies that only put a tensor's elements in another order. */
+#include "analyze/advise/rule.h"
+
+static const char *check(struct ledger *ledger, struct tally *tally)
+{
+    return claim_glue(ledger, tally, ROLE_TRANSPOSE);
+}
+
+const struct advice_rule TRANSPOSES_RULE = {
+    .name = "transposes",
+    .title = "Tensors are often transposed or copied",
+    .remedy = "Keep one layout: remove permute().contiguous() pairs, store weights as they are "
+              "used, and give attention the input_layout (such as BSND) that its inputs have.",
+    .subject = OF_KERNELS,
+    .check = check,
+};
