@@ -47,24 +47,28 @@ static void tell_short_gaps(name_list *verdict, const struct summary *summary)
             share_text(time, idle));
 }
 
+static const char *percent_text(double percent)
+{
+    return percent < 0.1 ? "under 0.1%" : format_text("%.1f%%", percent);
+}
+
 static void tell_peak_share(name_list *verdict, const struct table *shares)
 {
     if (!table_rows(shares) || isnan(number_in(shares, 0, "tflops")))
         return;
-    double percent = number_in(shares, 0, "peak_percent");
+    double overall = number_in(shares, 0, "peak_percent");
+    double running = number_in(shares, 0, "cube_peak_percent");
     double uncounted = number_in(shares, 0, "uncounted_us");
-    double all = uncounted + number_in(shares, 0, "cube_us");
-    say(verdict,
-        "Matmuls, convolutions and attention make an estimated %.3f TFLOPS over the whole "
-        "time%s.%s",
-        number_in(shares, 0, "tflops"),
-        isnan(percent)
-            ? "; the peak is unknown"
-            : format_text(", %s of the peak (%s while they run)",
-                          share_text(fmax(percent, 0.001), 100),
-                          share_text(fmax(number_in(shares, 0, "cube_peak_percent"), 0.001), 100)),
+    const char *of_peak = isnan(overall) ? "of a peak that is unknown"
+                          : running > 100
+                              ? "but exceed the peak, so it or their count is wrong"
+                              : format_text("%s of the peak (%s while they run)",
+                                            percent_text(overall), percent_text(running));
+    say(verdict, "Matrix kernels do an estimated %.3f TFLOPS over the whole time, %s.%s",
+        number_in(shares, 0, "tflops"), of_peak,
         uncounted > 0
-            ? format_text(" That leaves out %s of their time.", share_text(uncounted, all))
+            ? format_text(" That leaves out %s of their time, whose work is unknown.",
+                          share_text(uncounted, uncounted + number_in(shares, 0, "cube_us")))
             : "");
 }
 

@@ -124,7 +124,9 @@ void attribute(summary_list *summaries, const struct profile *profile, summary_t
     for (enum summary_table which = SUMMARY_FRAMEWORK_OPS; which < SUMMARY_TABLES; which++)
         possible |= profile->contents & TABLES[which].needs ? TABLE_BIT(which) : 0;
     for (uint32_t i = 0; !profile->provenance.saved && i < summaries->count; i++) {
-        summaries->at[i].to_offer = possible & ~wanted;
+        bool has_variety = table_rows(summaries->at[i].tables[SUMMARY_BY_NAME]) > 1;
+        summaries->at[i].to_offer =
+            possible & ~wanted & ~(has_variety ? 0 : TABLE_BIT(SUMMARY_SEQUENCES));
         attribute_device(&(struct attribution){
             .profile = profile,
             .device = i < profile->devices.count ? &profile->devices.at[i] : &none,
