@@ -39,7 +39,7 @@ class RealAttribution(Case):
                          2 * 58621952 * 32 * 3)
 
     def test_no_kernel_exceeds_its_chips_peak(self):
-        inputs = [self.unpack(f"corpus/{path.name[:-7]}") / "input" for path in (SHARED / "corpus").glob("real-*.tar.xz")]
+        inputs = [self.unpack(f"corpus/{path.name[:-7]}") / "input" for path in SHARED.glob("corpus/real-*.tar.xz")]
         inputs += [self.unpack("field/framework")]
         inputs += [path for path in one(self.unpack("field/exported"), "*").iterdir() if "not-ours" not in path.name]
         shares = []

@@ -18,7 +18,8 @@ def training_step():
     """A forward and a backward matmul in step 1; an addition in step 2; and a kernel of no operator."""
     capture = Planted()
     for task, (name, start, duration, launched) in enumerate(
-            [("mm", 50, 10, 12), ("bias", 70, 4, 22), ("mm_grad", 90, 30, 62), ("add", 250, 7, 212), ("lost", 400, 49, 350)]):
+            [("mm", 50, 10, 12), ("bias", 70, 4, 22), ("mm_grad", 90, 30, 62), ("add", 250, 7, 212),
+             ("lost", 400, 49, 350)]):
         capture.kernel(name, start, duration, task + 1, launched=launched)
     run = Run(capture)
     run.op("ProfilerStep#1", 1, 100)

@@ -96,6 +96,8 @@ void fill_sequences(struct attribution *job)
     const struct device *device = job->device;
     struct table *table = job->tables[SUMMARY_SEQUENCES];
     struct kernel_order order = order_kernels(job->profile, device);
+    if (!order.tasks.at || !order.symbols.at)
+        return;
     struct motifs motifs = find_motifs(order.symbols.at, order.symbols.count);
     int64_t *before = memory_zeroed(order.tasks.count + 1, sizeof *before);
     for (uint32_t i = 0; i < order.tasks.count; i++)
@@ -112,7 +114,7 @@ void fill_sequences(struct attribution *job)
     else if (ranking.count > MOST_SEQUENCES)
         job->notes[SUMMARY_SEQUENCES] =
             format_text("these are the %d longest of %u", MOST_SEQUENCES, ranking.count);
-    else if (!ranking.count && order.tasks.count)
+    else if (!ranking.count)
         job->notes[SUMMARY_SEQUENCES] =
             format_text("no two kinds of kernel follow each other %d times", FEWEST_RUNS_OF_MOTIF);
     ranking.count = MIN(ranking.count, MOST_SEQUENCES);
