@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SOURCE = ROOT / "src"
 SYSTEM_CALL = re.compile(r"(?<![\w.>])(l?stat|access|realpath|f?open|opendir)\((?!located)")
 # The files of `msprof op` are the vendor's too, and tools/optune is their reader.
-MAY_SPELL = ["export", "read/import", "query", "tools/optune"]
+MAY_SPELL = ["export", "read/import", "query", "verify", "tools/optune"]
 VENDORS_UNIT = re.compile(r"\w\((ns|us|ms|s|%|[KMG]?B(/s)?|MHz)\)")
 SQL = re.compile(r"\b(SELECT .* FROM|CREATE (TABLE|INDEX|VIEW)|INSERT INTO|PRAGMA|\w+ (INTEGER|NUMERIC|TEXT))\b")
 TOKEN = re.compile(r'''/\*.*?\*/|//[^\n]*|'(?:\\.|[^'\\])+'|((?:"(?:\\.|[^"\\])*"\s*)+)''', re.S)

@@ -21,7 +21,7 @@ struct command {
 
 extern const struct command EXPORT_COMMAND, INFO_COMMAND, SUMMARY_COMMAND, ADVISE_COMMAND,
     DIFF_COMMAND, BENCH_COMMAND, REPORT_COMMAND, CLUSTER_COMMAND, QUERY_COMMAND, HOST_COMMAND,
-    OP_COMMAND, MSPROF_COMMAND;
+    OP_COMMAND, VERIFY_COMMAND, MSPROF_COMMAND;
 
 /* Whether the word is a flag that only msprof has, for parsing or for collecting. */
 bool is_msprof_flag(const char *word);

@@ -266,8 +266,27 @@ static const char *find_column(const name_list *names, const char *spellings)
     }
 }
 
+bool is_plain_name(const char *name)
+{
+    const char *at = name;
+    while (isalnum((unsigned char)*at) || *at == '_')
+        at++;
+    return !*at && isalpha((unsigned char)*name);
+}
+
+name_list list_tables(struct sql_file *file)
+{
+    name_list names = {0};
+    file->table = NULL;
+    prepare(file, "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage > 0");
+    while (step(file))
+        if (is_plain_name(string_in(file, 0)))
+            say(&names, "%s", string_in(file, 0));
+    return names;
+}
+
 /* The pragma leaves out computed columns. */
-static name_list list_columns(struct sql_file *file, const char *table)
+name_list list_columns(struct sql_file *file, const char *table)
 {
     name_list names = {0};
     file->table = table;

@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/intern.h"
+#include "base/names.h"
 
 struct sql_file {
     const char *problem; /* the first thing that was wrong, or NULL */
@@ -28,6 +29,11 @@ bool open_sql_file(struct sql_file *file, const char *path);
 const char *close_sql_file(struct sql_file *file);
 void note_problem(struct sql_file *file, const char *problem);
 
+/* Whether the name can stand in a query as it is. */
+bool is_plain_name(const char *name);
+/* The stored ones that have such a name. */
+name_list list_tables(struct sql_file *file);
+name_list list_columns(struct sql_file *file, const char *table);
 bool has_table(struct sql_file *file, const char *table);
 /* Starts on a table, if the file has it. `columns` are between blanks, each one's spellings between
  * bars; case and underscores do not matter. Those after a "?" may be missing, and are then NULL. */
