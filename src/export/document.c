@@ -1,163 +1,89 @@
+/* Any thread formats the next chunk of a document. One that finds the document's file free then
+ * writes all the pieces that are ready, so nobody waits for a turn, and files grow side by side. */
 #include "export/document.h"
 
-#include <errno.h>
-#include <unistd.h>
-
 #include "base/parallel.h"
+#include "export/document_files.h"
 #include "io/files.h"
-#include "io/gzip.h"
 
-/* Small enough to stay in a core's cache until it is written, and a divisor of a million. */
-enum { CHUNK_ITEMS = 500 };
+enum {
+    CHUNK_ITEMS = 500,   /* few enough to stay in a core's cache, and a divisor of a million */
+    CHUNKS_A_THREAD = 4, /* fewer do not pay for starting it */
+    /* A file takes one write at a time. More threads than keep it busy only hold memory. */
+    MOST_THREADS = 16,
+    MOST_THREADS_WITH_GZIP = 48,
+};
 
 struct chunk {
-    const struct document *document;
     const struct section *section; /* NULL for the one that ends a document */
-    size_t first, end;
+    size_t first;
+    struct piece *piece; /* once it is formatted */
 };
 
-/* The file being written. Only the thread whose turn it is touches it. */
-struct open_file {
-    struct staged_file *staged;
-    int descriptor;
-    unsigned slice;
-    uint64_t plain_bytes;
-    bool has_items;
-    struct fingerprint totals;
-};
-
-struct writing {
-    struct staging *staging;
+struct queue {
+    struct document_files files;
     ARRAY(struct chunk) chunks;
-    atomic_uint next_chunk, turn;
-    atomic_bool stopped;
+    uint32_t taken, written;
+    bool has_writer;
+};
+
+/* The lock guards all of it, but for the files of a queue, which are its writer's. */
+struct writing {
+    ARRAY(struct queue) queues;
+    size_t chunks_left;
+    uint32_t lead;               /* how far a document's formatting may be ahead of its file */
+    ARRAY(struct piece *) spare; /* it never grows */
+    bool stopped;
     pthread_mutex_t lock;
-    pthread_cond_t turn_changed;
-    struct open_file file;
+    pthread_cond_t changed;
     void (*beside)(void *context);
     void *context;
 };
 
-static const char *file_name(const struct document *document, bool sliced, unsigned slice)
+/* With the lock held. NULL once there is no more to format. */
+static struct queue *await_work(struct writing *writing)
 {
-    return format_text("%s%s%s%s", document->stem, sliced ? format_text("_slice_%u", slice) : "",
-                       document->suffix, document->gzip ? ".gz" : "");
-}
-
-static void write_bytes(struct writing *writing, const struct buffer *bytes)
-{
-    struct open_file *file = &writing->file;
-    int error = writing->stopped ? 0 : write_all(file->descriptor, bytes->at, bytes->size);
-    fingerprint_add(&file->staged->print, bytes->at, bytes->size);
-    if (error) {
-        staging_fail(writing->staging, file->staged->name, system_error(error));
-        writing->stopped = true;
+    while (writing->chunks_left && !writing->stopped) {
+        array_each (queue, &writing->queues)
+            if (writing->spare.count && queue->taken < queue->chunks.count &&
+                queue->taken - queue->written < writing->lead)
+                return queue;
+        pthread_cond_wait(&writing->changed, &writing->lock);
     }
-    scope_report(0, bytes->size);
+    return NULL;
 }
 
-/* `piece` is the same bytes compressed, or NULL. */
-static void append(struct writing *writing, const struct buffer *plain,
-                   const struct gzip_piece *piece)
+static void format_chunk(const struct queue *queue, const struct chunk *chunk, struct buffer *text,
+                         struct piece *piece)
 {
-    writing->file.plain_bytes += plain->size;
-    if (piece)
-        gzip_count(&writing->file.totals, piece);
-    write_bytes(writing, piece ? &piece->packed : plain);
-}
-
-static void append_text(struct writing *writing, const char *text, bool gzip)
-{
-    struct buffer plain = {0};
-    struct gzip_piece piece = {0};
-    put_text(&plain, text);
-    if (gzip)
-        gzip_compress(&piece, &plain);
-    append(writing, &plain, gzip ? &piece : NULL);
-    buffer_release(&plain);
-    buffer_release(&piece.packed);
-}
-
-static void begin_file(struct writing *writing, const struct document *document, unsigned slice)
-{
-    struct open_file *file = &writing->file;
-    *file = (struct open_file){.descriptor = -1, .slice = slice};
-    file->staged = staging_create(writing->staging, file_name(document, slice > 0, slice),
-                                  document->kind, (int)document->order, &file->descriptor);
-    if (!file->staged) {
-        writing->stopped = true;
+    const struct section *section = chunk->section;
+    if (!section)
         return;
-    }
-    if (document->gzip) {
-        struct buffer header = {0};
-        put_gzip_header(&header);
-        write_bytes(writing, &header);
-    }
-    append_text(writing, document->head, document->gzip);
+    piece->rows = section->render(section->context, text, chunk->first,
+                                  MIN(chunk->first + CHUNK_ITEMS, section->count));
+    make_piece(piece, text, queue->files.document->gzip);
+    scope_report(0, 0);
 }
 
-static void end_file(struct writing *writing, const struct document *document)
+/* With the lock held, which it gives up while it writes. */
+static void write_ready(struct writing *writing, struct queue *queue)
 {
-    struct open_file *file = &writing->file;
-    append_text(writing, document->tail, document->gzip);
-    if (document->gzip) {
-        struct buffer trailer = {0};
-        put_gzip_trailer(&trailer, &file->totals);
-        write_bytes(writing, &trailer);
+    queue->has_writer = true;
+    while (!writing->stopped && queue->written < queue->chunks.count &&
+           queue->chunks.at[queue->written].piece) {
+        const struct chunk *chunk = &queue->chunks.at[queue->written];
+        pthread_mutex_unlock(&writing->lock);
+        if (chunk->section)
+            write_piece(&queue->files, chunk->piece);
+        else
+            end_document(&queue->files);
+        pthread_mutex_lock(&writing->lock);
+        writing->stopped |= queue->files.failed;
+        writing->spare.at[writing->spare.count++] = chunk->piece;
+        queue->written++;
+        pthread_cond_signal(&writing->changed);
     }
-    int closed = close(file->descriptor);
-    file->descriptor = -1;
-    if (closed != 0) /* a network file system reports a full disk here */
-        staging_fail(writing->staging, file->staged->name, system_error(errno));
-    file->staged = NULL;
-}
-
-static bool is_full(const struct open_file *file, const struct document *document, uint32_t rows,
-                    size_t bytes)
-{
-    return file->has_items &&
-           ((document->slice_rows && file->staged->rows + rows > document->slice_rows) ||
-            (document->slice_bytes &&
-             file->plain_bytes + bytes + strlen(document->tail) > document->slice_bytes));
-}
-
-static void write_chunk(struct writing *writing, const struct chunk *chunk, uint32_t rows,
-                        const struct buffer *plain, const struct gzip_piece *piece)
-{
-    const struct document *document = chunk->document;
-    struct open_file *file = &writing->file;
-    if (!file->staged) {
-        begin_file(writing, document, 0);
-    } else if (plain->size && is_full(file, document, rows, plain->size)) {
-        file->staged->name = file_name(document, true, file->slice);
-        end_file(writing, document);
-        begin_file(writing, document, file->slice + 1);
-    }
-    if (!file->staged)
-        return;
-    if (!chunk->section) {
-        end_file(writing, document);
-    } else if (plain->size) {
-        file->staged->rows += rows;
-        file->has_items = true;
-        append(writing, plain, document->gzip ? piece : NULL);
-    }
-}
-
-static void pass_turn(struct writing *writing)
-{
-    pthread_mutex_lock(&writing->lock);
-    writing->turn++;
-    pthread_cond_broadcast(&writing->turn_changed);
-    pthread_mutex_unlock(&writing->lock);
-}
-
-static void await_turn(struct writing *writing, uint32_t index)
-{
-    pthread_mutex_lock(&writing->lock);
-    while (writing->turn != index && !writing->stopped)
-        pthread_cond_wait(&writing->turn_changed, &writing->lock);
-    pthread_mutex_unlock(&writing->lock);
+    queue->has_writer = false;
 }
 
 struct worker {
@@ -165,14 +91,14 @@ struct worker {
     bool finished;
 };
 
-/* A worker that is abandoned never takes its turn, so the others must not wait for it. */
+/* The chunk of a worker that is abandoned never comes, so the others must not wait for it. */
 static void release_waiters(void *argument)
 {
     const struct worker *worker = argument;
     pthread_mutex_lock(&worker->writing->lock);
     if (!worker->finished)
         worker->writing->stopped = true;
-    pthread_cond_broadcast(&worker->writing->turn_changed);
+    pthread_cond_broadcast(&worker->writing->changed);
     pthread_mutex_unlock(&worker->writing->lock);
 }
 
@@ -180,55 +106,74 @@ static void work(void *context, size_t number)
 {
     struct writing *writing = context;
     struct worker worker = {writing, false};
-    struct buffer plain = {0};
-    struct gzip_piece piece = {0};
+    struct buffer text = {0};
     struct cleanup leaving;
     cleanup_push(&leaving, release_waiters, &worker);
     if (number == 0 && writing->beside)
         writing->beside(writing->context);
-    for (uint32_t index; (index = writing->next_chunk++) < writing->chunks.count;) {
-        const struct chunk *chunk = &writing->chunks.at[index];
-        const struct section *section = chunk->section;
-        plain.size = 0;
-        uint32_t rows =
-            section ? section->render(section->context, &plain, chunk->first, chunk->end) : 0;
-        if (chunk->document->gzip && plain.size)
-            gzip_compress(&piece, &plain);
-        await_turn(writing, index);
-        if (writing->stopped)
-            break;
-        write_chunk(writing, chunk, rows, &plain, &piece);
-        pass_turn(writing);
+    pthread_mutex_lock(&writing->lock);
+    for (struct queue *queue; (queue = await_work(writing));) {
+        struct chunk *chunk = &queue->chunks.at[queue->taken++];
+        struct piece *piece = writing->spare.at[--writing->spare.count];
+        writing->chunks_left--;
+        pthread_mutex_unlock(&writing->lock);
+        format_chunk(queue, chunk, &text, piece);
+        pthread_mutex_lock(&writing->lock);
+        chunk->piece = piece;
+        if (!queue->has_writer)
+            write_ready(writing, queue);
     }
+    pthread_mutex_unlock(&writing->lock);
     worker.finished = true;
     cleanup_pop(&leaving);
-    buffer_release(&plain);
-    buffer_release(&piece.packed);
+    buffer_release(&text);
+}
+
+static void add_queue(struct writing *writing, struct staging *staging,
+                      const struct document *document)
+{
+    struct queue *queue = array_add(
+        &writing->queues,
+        (struct queue){.files = {.staging = staging, .document = document, .descriptor = -1}});
+    array_each (section, &document->sections)
+        for (size_t first = 0; first < section->count; first += CHUNK_ITEMS)
+            array_push(&queue->chunks, (struct chunk){.section = section, .first = first});
+    array_push(&queue->chunks, (struct chunk){0});
+    writing->chunks_left += queue->chunks.count;
+}
+
+static void close_files(void *argument)
+{
+    struct writing *writing = argument;
+    array_each (queue, &writing->queues)
+        close_descriptor(&queue->files.descriptor);
 }
 
 void write_documents(struct staging *staging, const document_list *documents,
                      void (*beside)(void *context), void *context)
 {
-    enum { CHUNKS_A_THREAD = 4 }; /* fewer do not pay for starting it */
-    struct writing writing = {.staging = staging,
-                              .lock = PTHREAD_MUTEX_INITIALIZER,
-                              .turn_changed = PTHREAD_COND_INITIALIZER,
-                              .file.descriptor = -1,
+    struct writing writing = {.lock = PTHREAD_MUTEX_INITIALIZER,
+                              .changed = PTHREAD_COND_INITIALIZER,
                               .beside = beside,
                               .context = context};
+    size_t useful = MOST_THREADS;
     array_each (document, documents) {
-        array_each (section, &document->sections)
-            for (size_t first = 0; first < section->count; first += CHUNK_ITEMS)
-                array_push(&writing.chunks,
-                           (struct chunk){document, section, first,
-                                          MIN(first + CHUNK_ITEMS, section->count)});
-        array_push(&writing.chunks, (struct chunk){.document = document});
+        add_queue(&writing, staging, document);
+        useful = document->gzip ? MOST_THREADS_WITH_GZIP : useful;
     }
+    useful = MIN(useful, writing.chunks_left / CHUNKS_A_THREAD + 1) + (beside != NULL);
+    uint32_t threads = (uint32_t)MIN(scope_threads(), useful);
+    writing.lead = threads + 2;
+    uint32_t piece_count = writing.lead + threads;
+    struct piece *pieces = memory_zeroed(piece_count, sizeof *pieces);
+    for (uint32_t i = 0; i < piece_count; i++)
+        array_push(&writing.spare, &pieces[i]);
     struct cleanup closing;
-    cleanup_push(&closing, close_descriptor, &writing.file.descriptor);
-    parallel_for(
-        MIN(scope_threads(), writing.chunks.count / CHUNKS_A_THREAD + 1 + (beside != NULL)), work,
-        &writing);
+    cleanup_push(&closing, close_files, &writing);
+    parallel_for(threads, work, &writing);
     cleanup_pop(&closing);
-    array_release(&writing.chunks);
+    for (uint32_t i = 0; i < piece_count; i++)
+        buffer_release(&pieces[i].bytes);
+    array_each (queue, &writing.queues)
+        array_release(&queue->chunks);
 }

@@ -1,6 +1,7 @@
 #include "io/fingerprint.h"
 
 #include <libdeflate.h>
+#include <zlib.h>
 
 #include "io/files.h"
 
@@ -10,6 +11,12 @@ void fingerprint_add(struct fingerprint *print, const void *bytes, size_t size)
     print->bytes += size;
     if (size)
         print->crc32 = libdeflate_crc32(print->crc32, bytes, size);
+}
+
+void fingerprint_join(struct fingerprint *print, struct fingerprint next)
+{
+    print->crc32 = (uint32_t)crc32_combine(print->crc32, next.crc32, (z_off_t)next.bytes);
+    print->bytes += next.bytes;
 }
 
 bool fingerprint_file(const char *path, struct fingerprint *print)

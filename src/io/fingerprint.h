@@ -12,6 +12,8 @@ struct fingerprint {
 };
 
 void fingerprint_add(struct fingerprint *print, const void *bytes, size_t size);
+/* As adding the bytes that `next` was made from. */
+void fingerprint_join(struct fingerprint *print, struct fingerprint next);
 /* False if the file cannot be read. */
 bool fingerprint_file(const char *path, struct fingerprint *print);
 uint32_t checksum_of(const char *text);

@@ -1,17 +1,12 @@
-/* One gzip stream made of pieces that are compressed apart, and so in parallel. */
+/* One gzip stream made of pieces that are compressed apart, and so in parallel. It is not several
+ * members, since some readers stop after the first without a word. */
 #pragma once
 
 #include "base/buffer.h"
 #include "io/fingerprint.h"
 
-struct gzip_piece {
-    struct buffer packed;
-    struct fingerprint plain;
-};
-
-/* Replaces the piece's contents. */
-void gzip_compress(struct gzip_piece *piece, const struct buffer *plain);
-/* Call for each piece, in the order in which they are written. */
-void gzip_count(struct fingerprint *totals, const struct gzip_piece *piece);
+/* Appends the compressed piece to `packed`. */
+void gzip_compress(struct buffer *packed, const struct buffer *plain);
 void put_gzip_header(struct buffer *out);
-void put_gzip_trailer(struct buffer *out, const struct fingerprint *totals);
+/* `plain` is that of all the pieces before compression. */
+void put_gzip_trailer(struct buffer *out, struct fingerprint plain);
