@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "export/document.h"
 #include "export/succession.h"
 
 static const char NOTHING_DESTROYED[] = "files that this export cannot make again are kept";

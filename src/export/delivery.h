@@ -2,6 +2,7 @@
 #pragma once
 
 #include "export/duties.h"
+#include "export/writer.h"
 
 /* Whatever it returns, delivery_close must follow. */
 bool delivery_open(struct delivery *delivery, const char *root, const char *folder,

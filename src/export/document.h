@@ -1,4 +1,4 @@
-/* Text files, formatted in parallel by ranges of items and written in a fixed order. */
+/* A text file, described as sections of items that can be formatted in any order. */
 #pragma once
 
 #include "base/buffer.h"
@@ -28,7 +28,3 @@ struct document {
 };
 
 typedef ARRAY(struct document) document_list;
-
-/* One thread calls `beside` first, if it is not NULL. Failures go to the staging. */
-void write_documents(struct staging *staging, const document_list *documents,
-                     void (*beside)(void *context), void *context);

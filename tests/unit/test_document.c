@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "export/csv/csv.h"
+#include "export/writer.h"
 
 static void write_number(const void *context, struct row_writer *row, size_t item)
 {

@@ -1,6 +1,6 @@
 /* Any thread formats the next chunk of a document. One that finds the document's file free then
  * writes all the pieces that are ready, so nobody waits for a turn, and files grow side by side. */
-#include "export/document.h"
+#include "export/writer.h"
 
 #include "base/parallel.h"
 #include "export/document_files.h"
