@@ -33,7 +33,8 @@ check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(REMOVE_ITEM core_sources ${cli_sources} ${PROJECT_SOURCE_DIR}/src/pipeline/api.c)
+file(GLOB api_sources CONFIGURE_DEPENDS src/pipeline/api*.c)
+list(REMOVE_ITEM core_sources ${cli_sources} ${api_sources})
 list(FILTER core_sources EXCLUDE REGEX /src/packaging/[^/]*$)
 
 # A page's script or style NAME.EXT becomes the string ASSET_NAME_EXT.
@@ -55,7 +56,7 @@ target_include_directories(core PUBLIC src include)
 target_compile_definitions(core PUBLIC MSPROF_PARSE_VERSION="${PROJECT_VERSION}")
 include(src/packaging/dependencies.cmake)
 
-add_library(msprof_parse SHARED src/pipeline/api.c)
+add_library(msprof_parse SHARED ${api_sources})
 target_link_libraries(msprof_parse PRIVATE core)
 target_include_directories(msprof_parse INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -3,10 +3,16 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source samples/packages.sh
-need_build_packages libcmocka-dev python3 groff-base
+need_build_packages libcmocka-dev python3 python3-pandas groff-base
 # Elsewhere, as on Ubuntu, Chromium is no plain package, and the browser tests may be skipped.
 if grep -qx ID=debian /etc/os-release; then
     need_packages chromium chromium-driver
+fi
+
+# The package's pandas is for the distribution's Python, which may not be the first on the PATH.
+python=()
+if /usr/bin/python3 -c 'import pandas' 2>/dev/null; then
+    python=(-DPython3_EXECUTABLE=/usr/bin/python3)
 fi
 
 declare -A settings=(
@@ -19,7 +25,8 @@ for flavour in "$@"; do
     read -ra options <<<"${settings[$flavour]:?is not plain, address or thread}"
     folder=build/test-$flavour
     echo "== $flavour build"
-    cmake -S . -B "$folder" -DMSPROF_PARSE_TESTS=ON -DMSPROF_PARSE_WERROR=ON "${options[@]}" >/dev/null
+    cmake -S . -B "$folder" -DMSPROF_PARSE_TESTS=ON -DMSPROF_PARSE_WERROR=ON "${options[@]}" "${python[@]}" \
+        >/dev/null
     cmake --build "$folder" --parallel "$(nproc)" >/dev/null
     launcher=()
     # ThreadSanitizer cannot start under the wide address randomisation of recent kernels.

@@ -1,4 +1,4 @@
-/* libmsprof_parse: read a raw Ascend profiling capture, walk its tasks, export it.
+/* libmsprof_parse: read a raw Ascend profiling capture, walk its tasks, export it, query it.
  *
  * The library never prints and never exits. Different captures may be used from different threads
  * at once; one capture from one thread at a time. Every pointer that it gives out belongs to the
@@ -83,6 +83,44 @@ void msprof_rewind(struct msprof_capture *capture);
  * output are an error. */
 enum msprof_status msprof_export(struct msprof_capture *capture, const char *folder,
                                  unsigned flags);
+
+/* SQL over the tables of `msprof-parse query`. A query is used from one thread at a time, and its
+ * pointers last until msprof_query_close unless their function says otherwise. */
+struct msprof_query;
+
+enum msprof_value_type { MSPROF_NULL, MSPROF_INTEGER, MSPROF_REAL, MSPROF_TEXT };
+
+struct msprof_value {
+    enum msprof_value_type type;
+    int64_t integer;
+    double real;      /* also of an integer; NAN for what is no number */
+    const char *text; /* NULL unless it is a text */
+};
+
+/* Loads what the statements need from the paths: captures, frameworks' runs, exported results, or
+ * folders and archives above them. Returns NULL only when out of memory; otherwise see
+ * msprof_query_status. */
+struct msprof_query *msprof_query_open(const char *const *paths, size_t path_count, const char *sql,
+                                       unsigned threads);
+/* NULL is allowed. */
+void msprof_query_close(struct msprof_query *query);
+
+/* Ask again after the last row: a statement can fail among its rows, which then just end. */
+enum msprof_status msprof_query_status(const struct msprof_query *query);
+/* Those of reading, the notes on what the tables lack, and then why it failed. The file is part of
+ * the cause. NULL past the last. The struct lasts until the next call of this function. */
+const struct msprof_diagnostic *msprof_query_diagnostic(struct msprof_query *query, size_t index);
+
+/* Each moves to the first or the next: statement, and row of that statement. 0 if there is none. */
+int msprof_query_next_result(struct msprof_query *query);
+int msprof_query_next_row(struct msprof_query *query);
+/* Both count from 0, and give NULL past the last column. A value's struct lasts until the next
+ * call of this function, and its text until the next row. */
+const char *msprof_query_column(const struct msprof_query *query, size_t column);
+const struct msprof_value *msprof_query_value(struct msprof_query *query, size_t column);
+
+/* Makes the query fail soon. Any thread or a signal handler may call it, until it is closed. */
+void msprof_query_cancel(struct msprof_query *query);
 
 #pragma GCC visibility pop
 

@@ -135,7 +135,7 @@ static void gather_notes(struct query *query, const struct loaded_shares *all)
     }
 }
 
-/* Over empty tables, which also tells which of them it reads. */
+/* Over empty tables, which also tells what it reads. */
 static bool rehearse(struct query *query, struct demand *demand)
 {
     struct store empty = {0};
@@ -145,8 +145,10 @@ static bool rehearse(struct query *query, struct demand *demand)
     cleanup_push(&closing, close_statements, &trial);
     bool is_right = prepare_statements(&trial, demand->sql);
     cleanup_pop(&closing);
-    for (enum relation_id id = 0; is_right && id < RELATIONS; id++)
+    for (enum relation_id id = 0; is_right && id < RELATIONS; id++) {
         demand->tables[id] = empty.tables[id].is_read;
+        demand->unread_fields[id] = demand->every_column ? 0 : ~empty.tables[id].columns_read;
+    }
     if (is_right || (trial.problem.is_in_sql && !trial.problem.is_certain))
         return true;
     query->statements.problem = trial.problem;

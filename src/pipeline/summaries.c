@@ -5,7 +5,6 @@
 #include "analyze/kinship.h"
 #include "analyze/stated.h"
 #include "analyze/summary.h"
-#include "base/number.h"
 #include "read/import/saved_tables.h"
 
 static const char *text_named(const struct summary *summary, const char *column)
@@ -95,8 +94,6 @@ void label_summaries(summary_list *summaries)
     array_each (summary, summaries) {
         const struct cell *start = cell_named(summary->tables[SUMMARY_OVERVIEW], 0, "start_us");
         double start_us = start->type == CELL_INSTANT ? (double)start->integer / NS_PER_US : NAN;
-        if (start->type == CELL_TEXT && !parse_real(start->text, &start_us)) /* as it was saved */
-            start_us = NAN;
         array_push(&devices, (struct whereabouts){
                                  .path = text_named(summary, "path"),
                                  .host = text_named(summary, "host"),

@@ -136,12 +136,13 @@ static bool has_value(const struct extract *extract, enum relation_id table, con
 
 /* Only of columns that the SQL names: `select *` would get a note for each. */
 static void remark_on_columns(struct extract *extract, const struct profile *profile,
-                              const char *sql, enum relation_id table)
+                              const struct demand *demand, enum relation_id table)
 {
     const struct relation *relation = &SCHEMA[table];
+    const char *sql = demand->sql;
     for (uint32_t i = 0; i < relation->field_count; i++) {
         const struct sql_field *field = &relation->fields[i];
-        if (!find_word(sql, field->name))
+        if (!wants_field(demand, table, i) || !find_word(sql, field->name))
             continue;
         unsigned needs = starts_with(field->name, "step") ? HAS_STEPS : field->needs;
         const char *lack = describe_lack(profile, needs);
@@ -161,8 +162,8 @@ static bool mentions_steps(const char *sql)
     return strcasestr(sql, "step");
 }
 
-static void remark_on_table(struct extract *extract, const struct profile *profile, const char *sql,
-                            enum relation_id table)
+static void remark_on_table(struct extract *extract, const struct profile *profile,
+                            const struct demand *demand, enum relation_id table)
 {
     bool has_rows = false, has_inferred_steps = false;
     array_each (sheet, &extract->sheets)
@@ -174,8 +175,8 @@ static void remark_on_table(struct extract *extract, const struct profile *profi
                    format_text("%s is empty: %s", SCHEMA[table].name, why_empty(profile, table)));
         return;
     }
-    remark_on_columns(extract, profile, sql, table);
-    if (has_inferred_steps && (has_value(extract, table, "step") || mentions_steps(sql)))
+    remark_on_columns(extract, profile, demand, table);
+    if (has_inferred_steps && (has_value(extract, table, "step") || mentions_steps(demand->sql)))
         add_remark(extract, table,
                    "steps are inferred from the repetition of kernels, since none were marked");
 }
@@ -206,7 +207,7 @@ struct extract extract_rows(struct profile *profile, uint32_t capture,
     parallel_for(work.jobs.count, run_job, &work);
     for (enum relation_id table = 0; table < RELATIONS; table++)
         if (demand->tables[table])
-            remark_on_table(&work.result, profile, demand->sql, table);
+            remark_on_table(&work.result, profile, demand, table);
     array_each (column, &profile->metrics.columns) {
         const char *name = metric_field_name(&profile->metrics, column);
         if (name)

@@ -80,33 +80,42 @@ int64_t find_text_cell(const struct store *store, struct bytes text)
                                                                             : NO_VALUE;
 }
 
-static void declare_column(struct stored_table *table, const struct demand *demand,
-                           const char *name, enum field_type type)
+static void declare_column(struct stored_table *table, const char *name, enum field_type type,
+                           bool is_kept)
 {
     array_each (column, &table->columns)
         if (same_text(column->name, name))
             return;
     array_push(&table->columns,
-               (struct stored_column){.name = name,
-                                      .type = type,
-                                      .is_kept = table->is_kept && wants_column(demand, name)});
+               (struct stored_column){.name = name, .type = type, .is_kept = is_kept});
 }
 
-/* A capture without that metric has NULL for it. */
-static int64_t *move_cells(int64_t *to, struct row_sheet *sheet, const struct stored_column *column,
-                           const uint32_t *place_of_text)
+static cell_list *cells_in(struct row_sheet *sheet, const char *name)
 {
-    cell_list *cells = NULL;
-    array_each (own, &sheet->columns)
-        if (same_text(own->field.name, column->name))
-            cells = &own->cells;
-    for (uint32_t row = 0; row < sheet->rows; row++) {
-        int64_t cell = cells ? cells->at[row] : NO_VALUE;
-        *to++ = column->type == FIELD_TEXT && cell != NO_VALUE ? place_of_text[cell] : cell;
+    array_each (column, &sheet->columns)
+        if (same_text(column->field.name, name))
+            return &column->cells;
+    return NULL;
+}
+
+/* The first sheet's cells grow into the column. A capture without that metric has NULL for it. */
+static void join_cells(struct stored_column *column, struct row_sheet *const *sheets,
+                       uint32_t count, uint32_t rows, const uint32_t *place_of_text)
+{
+    cell_list *first = count ? cells_in(sheets[0], column->name) : NULL;
+    int64_t *next = column->cells = memory_resize(first ? first->at : NULL, rows, sizeof *next);
+    for (uint32_t i = 0; i < count; next += sheets[i++]->rows) {
+        cell_list *cells = cells_in(sheets[i], column->name);
+        for (uint32_t row = 0; !cells && row < sheets[i]->rows; row++)
+            next[row] = NO_VALUE;
+        if (cells && i) {
+            memcpy(next, cells->at, cells->count * sizeof *next);
+            array_release(cells);
+        }
     }
-    if (cells)
-        array_release(cells);
-    return to;
+    for (uint32_t row = 0; column->type == FIELD_TEXT && row < rows; row++)
+        if (column->cells[row] != NO_VALUE)
+            column->cells[row] = place_of_text[column->cells[row]];
 }
 
 bool assemble_store(struct store *store, const struct demand *demand, struct store_share *shares,
@@ -119,10 +128,12 @@ bool assemble_store(struct store *store, const struct demand *demand, struct sto
         uint64_t rows = 0;
         table->is_kept = demand->tables[id];
         for (uint32_t i = 0; i < SCHEMA[id].field_count; i++)
-            declare_column(table, demand, SCHEMA[id].fields[i].name, SCHEMA[id].fields[i].type);
+            declare_column(table, SCHEMA[id].fields[i].name, SCHEMA[id].fields[i].type,
+                           wants_field(demand, id, i));
         for (uint32_t i = 0; i < count; i++) {
             for (uint32_t j = 0; id == TABLE_KERNELS && j < shares[i].metrics.count; j++)
-                declare_column(table, demand, shares[i].metrics.at[j], FIELD_REAL);
+                declare_column(table, shares[i].metrics.at[j], FIELD_REAL,
+                               table->is_kept && wants_column(demand, shares[i].metrics.at[j]));
             array_each (sheet, &shares[i].sheets)
                 if (sheet->table == id)
                     rows += (*array_add(&sheets, sheet))->rows;
@@ -130,13 +141,9 @@ bool assemble_store(struct store *store, const struct demand *demand, struct sto
         if (rows >= NO_INDEX)
             return false;
         table->rows = (uint32_t)rows;
-        array_each (column, &table->columns) {
-            if (!column->is_kept)
-                continue;
-            int64_t *next = column->cells = memory_resize(NULL, rows, sizeof *next);
-            array_each (sheet, &sheets)
-                next = move_cells(next, *sheet, column, place_of_text);
-        }
+        array_each (column, &table->columns)
+            if (column->is_kept)
+                join_cells(column, sheets.at, sheets.count, table->rows, place_of_text);
         array_release(&sheets);
     }
     memory_release(place_of_text);

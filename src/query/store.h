@@ -18,7 +18,8 @@ struct row_order {
 
 struct stored_table {
     bool is_kept;
-    bool is_read; /* by a statement that has been prepared */
+    bool is_read;          /* by a statement that has been prepared */
+    uint64_t columns_read; /* by those: a bit for each of the first 63 */
     uint32_t rows;
     ARRAY(struct stored_column) columns;
     ARRAY(struct row_order) orders;

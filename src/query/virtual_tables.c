@@ -6,6 +6,8 @@
 
 enum { MOST_KEYS = 8 };
 
+#define FEW_ROWS 1e-3 /* of a table */
+
 struct virtual_table {
     sqlite3_vtab base;
     struct store *store;
@@ -140,7 +142,7 @@ static double plan_range(struct search_plan *plan, const struct stored_table *ta
         info->aConstraintUsage[least].argvIndex = ++argument;
     if ((plan->has_most = most >= 0))
         info->aConstraintUsage[most].argvIndex = ++argument;
-    return plan->has_least && plan->has_most ? 1e-3 : 0.3;
+    return plan->has_least && plan->has_most ? FEW_ROWS : 0.3;
 }
 
 /* For GROUP BY too, where it is several times faster and smaller than SQLite's sorter. */
@@ -174,13 +176,15 @@ static int choose_plan(sqlite3_vtab *base, sqlite3_index_info *info)
     struct search_plan plan = {0};
     char text[MOST_KEYS * 12] = "";
     table->is_read = true;
+    table->columns_read |= info->colUsed;
     double share = plan_equalities(&plan, table, info);
     if (share > 0)
         share *= plan_range(&plan, table, info);
     double rows = MAX(1, table->rows * share);
     info->estimatedRows = (sqlite3_int64)rows;
     info->estimatedCost = rows + (plan.count ? 2 : 3);
-    plan_order(&plan, table, info);
+    if (share > FEW_ROWS) /* else it is likely the inside of a join, whose order is of no use */
+        plan_order(&plan, table, info);
     for (uint32_t i = 0; i < plan.count; i++)
         sqlite3_snprintf(12, text + strlen(text), "%u,", plan.columns[i]);
     info->idxNum = (int)(plan.equalities << 2 | (unsigned)plan.has_least << 1 | plan.has_most);

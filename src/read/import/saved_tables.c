@@ -56,7 +56,9 @@ static void add_row(struct table *table, const cJSON *row)
 {
     array_each (column, &table->columns) {
         const cJSON *value = json_child(row, *column);
-        if (cJSON_IsString(value))
+        if (cJSON_IsString(value) && same_text(*column, "start_us")) /* an instant is a string */
+            add_number(table, *column, value->valuestring);
+        else if (cJSON_IsString(value))
             add_text(table, format_text("%s", value->valuestring));
         else if (cJSON_IsArray(value) && cJSON_IsString(value->child))
             add_number(table, *column, value->child->valuestring);
