@@ -1,5 +1,6 @@
 /* msprof's own flags, for the scripts and frameworks that call it. */
 
+#include <errno.h>
 #include <inttypes.h>
 
 #include "cli/console.h"
@@ -168,6 +169,7 @@ static enum exit_code run(int argc, char **argv)
     job.analysis.text = actions.analyze && !database_only;
     job.analysis.database = actions.analyze;
     job.lists_models = actions.query || actions.parse;
+    job.is_drop_in = same_text(program_invocation_short_name, "msprof");
     job.is_quiet = given.quiet;
     const char *problem =
         given.reports ? read_hidden_layers(given.reports, &job.export.hidden_layers) : NULL;

@@ -17,5 +17,6 @@ struct delivery {
     struct staging staging;
     const char *folder;  /* below the staging's root */
     const char *options; /* any text that differs when they give other bytes */
+    bool takes_copies;   /* of metadata: the root holds no raw data */
     ARRAY(struct duty) duties;
 };

@@ -8,6 +8,8 @@
 #include "export/database/tables.h"
 #include "export/delivery.h"
 #include "export/framework/analysis_database.h"
+#include "export/framework/profile_database.h"
+#include "export/metadata.h"
 
 #define ADDRESS_OF(name) &(name),
 static const struct text_output *const OUTPUTS[] = {EACH_TEXT_OUTPUT(ADDRESS_OF)};
@@ -22,14 +24,19 @@ static const struct {
               {"pcie", "pcie"},
               {"hccs", "hccs"}};
 
+struct database_output {
+    const char *kind;
+    void (*write)(const struct exporter *exporter, struct staging *staging);
+};
+
 /* The files of one folder. */
 struct batch {
     struct exporter exporter;
     struct delivery delivery;
     ARRAY(const struct text_output *) outputs;
     ARRAY(struct table *) tables;
-    const char *database_kind; /* or NULL */
-    void (*write_database)(const struct exporter *exporter, struct staging *staging);
+    ARRAY(struct database_output) databases;
+    struct export_place place;
     document_list *planned; /* by output */
 };
 
@@ -47,6 +54,12 @@ static bool is_wanted(const struct export_options *options, const char *name)
     return options->text && (!options->only.count || list_holds(&options->only, name));
 }
 
+/* Whether it asks for more than a few kinds of text. */
+static bool is_whole(const struct export_options *options)
+{
+    return options->database || (options->text && !options->only.count);
+}
+
 static void plan_output(void *context, size_t index)
 {
     struct batch *batch = context;
@@ -56,7 +69,26 @@ static void plan_output(void *context, size_t index)
 static void write_beside(void *context)
 {
     struct batch *batch = context;
-    batch->write_database(&batch->exporter, &batch->delivery.staging);
+    array_each (database, &batch->databases)
+        database->write(&batch->exporter, &batch->delivery.staging);
+}
+
+/* What consumers look for besides the results. */
+static void add_companions(struct batch *batch, document_list *documents)
+{
+    static const char DONE_KIND[] = "done";
+    struct delivery *delivery = &batch->delivery;
+    const struct exporter *exporter = &batch->exporter;
+    if (delivery->takes_copies) {
+        array_push(&delivery->duties, (struct duty){METADATA_KIND, NULL});
+        (exporter->of_run ? copy_run_metadata : copy_device_metadata)(
+            documents, &delivery->staging, batch->place.source, &exporter->profile->setup);
+    }
+    if (exporter->of_run && exporter->profile->framework.kind == FRAMEWORK_TORCH) {
+        array_push(&delivery->duties, (struct duty){DONE_KIND, NULL});
+        array_push(documents, (struct document){DONE_KIND, path_join(exporter->folder, "analyse"),
+                                                ".done", "", "", .order = APPEARS_LAST});
+    }
 }
 
 static void write_outputs(struct batch *batch)
@@ -76,10 +108,12 @@ static void write_outputs(struct batch *batch)
         if (table_rows(*table))
             array_last(&documents)->kind = (*table)->name;
     }
-    if (batch->database_kind)
-        array_push(&batch->delivery.duties, (struct duty){batch->database_kind, NULL});
+    array_each (database, &batch->databases)
+        array_push(&batch->delivery.duties, (struct duty){database->kind, NULL});
+    if (is_whole(batch->exporter.options))
+        add_companions(batch, &documents);
     write_documents(&batch->delivery.staging, &documents,
-                    batch->database_kind ? write_beside : NULL, batch);
+                    batch->databases.count ? write_beside : NULL, batch);
 }
 
 static const char *describe_options(const struct export_options *options)
@@ -92,19 +126,24 @@ static const char *describe_options(const struct export_options *options)
     return buffer_text(&text);
 }
 
-static uint32_t deliver(struct batch *batch, struct profile *profile, const char *root)
+static uint32_t deliver(struct batch *batch, struct profile *profile)
 {
-    if (delivery_open(&batch->delivery, root, batch->exporter.folder,
-                      describe_options(batch->exporter.options)))
+    if (delivery_open(&batch->delivery, batch->place.root, batch->exporter.folder,
+                      describe_options(batch->exporter.options))) {
+        batch->delivery.takes_copies = may_take_copies(batch->place.root, batch->place.source);
         write_outputs(batch);
+    }
     return delivery_close(&batch->delivery, profile);
 }
 
-static uint32_t export_capture(struct exporter exporter, struct profile *profile, const char *root)
+static uint32_t export_capture(struct exporter exporter, struct profile *profile,
+                               struct export_place place)
 {
     const struct export_options *options = exporter.options;
-    struct batch batch = {exporter, .database_kind = options->database ? DATABASE_KIND : NULL,
-                          .write_database = write_profile_database};
+    struct batch batch = {exporter, .place = place};
+    if (options->database)
+        array_push(&batch.databases,
+                   (struct database_output){DATABASE_KIND, write_profile_database});
     for (size_t i = 0; i < COUNT_OF(OUTPUTS); i++)
         if (is_wanted(options, OUTPUTS[i]->kind))
             array_push(&batch.outputs, OUTPUTS[i]);
@@ -117,17 +156,33 @@ static uint32_t export_capture(struct exporter exporter, struct profile *profile
         if (table)
             array_push(&batch.tables, table);
     }
-    return deliver(&batch, profile, root);
+    return deliver(&batch, profile);
 }
 
-static uint32_t export_run(struct exporter exporter, struct profile *profile, const char *root)
+/* Consumers prefer the databases to any text, so unasked they are made only from a source that can
+ * fill them. They come as a pair: analysis.db alone makes the vendor's advisor fail. */
+static void add_run_databases(struct batch *batch, struct profile *profile)
+{
+    const struct export_options *options = batch->exporter.options;
+    const char *format = profile->provenance.format;
+    if (!is_whole(options) || (!options->database && format && !same_text(format, "database")))
+        return;
+    batch->exporter.job_metadata = read_job_metadata(batch->place.source, &profile->diagnostics);
+    array_push(&batch->databases, (struct database_output){RUN_DATABASE_KIND, write_run_database});
+    array_push(&batch->databases,
+               (struct database_output){ANALYSIS_DATABASE_KIND, write_step_database});
+}
+
+static uint32_t export_run(struct exporter exporter, struct profile *profile,
+                           struct export_place place)
 {
     struct export_options options = *exporter.options;
-    struct batch batch = {exporter, .write_database = write_step_database};
+    struct batch batch = {exporter, .place = place};
     options.whole_csvs = true;
     batch.exporter.options = &options;
     batch.exporter.folder = RUN_OUTPUT_FOLDER;
     batch.exporter.stamp = NULL;
+    batch.exporter.of_run = true;
     batch.exporter.by_step = outputs_have_steps(profile);
     for (size_t i = 0; i < COUNT_OF(RUN_OUTPUTS); i++) {
         bool needs_level1 = RUN_OUTPUTS[i] == &OP_STATISTIC || RUN_OUTPUTS[i] == &API_STATISTIC;
@@ -143,19 +198,18 @@ static uint32_t export_run(struct exporter exporter, struct profile *profile, co
         if (table)
             (*array_add(&batch.tables, table))->name = COPIED[i].name;
     }
-    if (options.database || !options.only.count)
-        batch.database_kind = ANALYSIS_DATABASE_KIND;
-    bool is_idle = !batch.outputs.count && !batch.tables.count && !batch.database_kind;
-    return is_idle ? 0 : deliver(&batch, profile, root);
+    add_run_databases(&batch, profile);
+    bool is_idle = !batch.outputs.count && !batch.tables.count && !batch.databases.count;
+    return is_idle ? 0 : deliver(&batch, profile);
 }
 
-uint32_t export_profile(struct profile *profile, const char *root, const char *run_root,
-                        const struct export_options *options)
+uint32_t export_profile(struct profile *profile, struct export_place capture,
+                        struct export_place run, const struct export_options *options)
 {
     struct exporter exporter = make_exporter(profile, options);
-    uint32_t files = has_capture(&profile->setup) ? export_capture(exporter, profile, root) : 0;
+    uint32_t files = has_capture(&profile->setup) ? export_capture(exporter, profile, capture) : 0;
     if (profile->framework.kind != FRAMEWORK_NONE &&
         !diagnostics_reach(&profile->diagnostics, SEVERITY_ERROR))
-        files += export_run(exporter, profile, run_root);
+        files += export_run(exporter, profile, run);
     return files;
 }

@@ -11,10 +11,14 @@ struct analysis_options {
 /* Appends the kinds that `only` can name. */
 void list_text_kinds(name_list *names);
 
-/* Both write below `root`, return the number of files, and add to the profile's diagnostics. A
- * framework's outputs go below `run_root`. */
-uint32_t export_profile(struct profile *profile, const char *root, const char *run_root,
-                        const struct export_options *options);
+struct export_place {
+    const char *root;   /* the outputs go below it */
+    const char *source; /* the folder with the metadata of what was read, or NULL */
+};
+
+/* Both return the number of files, and add to the profile's diagnostics. */
+uint32_t export_profile(struct profile *profile, struct export_place capture,
+                        struct export_place run, const struct export_options *options);
 uint32_t export_analysis(struct profile *profile, const char *root,
                          const struct analysis_options *options);
 

@@ -28,7 +28,9 @@ struct exporter {
     const struct bytes *as_csv, *as_json; /* by text: escaped once, not once a row */
     const struct overlap *overlaps;       /* by device */
     const char *folder;
-    bool by_step; /* for a framework's outputs */
+    /* The rest is for a framework's outputs. */
+    bool of_run, by_step;
+    name_list job_metadata; /* keys, each followed by its value as JSON */
 };
 
 struct exporter make_exporter(const struct profile *profile, const struct export_options *options);

@@ -79,7 +79,8 @@ static uint64_t count_in_database(const char *path)
         sqlite3_prepare_v2(db,
                            "SELECT printf('SELECT count(*) FROM \"%w\"', name) FROM sqlite_master "
                            "WHERE type = 'table' AND rootpage > 0 AND name NOT LIKE 'ENUM%' "
-                           "AND name NOT IN ('STRING_IDS', 'META_DATA', 'AICORE_FREQ')",
+                           "AND name NOT IN ('STRING_IDS', 'META_DATA', 'AICORE_FREQ', "
+                           "'OVERLAP_ANALYSIS')",
                            -1, &tables, NULL);
     while (tables && sqlite3_step(tables) == SQLITE_ROW) {
         sqlite3_prepare_v2(db, (const char *)sqlite3_column_text(tables, 0), -1, &count, NULL);

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "export/exporter.h"
 #include "export/holding.h"
+#include "export/metadata.h"
 
 enum standing {
     REPEATED,   /* a new file has the same bytes */
@@ -65,10 +66,18 @@ static bool is_duty(const struct delivery *delivery, const char *kind)
 static bool names_an_output(const struct delivery *delivery, const char *name)
 {
     const char *inside = format_text("%s/", delivery->folder);
+    if (delivery->takes_copies && names_metadata(name))
+        return true;
     if (!starts_with(name, inside))
         return !strchr(name, '/') && starts_with(name, "msprof_") && ends_with(name, ".db");
     name += strlen(inside);
     return *name && *name != '.' && !strchr(name, '/');
+}
+
+/* These have a rank, or nothing, where others have a stamp. */
+static bool ends_with_rank(const char *base)
+{
+    return starts_with(base, "ascend_") || starts_with(base, "profiler_info");
 }
 
 /* FOLDER/KIND[_slice_N][_STAMP].EXTENSION[.gz] without the slice and the .gz. Consumers read all
@@ -80,14 +89,15 @@ static const char *without_slice(const char *name, bool hides_stamp)
     while (stamp > base && stamp[-1] >= '0' && stamp[-1] <= '9')
         stamp--;
     stamp = stamp > base && stamp < extension && stamp[-1] == '_' ? stamp - 1 : extension;
+    bool shows_stamp = stamp < extension && !ends_with_rank(base);
     const char *slice = strstr(base, "_slice"), *end = stamp;
     if (slice && slice < stamp && strchr("_.", slice[strlen("_slice")]) &&
         slice + strlen("_slice") + strspn(slice + strlen("_slice"), "_0123456789") == extension)
         end = slice;
     size_t length = strlen(extension) - (ends_with(extension, ".gz") ? strlen(".gz") : 0);
     return format_text("%.*s%.*s%.*s", (int)(end - name), name,
-                       hides_stamp ? stamp < extension : (int)(extension - stamp), stamp,
-                       (int)length, extension);
+                       hides_stamp ? shows_stamp : (int)(extension - stamp), stamp, (int)length,
+                       extension);
 }
 
 /* Without a fingerprint, only its time tells. */
@@ -164,6 +174,8 @@ static enum standing standing_of(const struct judge *judge, const struct incumbe
     if (!listed || !(listed->has_print ? same_fingerprint(listed->print, file->print)
                                        : predates_manifest(judge, file->name)))
         return FOREIGN;
+    if (same_text(file->kind, METADATA_KIND)) /* its original has changed, or is gone */
+        return OUTDATED;
     struct raw_state then = listed->origin.raw,
                      now = raw_now(judge, file->kind, listed->origin.window);
     if (same_raw(then, judge->raw.of_capture)) /* made without the framework's files */
@@ -318,6 +330,9 @@ struct succession plan_succession(struct delivery *delivery, const struct profil
     find_listed(&judge);
     find_unlisted(&judge, delivery->folder);
     find_unlisted(&judge, "");
+    array_each (device, &profile->setup.devices)
+        if (delivery->takes_copies)
+            find_unlisted(&judge, format_text("device_%u", device->id));
     parallel_for(judge.incumbents.count, read_incumbent, &judge);
     name_list kinds = {0};
     array_each (file, &judge.incumbents) {

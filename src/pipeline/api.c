@@ -14,7 +14,8 @@
 struct msprof_capture {
     struct scope *scope, *export_scope;
     unsigned threads;
-    const char *path; /* where an export goes by default */
+    const char *path;   /* where an export goes by default */
+    const char *source; /* the raw capture, or NULL */
     struct profile profile;
     const char **shapes;         /* by tensors_id */
     diagnostic_list diagnostics; /* the profile's, and the latest export's */
@@ -59,6 +60,7 @@ static void load(void *argument)
         capture->path = found.exported
                             ? path_join(writable_place(found.exported->folder), REEXPORT_FOLDER)
                             : writable_place(path);
+        capture->source = found.exported ? NULL : path;
         load_profile(&capture->profile, &found);
     }
     diagnostics_append(&capture->profile.diagnostics, &of_archive);
@@ -163,12 +165,13 @@ static void run_export(void *argument)
     struct profile profile = request->capture->profile;
     profile.diagnostics = (diagnostic_list){0};
     diagnostics_append(&profile.diagnostics, &request->capture->profile.diagnostics);
+    struct export_place place = {request->folder, request->capture->source};
     if (!*request->folder)
         diagnose(&profile.diagnostics, SEVERITY_ERROR, "", "the folder's name is empty");
     else if (!text && !database && !analysis)
         diagnose(&profile.diagnostics, SEVERITY_ERROR, "", "the flags ask for no output");
     else if (text || database)
-        export_profile(&profile, request->folder, request->folder,
+        export_profile(&profile, place, place,
                        &(struct export_options){.text = text,
                                                 .database = database,
                                                 .gzip = request->flags & MSPROF_EXPORT_GZIP});

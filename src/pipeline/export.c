@@ -1,9 +1,12 @@
 #include "pipeline/export.h"
 
+#include <time.h>
+
 #include "analyze/description.h"
 #include "io/escape.h"
 #include "io/mounts.h"
 #include "pipeline/captures.h"
+#include "read/capture/run.h"
 #include "read/decode/decode.h"
 #include "read/import/runs.h"
 
@@ -60,6 +63,10 @@ static void export_one(void *context, struct loaded_capture *item)
     const struct exporting *exporting = context;
     const struct export_job *job = exporting->job;
     const char *root = destination_of(exporting, item->capture);
+    const struct found_capture *capture = item->capture;
+    struct export_place own = {root, capture->exported ? NULL : capture->path},
+                        run = {run_destination_of(exporting, capture),
+                               capture->exported ? capture->exported->folder : capture->run};
     uint32_t *files = item->result = memory_zeroed(1, sizeof *files);
     const char *lack = lack_for_export(item->profile);
     if (lack) {
@@ -68,8 +75,7 @@ static void export_one(void *context, struct loaded_capture *item)
         return;
     }
     if (job->export.text || job->export.database || job->export.perfetto)
-        *files += export_profile(item->profile, root, run_destination_of(exporting, item->capture),
-                                 &job->export);
+        *files += export_profile(item->profile, own, run, &job->export);
     if ((job->analysis.text || job->analysis.database) && has_capture(&item->profile->setup) &&
         !diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR))
         *files += export_analysis(item->profile, root, &job->analysis);
@@ -118,6 +124,17 @@ static void list_models(void *texts, const struct loaded_capture *item)
         put_models((struct buffer *)texts + item->index, item->profile, item->capture->path);
 }
 
+/* torch_npu looks for our files every 0.1 s, and gives up its whole analysis if we and its other
+ * work have all ended before it has seen them. */
+static void wait_for_torch(const struct found_capture *capture)
+{
+    const char *run = resolved_path(path_join(capture->path, ".."));
+    name_list names = {0};
+    list_folder(run, false, &names);
+    if (looks_like_run(run, &names) && !ends_with(run, "_ascend_ms"))
+        nanosleep(&(struct timespec){.tv_nsec = 300000000}, NULL);
+}
+
 void run_export_job(struct inputs *inputs, const struct export_job *job)
 {
     inputs->sources = job->as_msprof ? SOURCES_RAW : SOURCES_RAW_FIRST;
@@ -128,6 +145,8 @@ void run_export_job(struct inputs *inputs, const struct export_job *job)
     if (job->export.text || job->export.database || job->analysis.database)
         for_each_capture(inputs, captures,
                          (struct capture_work){export_one, print_status, .context = &exporting});
+    if (job->is_drop_in && job->export.database && captures.count == 1)
+        wait_for_torch(&captures.at[0]);
     if (!job->lists_models)
         return;
     struct buffer *texts = memory_zeroed(captures.count, sizeof *texts);

@@ -9,6 +9,7 @@ struct export_job {
     struct export_options export;     /* skipped if it asks for neither text nor a database, */
     struct analysis_options analysis; /* as is this */
     bool as_msprof;                   /* the frameworks write their own folder */
+    bool is_drop_in;                  /* run under the name msprof, as the frameworks do */
     bool lists_models;                /* msprof's --query */
     bool is_quiet;                    /* no line of status for each capture */
     void (*print)(struct buffer *text);

@@ -229,7 +229,8 @@ static output_list export_ours(struct profile *profile, const output_list *their
         options.database |= ends_with(output->kind, ".db") && !output->is_analysis;
         has_analysis |= output->is_analysis;
     }
-    export_profile(profile, scratch, scratch, &options);
+    struct export_place place = {.root = scratch};
+    export_profile(profile, place, place, &options);
     if (has_analysis && has_capture(&profile->setup) &&
         !diagnostics_reach(&profile->diagnostics, SEVERITY_ERROR))
         export_analysis(profile, scratch,

@@ -2,8 +2,10 @@
 
 import json
 import os
+import subprocess
+import time
 
-from harness import Case, Export, contents, main, one, read_csv
+from harness import PROGRAM, Case, Export, contents, main, one, read_csv
 from planted import Planted
 from planted_run import Run
 
@@ -17,6 +19,14 @@ class DropIn(Case):
         text = self.run_program("--help").stdout
         self.assertIn("--type", text)
         self.assertIn("text(which will also export the database)", text)
+
+    def test_torch_npu_gets_time_to_see_the_files(self):
+        capture = Planted()
+        capture.kernel("k", 50, 10, 1)
+        folder = one(Run(capture).write(self.fresh()), "PROF_*")
+        began = time.monotonic()
+        subprocess.run(["msprof", "--export=on", f"--output={folder}", "--quiet"], executable=PROGRAM, check=True)
+        self.assertGreater(time.monotonic() - began, 0.25)
 
     def test_query_and_parse_list_the_models_and_write_nothing(self):
         capture = Planted()

@@ -280,7 +280,8 @@ class Folders(Case):
         export = self.export(run, "--perfetto", "--analyze")
         self.assertEqual(spans(export.trace(name="op")), [("op", 10, 20.01)])
         self.assertEqual(sorted(contents(export.root)), [f"ASCEND_PROFILER_OUTPUT/{name}" for name in (
-            "manifest.json", "operator_details.csv", "perfetto.json.gz", "trace_view.json")])
+            "analyse.done", "ascend_pytorch_profiler.db", "manifest.json", "operator_details.csv", "perfetto.json.gz",
+            "trace_view.json")] + ["profiler_info.json"])
         run.info = None
         self.assert_says(self.export(run, code=3).stderr, "profiler_info.json", "no clock anchor")
 

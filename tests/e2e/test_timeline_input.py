@@ -31,7 +31,10 @@ def whole(event):
 class Timelines(Case):
     def exported_run(self, *words):
         run = make_framework.build(sorted(self.training(ranks=2).iterdir())[0], self.fresh(), "torch", 1, 2)
-        return run, self.export(run, *words)
+        export = self.export(run, *words)
+        for database in export.own.glob("ascend_*.db"):  # it would be read in the timeline's place
+            database.unlink()
+        return run, export
 
     def save(self, events, name="trace_view.json"):
         path = self.fresh() / name

@@ -75,7 +75,8 @@ static void take_capture(const struct trial *trial, const struct found_capture *
                                      .database = output == DATABASE,
                                      .perfetto = output == PERFETTO,
                                      .tables_as_json = variant};
-    export_profile(&profile, trial->out, trial->out, &options);
+    struct export_place place = {.root = trial->out};
+    export_profile(&profile, place, place, &options);
     require(!diagnostics_reach(&profile.diagnostics, SEVERITY_ERROR),
             "what was loaded can be exported");
 }

@@ -5,8 +5,21 @@
 static const struct term CHIP_NAMES[] = {{1, "Ascend910A"}, {4, "Ascend310P"}, {5, "Ascend910B"},
                                          {7, "Ascend310B"}, {15, "Ascend950"}, {0}};
 
-static void write_enumerations(struct database *db)
+static void write_terms(struct database *db, const struct term *terms)
 {
+    for (const struct term *term = terms; term->name; term++) {
+        db_integer(db, term->code);
+        db_text(db, term->name);
+    }
+}
+
+static void write_enumerations(struct database *db, bool of_run)
+{
+    static const struct term FRAMEWORK_LEVELS[] = {{KIND_OPERATOR, "op"},
+                                                   {KIND_QUEUE, "queue"},
+                                                   {KIND_PYTHON, "trace"},
+                                                   {KIND_MSTX, "mstx"},
+                                                   {0}};
     static const struct term ACTIVITY_TYPES[] = {{COMPUTING, "COMPUTE"},
                                                  {COMMUNICATING, "COMMUNICATION"},
                                                  {EXPOSED_COMMUNICATION, "COMM_NOT_OVERLAP_COMP"},
@@ -29,21 +42,23 @@ static void write_enumerations(struct database *db)
     };
     for (size_t i = 0; i < COUNT_OF(ENUMERATIONS); i++) {
         begin_table(db, ENUMERATIONS[i].table, "id INTEGER PRIMARY KEY, name TEXT");
-        for (const struct term *term = ENUMERATIONS[i].terms; term->name; term++) {
-            db_integer(db, term->code);
-            db_text(db, term->name);
-        }
+        write_terms(db, ENUMERATIONS[i].terms);
+        if (of_run && ENUMERATIONS[i].terms == API_LEVELS)
+            write_terms(db, FRAMEWORK_LEVELS);
     }
 }
 
-static void write_machine(struct database *db, const struct setup *setup)
+static void write_machine(struct database *db, const struct exporter *exporter)
 {
+    const struct setup *setup = &exporter->profile->setup;
     static const char *const SCHEMA[] = {
         "SCHEMA_VERSION",       "1.2.0", "SCHEMA_VERSION_MAJOR", "1",
         "SCHEMA_VERSION_MINOR", "2",     "SCHEMA_VERSION_MICRO", "0"};
     begin_table(db, "META_DATA", "name TEXT, value TEXT");
     for (size_t i = 0; i < COUNT_OF(SCHEMA); i++)
         db_text(db, SCHEMA[i]);
+    array_each (cell, &exporter->job_metadata)
+        db_text(db, *cell);
     begin_table(db, "SESSION_TIME_INFO", "startTimeNs INTEGER, endTimeNs INTEGER");
     db_integer(db, setup->span.start);
     db_integer(db, setup->span.end);
@@ -56,11 +71,15 @@ static void write_machine(struct database *db, const struct setup *setup)
         const char *name = term_name(CHIP_NAMES, (uint32_t)setup->chip->platform);
         db_text(db, name ? name : "UNKNOWN");
     }
-    /* As in the vendor's file, the rank is left for the framework to fill in. */
+    /* As in the vendor's files, only the framework's knows the rank. */
     begin_table(db, "RANK_DEVICE_MAP", "rankId INTEGER, deviceId INTEGER");
     array_each (device, &setup->devices) {
-        db_integer(db, NO_RANK);
+        db_integer(db, exporter->of_run ? setup->rank : NO_RANK);
         db_integer(db, device->id);
+    }
+    if (exporter->of_run && !setup->devices.count) {
+        db_integer(db, setup->rank);
+        db_integer(db, -1);
     }
 }
 
@@ -100,8 +119,8 @@ static void write_overlap(struct database *db, const struct exporter *exporter)
 
 void write_session_tables(struct database *db, const struct exporter *exporter)
 {
-    write_enumerations(db);
-    write_machine(db, &exporter->profile->setup);
+    write_enumerations(db, exporter->of_run);
+    write_machine(db, exporter);
     if (exporter->profile->setup.chip->scales_frequency)
         write_frequencies(db, exporter->profile);
     write_overlap(db, exporter);

@@ -5,10 +5,15 @@ static void (*const WRITERS[])(struct database *, const struct exporter *) = {
     write_communication_tables, write_mark_tables, write_sample_tables,
 };
 
-static void fill(struct database *db, const void *exporter)
+void write_capture_tables(struct database *db, const struct exporter *exporter)
 {
     for (size_t i = 0; i < COUNT_OF(WRITERS); i++)
         WRITERS[i](db, exporter);
+}
+
+static void fill(struct database *db, const void *exporter)
+{
+    write_capture_tables(db, exporter);
 }
 
 void write_profile_database(const struct exporter *exporter, struct staging *staging)

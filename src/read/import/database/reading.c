@@ -6,6 +6,8 @@ text_id name_in(struct database_reading *reading, int column, text_id if_null)
     if (id == INT64_MIN)
         return if_null;
     text_id text = map_get(&reading->text_of_id, (uint64_t)id);
+    if (text == NO_INDEX && id == UINT32_MAX) /* torch_npu's id for an empty name */
+        return TEXT_EMPTY;
     reading->lost_names += text == NO_INDEX;
     return text == NO_INDEX ? if_null : text;
 }
