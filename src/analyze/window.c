@@ -92,12 +92,17 @@ static const char *find_steps(const struct profile *profile, const struct window
     return NULL;
 }
 
+static struct interval asked_time(const struct profile *profile, struct interval span)
+{
+    span.start += span.start < EPOCH_LIKE ? profile->setup.span.start : 0;
+    span.end += span.end < EPOCH_LIKE ? profile->setup.span.start : 0;
+    return span;
+}
+
 static const char *find_time(const struct profile *profile, const struct window_request *request,
                              struct window *window)
 {
-    struct interval whole = profile->setup.span, span = request->time;
-    span.start += span.start < EPOCH_LIKE ? whole.start : 0;
-    span.end += span.end < EPOCH_LIKE ? whole.start : 0;
+    struct interval whole = profile->setup.span, span = asked_time(profile, request->time);
     if (span.start >= whole.end || span.end <= whole.start || span.start >= span.end)
         return format_text("outside the capture, which lasts %.3f ms",
                            (double)span_length(whole) / 1e6);
@@ -134,6 +139,27 @@ static const char *find_range(const struct profile *profile, const struct window
             if (passage->mark != NO_INDEX && profile->marks.at[passage->mark].message == name)
                 array_push(&window->device, passage->span);
     return NULL;
+}
+
+interval_list locate_window(const struct profile *profile, const struct window_request *request)
+{
+    struct window window = {0};
+    if (request->kind == WINDOW_TIME)
+        array_push(&window.host, asked_time(profile, request->time));
+    if (request->kind == WINDOW_RANGE)
+        find_range(profile, request, &window);
+    array_each (span, &window.device)
+        array_push(&window.host, *span);
+    if (request->kind != WINDOW_STEPS)
+        return window.host;
+    array_each (step, &profile->framework.steps)
+        if (step->number >= request->first_step && step->number <= request->last_step)
+            array_push(&window.host, step->host);
+    for (uint32_t i = 0; !profile->framework.steps.count && i < profile->devices.count; i++)
+        array_each (step, &profile->devices.at[i].steps)
+            if (step->index >= request->first_step && step->index <= request->last_step)
+                array_push(&window.host, step->span);
+    return window.host;
 }
 
 void apply_window(struct profile *profile, const struct window_request *request)

@@ -8,6 +8,8 @@
 /* 1973, in nanoseconds. No capture lasts so long. */
 #define EPOCH_LIKE INT64_C(100000000000000000)
 
+/* The times that the request names, in a profile that has its marks and steps but no work yet. */
+interval_list locate_window(const struct profile *profile, const struct window_request *request);
 /* Adds an error if the capture has no such part. */
 void apply_window(struct profile *profile, const struct window_request *request);
 

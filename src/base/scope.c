@@ -171,6 +171,38 @@ static struct block *disown(void *memory)
     return block;
 }
 
+void scope_absorb(struct scope *inner)
+{
+    for (struct block *block = inner->blocks.next, *next; block != &inner->blocks; block = next) {
+        next = block->next;
+        adopt(block);
+    }
+    inner->blocks = (struct block){&inner->blocks, &inner->blocks};
+    if (inner->failed_read)
+        scope_note_failed_read();
+}
+
+static void destroy_inner(void *scope)
+{
+    scope_destroy(scope);
+}
+
+struct scope *scope_begin(unsigned threads, struct cleanup *destruction)
+{
+    struct scope *scope = scope_create(threads, frame->scope->progress);
+    if (!scope)
+        scope_abandon(OUTCOME_NO_MEMORY);
+    cleanup_push(destruction, destroy_inner, scope);
+    return scope;
+}
+
+void scope_run_or_abandon(struct scope *scope, void (*work)(void *), void *argument)
+{
+    enum outcome outcome = scope_run(scope, work, argument);
+    if (outcome != OUTCOME_DONE)
+        scope_abandon(outcome);
+}
+
 static size_t block_bytes(size_t count, size_t size)
 {
     size_t bytes;

@@ -57,6 +57,13 @@ struct cleanup {
 void cleanup_push(struct cleanup *cleanup, void (*run)(void *), void *argument);
 void cleanup_pop(struct cleanup *cleanup);
 
+/* A scope for part of the work, which lasts until cleanup_pop(destruction). */
+struct scope *scope_begin(unsigned threads, struct cleanup *destruction);
+/* If that work ends early, so does the caller's. */
+void scope_run_or_abandon(struct scope *scope, void (*work)(void *), void *argument);
+/* What was allocated inside the idle scope becomes the current one's. */
+void scope_absorb(struct scope *inner);
+
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 /* Optional: gives memory back before the scope ends. */

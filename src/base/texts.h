@@ -29,3 +29,5 @@ static inline const char *text_of(const struct texts *texts, text_id id)
 bool starts_with(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
 bool same_text(const char *a, const char *b);
+/* Starts a table with the same numbers. The original must outlast it. */
+void texts_fork(struct texts *texts, const struct texts *original);

@@ -76,3 +76,8 @@ void use_threads(unsigned wanted)
 {
     scope_set_threads(wanted ? wanted : available_resources("").cores);
 }
+
+uint64_t memory_left(void)
+{
+    return available_resources("").memory_bytes;
+}

@@ -13,3 +13,5 @@ struct resources {
 struct resources available_resources(const char *root);
 /* Gives the current scope that many threads, or one for each core if that is 0. */
 void use_threads(unsigned wanted);
+/* The memory that can still be had: address space that is already taken does not count. */
+uint64_t memory_left(void);

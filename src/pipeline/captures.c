@@ -55,7 +55,8 @@ static void load_and_work(void *argument)
     struct attempt *attempt = argument;
     const struct capture_work *work = &attempt->schedule->work;
     struct loaded_capture *item = &attempt->item;
-    item->loaded = load_profile(item->profile, item->capture);
+    item->loaded =
+        load_for_window(item->profile, item->capture, &attempt->schedule->inputs->window);
     check_unpacked(item->capture->run ? item->capture->run : item->capture->path,
                    &item->profile->diagnostics);
     if (!diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR) &&

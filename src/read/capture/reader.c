@@ -95,7 +95,7 @@ static void break_stream(struct framer *framer, uint64_t lost)
     framer->after_break = true;
 }
 
-static bool written_size(const char *path, uint64_t *size)
+bool written_size(const char *path, uint64_t *size)
 {
     static const char KEY[] = "filesize:";
     struct buffer contents = {0};

@@ -7,6 +7,8 @@
 
 enum { LONGEST_LINE = 16 << 20 };
 
+typedef ARRAY(uint64_t) position_list;
+
 struct reader {
     const struct folder *folder;
     const struct data_stream *stream;
@@ -18,7 +20,7 @@ struct reader {
     bool stop;                        /* set to read no further */
     /* The rest is private. */
     uint64_t position; /* of the current record among the bytes read */
-    ARRAY(uint64_t) slice_starts;
+    position_list slice_starts;
     struct {
         const char *cause;
         uint32_t diagnostic;
@@ -61,3 +63,5 @@ void reader_report(struct reader *reader, enum severity severity, const char *ca
 void reader_skip(struct reader *reader, enum severity severity, const char *cause);
 /* The path of the stream's first slice within the capture. */
 const char *stream_file(const struct folder *folder, const struct data_stream *stream);
+/* What the .done twin of a slice says that it holds. False if that is not known. */
+bool written_size(const char *path, uint64_t *size);

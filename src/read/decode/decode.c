@@ -11,23 +11,10 @@ struct decoder_run {
     const struct kind *kind;
     struct decoding decoding;
     tally_list tallies;
+    struct piece_choice *choice;
 };
 
 typedef ARRAY(struct decoder_run) job_list;
-
-/* The kind's stem that the stream has, or NULL if the kind does not read it. */
-static const char *kind_reads(const struct kind *kind, const struct setup *setup,
-                              const struct folder *folder, const struct data_stream *stream)
-{
-    if (!stream->is_sliced || !(kind->sides & (folder->device == NO_INDEX ? ON_HOST : ON_DEVICE)))
-        return NULL;
-    for (size_t i = 0; i < COUNT_OF(kind->stems) && kind->stems[i]; i++) {
-        const char *stem = kind->stems[i];
-        if (*stem == '*' ? ends_with(stream->stem, stem + 1) : same_text(stem, stream->stem))
-            return !kind->applies || kind->applies(setup, folder) ? stem : NULL;
-    }
-    return NULL;
-}
 
 static void take_record(void *context, struct cursor record)
 {
@@ -56,6 +43,8 @@ static void run_decoder(void *jobs, size_t index)
         *reader = (struct reader){folder, stream, &decoding->diagnostics, .loss = kind->loss};
         if (kind->read_line)
             read_lines(reader, take_line, job);
+        else if (job->choice && kind->place)
+            read_pieces(job->choice, kind, decoding);
         else
             read_records(reader, kind->format, take_record, job);
         if (!job->tallies.count || !same_text(array_last(&job->tallies)->kind, stem))
@@ -69,7 +58,8 @@ static void run_decoder(void *jobs, size_t index)
         kind->finish(decoding);
 }
 
-static job_list plan_jobs(const struct capture *capture, struct decoding shared, enum pass pass)
+static job_list plan_jobs(const struct capture *capture, struct decoding shared, enum pass pass,
+                          struct piece_choice *choice)
 {
     job_list jobs = {0};
     for (const struct kind *const *kind = KINDS; *kind; kind++) {
@@ -82,7 +72,8 @@ static job_list plan_jobs(const struct capture *capture, struct decoding shared,
             shared.folder = folder;
             shared.device =
                 folder->device == NO_INDEX ? NULL : &shared.records->devices[folder->device];
-            array_push(&jobs, (struct decoder_run){.kind = *kind, .decoding = shared});
+            array_push(&jobs,
+                       (struct decoder_run){.kind = *kind, .decoding = shared, .choice = choice});
         }
     }
     return jobs;
@@ -149,36 +140,59 @@ static void end_open_spans(struct setup *setup, instant latest)
             device->span.end = MAX(latest, device->span.start);
 }
 
-void decode_capture(struct capture *capture, struct setup *setup, struct texts *texts,
-                    struct records *records, diagnostic_list *diagnostics)
+static void run_jobs(job_list *jobs, struct decoding *total, diagnostic_list *diagnostics)
 {
-    struct dictionaries dictionaries = {0};
-    struct decoding total = {setup, NULL, texts, &dictionaries, .records = records};
+    struct records *records = total->records;
+    parallel_for(jobs->count, run_decoder, jobs);
+    array_each (job, jobs) {
+        const struct decoding *done = &job->decoding;
+        diagnostics_append(diagnostics, &done->diagnostics);
+        array_each (series, &done->series)
+            array_push(&records->series, *series);
+        array_each (tally, &job->tallies)
+            array_push(&records->tallies, *tally);
+        total->unknown_names += done->unknown_names;
+        total->unknown_types += done->unknown_types;
+        total->latest = MAX(total->latest, done->latest);
+        records->host_damaged |=
+            !done->device && diagnostics_reach(&done->diagnostics, SEVERITY_WARNING);
+    }
+}
+
+struct decoding decode_capture(struct capture *capture, struct profile *profile,
+                               struct records *records, struct piece_choice *choice)
+{
+    struct setup *setup = &profile->setup;
+    diagnostic_list *diagnostics = &profile->diagnostics;
+    struct dictionaries *dictionaries = memory_zeroed(1, sizeof *dictionaries);
+    struct decoding total = {setup, NULL, &profile->texts, dictionaries, .records = records};
     const struct decoding shared = total;
     records->devices = memory_zeroed(setup->devices.count, sizeof *records->devices);
-    map_put(&dictionaries.names, 0, text_add(texts, "0"));
+    map_put(&dictionaries->names, 0, text_add(&profile->texts, "0"));
     array_each (folder, &capture->folders)
         if (folder->device != NO_INDEX && !folder->device_anchored)
             anchor_to_first_task(folder, setup);
     for (enum pass pass = PASS_FIRST; pass <= PASS_LAST; pass++) {
-        job_list jobs = plan_jobs(capture, shared, pass);
-        parallel_for(jobs.count, run_decoder, &jobs);
-        array_each (job, &jobs) {
-            const struct decoding *done = &job->decoding;
-            diagnostics_append(diagnostics, &done->diagnostics);
-            array_each (series, &done->series)
-                array_push(&records->series, *series);
-            array_each (tally, &job->tallies)
-                array_push(&records->tallies, *tally);
-            total.unknown_names += done->unknown_names;
-            total.unknown_types += done->unknown_types;
-            total.latest = MAX(total.latest, done->latest);
-            records->host_damaged |=
-                !done->device && diagnostics_reach(&done->diagnostics, SEVERITY_WARNING);
-        }
+        job_list jobs = plan_jobs(capture, shared, pass, choice);
+        run_jobs(&jobs, &total, diagnostics);
     }
     check_dictionary(&NAME_DICTIONARY, total.unknown_names, records, diagnostics);
     check_dictionary(&TYPE_DICTIONARY, total.unknown_types, records, diagnostics);
     note_undecoded(capture, setup, &records->tallies, diagnostics);
     end_open_spans(setup, total.latest);
+    return total;
+}
+
+struct decoding decode_piece(const struct capture *capture, const struct decoding *outline,
+                             struct profile *profile, struct records *records,
+                             struct piece_choice *choice)
+{
+    struct decoding total = {outline->setup, NULL, &profile->texts, outline->dictionaries,
+                             .records = records};
+    records->wide_stream_ids = outline->records->wide_stream_ids;
+    records->devices = memory_zeroed(1, sizeof *records->devices);
+    job_list jobs = plan_jobs(capture, total, PASS_MAIN, choice);
+    array_keep(job, &jobs, job->kind->place);
+    run_jobs(&jobs, &total, &profile->diagnostics);
+    return total;
 }

@@ -52,3 +52,22 @@ bool is_report(const uint8_t *record)
     uint16_t mark = read_u16(&in), level = read_u16(&in);
     return mark == REPORT_MARK && level != REPORT_MARK;
 }
+
+struct record_place place_report(const struct decoding *decoding, struct cursor in)
+{
+    (void)decoding;
+    return (struct record_place){.tick = read_report_head(&in).tick};
+}
+
+const char *kind_reads(const struct kind *kind, const struct setup *setup,
+                       const struct folder *folder, const struct data_stream *stream)
+{
+    if (!stream->is_sliced || !(kind->sides & (folder->device == NO_INDEX ? ON_HOST : ON_DEVICE)))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(kind->stems) && kind->stems[i]; i++) {
+        const char *stem = kind->stems[i];
+        if (*stem == '*' ? ends_with(stream->stem, stem + 1) : same_text(stem, stream->stem))
+            return !kind->applies || kind->applies(setup, folder) ? stem : NULL;
+    }
+    return NULL;
+}

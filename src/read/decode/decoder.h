@@ -50,6 +50,13 @@ enum side { ON_HOST = 1, ON_DEVICE = 2 };
 /* Kinds are read in three passes, for those that need what others have read. */
 enum pass { PASS_FIRST = -1, PASS_MAIN, PASS_LAST };
 
+/* When a record was made, in ticks of its own side. All zeros if it does not say. */
+struct record_place {
+    uint64_t tick, until; /* a call lasts until then; UINT64_MAX for one of a pair of events */
+    struct task_id id;
+    bool is_of_task; /* the device's, which goes with the launch that has this id */
+};
+
 struct kind {
     const char *stems[2]; /* one that starts with * matches any name that ends so */
     unsigned sides;
@@ -61,10 +68,16 @@ struct kind {
     size_t state_bytes;
     bool (*applies)(const struct setup *setup, const struct folder *folder); /* NULL: always */
     enum pass pass;
+    /* For the kinds that grow with the work, of which a window reads only some: see pieces.h. */
+    struct record_place (*place)(const struct decoding *decoding, struct cursor in);
 };
 
 /* Ends with NULL. */
 extern const struct kind *const KINDS[];
+
+/* The kind's stem that the stream has, or NULL if the kind does not read it. */
+const char *kind_reads(const struct kind *kind, const struct setup *setup,
+                       const struct folder *folder, const struct data_stream *stream);
 
 /* Both give the number itself for one that the dictionary lacks. */
 text_id hashed_name(struct decoding *decoding, uint64_t hash);
@@ -106,6 +119,7 @@ struct report_head {
 enum { REPORT_MARK = 0x5A5A, COMPACT_BYTES = 64, ADDITIONAL_BYTES = 256 };
 
 bool is_report(const uint8_t *record);
+struct record_place place_report(const struct decoding *decoding, struct cursor in);
 
 static inline struct report_head read_report_head(struct cursor *in)
 {

@@ -9,22 +9,26 @@ enum { LEAST_LEAD_NS = 1000, NOTED_LEAD_NS = 5000, USUAL_LEAD_NS = 200000, TASKS
 
 DEFINE_ORDER(larger, int64_t, *a > *b)
 
-void estimate_clock_offset(struct profile *profile, struct device *device)
+void gather_leads(struct leads *leads, const struct profile *profile, const struct device *device)
 {
-    ARRAY(int64_t) leads = {0};
-    uint32_t launched = 0;
     array_each (task, &device->tasks) {
         const struct launch *launch = origin_of(profile, task);
         if (!launch || launch->call == NO_INDEX)
             continue;
         /* The launch's own time is stamped afterwards, by some microseconds. */
         int64_t lead = profile->calls.at[launch->call].start - task->start;
-        launched++;
+        leads->launched++;
         if (lead > 0)
-            array_push(&leads, lead);
+            array_push(&leads->of_early, lead);
     }
+}
+
+void estimate_clock_offset(struct profile *profile, struct device *device, struct leads all)
+{
+    gather_leads(&all, profile, device);
+    __auto_type leads = all.of_early;
     array_sort(&leads, larger);
-    uint32_t strays = launched > 1 ? 1 + leads.count / TASKS_PER_STRAY : 0;
+    uint32_t strays = all.launched > 1 ? 1 + leads.count / TASKS_PER_STRAY : 0;
     int64_t vouched = strays < leads.count ? leads.at[strays] : 0;
     array_each (lead, &leads)
         if (*lead >= LEAST_LEAD_NS && *lead - vouched <= USUAL_LEAD_NS)

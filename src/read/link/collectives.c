@@ -69,6 +69,31 @@ struct ranked {
 
 DEFINE_ORDER(rank_before, struct ranked, a->key < b->key)
 
+static uint32_t series_of(const struct profile *profile, const struct collective *collective)
+{
+    return (strstr(profile_text(profile, collective->name), "AicpuKernel") != NULL) +
+           2U * collective->fused;
+}
+
+uint32_t series_place(struct collective_counts *counts, const struct profile *profile,
+                      const struct collective *collective)
+{
+    char *name = format_text("%u %s", series_of(profile, collective),
+                             profile_text(profile, collective->request.group_hash));
+    uint32_t place = intern(&counts->series, name, strlen(name));
+    if (place == counts->counts.count)
+        array_push(&counts->counts, 0);
+    memory_release(name);
+    return place;
+}
+
+static uint32_t count_earlier(struct linker *linker, const struct collective *collective)
+{
+    struct collective_counts *earlier = &linker->rest->earlier_collectives;
+    uint32_t place = series_place(earlier, linker->profile, collective);
+    return earlier->counts.at[place];
+}
+
 /* NAME_<last three digits of the group's hash>_<place in the group>_<run> */
 static void name_collectives(struct gathering *gathering)
 {
@@ -89,10 +114,11 @@ static void name_collectives(struct gathering *gathering)
         struct collective *collective = &gathered->collective;
         const char *base = profile_text(profile, collective->name);
         const char *group = profile_text(profile, collective->request.group_hash);
-        uint32_t series = (strstr(base, "AicpuKernel") != NULL) + 2U * collective->fused;
+        uint32_t series = series_of(profile, collective);
         struct transfer_place *place =
             map_element(&place_of_group, pair_key(collective->request.group_hash, series), &places,
-                        (struct transfer_place){collective->call, 0});
+                        (struct transfer_place){collective->call,
+                                                count_earlier(gathering->linker, collective)});
         place->number += place->call != collective->call;
         place->call = collective->call;
         collective->point_to_point = strcasestr(base, "send") || strcasestr(base, "receive");

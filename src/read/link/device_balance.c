@@ -12,6 +12,8 @@ struct device_check {
     struct profile *profile;
     const struct device *device;
     const char *log;
+    struct balance_sums *own;
+    const struct balance_sums *rest;
     ARRAY(struct stream_extent) streams;
     struct map extent_of_stream;
     struct interval launched; /* over all streams */
@@ -85,6 +87,8 @@ static void check_launches_ran(struct device_check *check)
         last += launch->time > ran.end;
         first += launch->time <= ran.end && launch->time < ran.start;
     }
+    check->own->due_launches = due;
+    due += check->rest->due_launches;
     bool at_edges = first + last == lost.count;
     bool few = lost.count <= STRAY_RECORDS ||
                (at_edges && lost.count <= FEW && lost.count * FEW_ONE_IN <= due);
@@ -169,7 +173,9 @@ static void check_task_times(struct device_check *check)
                      &premature, "task",
                      "over 1 ms before the launch; the clocks disagree, or a slice is from another "
                      "run");
-    if (!late.count && linked >= ENOUGH_TASKS && delayed.count == linked)
+    check->own->prompt_tasks = linked - delayed.count;
+    if (!late.count && linked >= ENOUGH_TASKS && delayed.count == linked &&
+        !check->rest->prompt_tasks)
         report_imbalance(profile, SEVERITY_NOTE, check->log, &delayed, "task",
                          "and none within 10 ms of its launch; the queue was never empty, or the "
                          "clocks disagree");
@@ -243,6 +249,8 @@ void balance_device(struct linker *linker, const struct device *device,
     struct device_check check = {.profile = profile,
                                  .device = device,
                                  .log = task_log_stream(profile, device->setup),
+                                 .own = &linker->findings.sums,
+                                 .rest = &linker->rest->sums,
                                  .launched = NO_SPAN};
     /* What follows from a file that is known to be broken is not said again. */
     bool log_is_sound = records->has_task_log && !has_warning_about(profile, check.log);

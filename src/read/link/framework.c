@@ -1,4 +1,5 @@
 #include "read/link/link.h"
+#include "read/link/ownership.h"
 
 #include "model/sweep.h"
 
@@ -49,83 +50,37 @@ static void find_parents(struct profile *profile)
     map_release(&place_of_thread);
 }
 
-static struct map link_queue(struct framework *framework)
+static void link_queue(struct framework *framework)
 {
     struct sweep operators = {.ranges = &framework->operators};
-    struct map enqueue_of_number = {0};
-    map_reserve(&enqueue_of_number, framework->enqueues.count);
-    array_each (enqueue, &framework->enqueues) {
+    struct map enqueue_of_number = number_enqueues(framework);
+    array_each (enqueue, &framework->enqueues)
         enqueue->link = range_at(&operators, enqueue->thread, enqueue->span.start);
-        if (enqueue->number != NO_FLOW)
-            map_put(&enqueue_of_number, enqueue->number,
-                    array_index(&framework->enqueues, enqueue));
-    }
     array_each (dequeue, &framework->dequeues)
         dequeue->link = map_get(&enqueue_of_number, dequeue->number);
     sweep_release(&operators);
-    return enqueue_of_number;
+    map_release(&enqueue_of_number);
 }
 
-enum call_use { LAUNCHES_NOTHING, LAUNCHES_TASK, STARTS_FLOW };
-
-/* By call. */
-static uint8_t *find_call_uses(const struct profile *profile)
-{
-    uint8_t *uses = memory_zeroed(profile->calls.count, sizeof *uses);
-    array_each (launch, &profile->launches)
-        if (launch->call != NO_INDEX)
-            uses[launch->call] = LAUNCHES_TASK;
-    array_each (device, &profile->devices) {
-        launched_list launched = list_launched(profile, device);
-        array_each (work, &launched)
-            uses[work->call] = STARTS_FLOW;
-        array_release(&launched);
-    }
-    return uses;
-}
-
-static void link_calls(struct profile *profile, const struct map *enqueue_of_number)
+static void link_calls(struct profile *profile, uint64_t unowned)
 {
     struct framework *framework = &profile->framework;
-    bool *launches = memory_zeroed(framework->labels.count, sizeof *launches);
-    for (uint32_t i = 0; i < framework->labels.count; i++)
-        launches[i] = framework->kind == FRAMEWORK_MINDSPORE && framework->labels.at[i].launches;
-    struct sweep dequeues = {.ranges = &framework->dequeues};
-    struct sweep operators = {.ranges = &framework->operators};
-    struct sweep launchers = {&framework->operators, .counts = launches};
+    struct ownership ownership = begin_ownership(framework);
     uint8_t *uses = find_call_uses(profile);
-    uint64_t unlinked = 0;
     framework->operator_of_call = memory_resize(NULL, profile->calls.count, sizeof(uint32_t));
     framework->queued_at = memory_resize(NULL, profile->calls.count, sizeof(instant));
     array_each (call, &profile->calls) {
         uint32_t index = array_index(&profile->calls, call);
-        uint32_t *owner = &framework->operator_of_call[index], enqueue = NO_INDEX;
-        *owner = NO_INDEX;
-        framework->queued_at[index] = NO_INSTANT;
-        if (uses[index] == LAUNCHES_NOTHING)
-            continue;
-        uint32_t dequeue = range_at(&dequeues, call->thread, call->start);
-        if (dequeue != NO_INDEX) {
-            enqueue = framework->dequeues.at[dequeue].link;
-            *owner = enqueue == NO_INDEX ? NO_INDEX : framework->enqueues.at[enqueue].link;
-        } else if (framework->kind == FRAMEWORK_TORCH) {
-            *owner = range_at(&operators, call->thread, call->start);
-        } else {
-            *owner = range_at(&launchers, call->thread, call->start);
-            if (*owner == NO_INDEX)
-                *owner = range_at(&operators, call->thread, call->start);
-            if (*owner != NO_INDEX)
-                enqueue = map_get(enqueue_of_number, framework->operators.at[*owner].number);
-        }
-        unlinked += *owner == NO_INDEX && uses[index] == STARTS_FLOW;
-        if (enqueue != NO_INDEX)
-            framework->queued_at[index] = framework->enqueues.at[enqueue].span.start;
+        struct call_owner owner = uses[index] == LAUNCHES_NOTHING
+                                      ? (struct call_owner){NO_INDEX, NO_INSTANT}
+                                      : owner_of_call(&ownership, call->thread, call->start);
+        unowned += owner.range == NO_INDEX && uses[index] == STARTS_FLOW;
+        framework->operator_of_call[index] = owner.range;
+        framework->queued_at[index] = owner.queued_at;
     }
-    diagnose_count(&profile->diagnostics, SEVERITY_NOTE, framework->source, unlinked,
+    diagnose_count(&profile->diagnostics, SEVERITY_NOTE, framework->source, unowned,
                    "a launch lies in no operator of its thread, so no flow leads to its kernel");
-    sweep_release(&dequeues);
-    sweep_release(&operators);
-    sweep_release(&launchers);
+    end_ownership(&ownership);
     memory_release(uses);
 }
 
@@ -139,14 +94,16 @@ static void find_steps(struct framework *framework)
     }
 }
 
-void link_framework(struct profile *profile)
+void link_operators(struct profile *profile)
 {
-    struct framework *framework = &profile->framework;
     find_parents(profile);
-    struct map enqueue_of_number = link_queue(framework);
-    if (framework->operators.count)
-        link_calls(profile, &enqueue_of_number);
-    find_steps(framework);
-    map_release(&enqueue_of_number);
+    link_queue(&profile->framework);
+    find_steps(&profile->framework);
+}
+
+void link_framework(struct profile *profile, const struct rest *rest)
+{
+    if (profile->framework.operators.count)
+        link_calls(profile, rest->unowned_launches);
     link_memory(profile);
 }

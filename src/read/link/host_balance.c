@@ -51,15 +51,16 @@ static void check_calls_cover_launches(struct host_check *check)
     const struct imbalance *orphans = &check->linker->notes_without_call;
     struct imbalance uncovered = {0};
     instant calls_end = NO_INSTANT;
-    int64_t lead_of_called = 0; /* over the kernels outside calls, until then */
+    /* Over the kernels outside calls, until then. */
+    int64_t *lead_of_called = &check->linker->findings.sums.lead_of_called;
     array_each (call, &profile->calls)
         calls_end = MAX(calls_end, call_end(call));
     array_each (launch, &profile->launches) {
         if (!is_kernel_launch(profile, launch))
             continue;
         if (launch->time <= calls_end)
-            lead_of_called += launch->call != NO_INDEX ? 1 : -1;
-        else if (lead_of_called > 0)
+            *lead_of_called += launch->call != NO_INDEX ? 1 : -1;
+        else if (*lead_of_called + check->linker->rest->sums.lead_of_called > 0)
             count_imbalance(&uncovered, launch->time);
     }
     report(check, severity_by_count(&uncovered), "api_event.data", &uncovered, "kernel launch",

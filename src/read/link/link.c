@@ -16,10 +16,13 @@ static void drop_early_tasks(struct linker *linker, struct device *device)
             count_imbalance(&kernels, task->start);
     }
     device->tasks.count = kept;
+    linker->findings.sums.tasks = kept;
     linker->dropped_kernels = kernels.count > 0;
     /* The device's buffer may still hold the end of an earlier session. */
     report_imbalance(profile,
-                     kernels.count > MAX(kept, STRAY_RECORDS) ? SEVERITY_WARNING : SEVERITY_NOTE,
+                     kernels.count > MAX(kept + linker->rest->sums.tasks, STRAY_RECORDS)
+                         ? SEVERITY_WARNING
+                         : SEVERITY_NOTE,
                      task_log_stream(profile, device->setup), &kernels, "kernel",
                      "before the capture's start, left out; probably from an earlier run");
 }
@@ -54,9 +57,10 @@ static void link_device(struct linker *linker, struct device *device,
     balance_device(linker, device, records);
 }
 
-void link_profile(struct profile *profile, struct records *records)
+struct link_findings link_profile(struct profile *profile, struct records *records,
+                                  struct rest *rest)
 {
-    struct linker linker = {.profile = profile, .records = records};
+    struct linker linker = {.profile = profile, .records = records, .rest = rest};
     profile->calls = records->calls;
     profile->call_kinds = records->call_kinds;
     profile->marks = records->marks;
@@ -68,6 +72,7 @@ void link_profile(struct profile *profile, struct records *records)
                 array_index(&records->aicpu_groups, group));
     mark_calls(&linker);
     make_launches(&linker);
+    linker.findings.host_launches = profile->launches.count;
     link_engine(&linker);
     check_folders_belong(profile);
     check_host_is_whole(&linker);
@@ -81,4 +86,5 @@ void link_profile(struct profile *profile, struct records *records)
     }
     array_each (launch, &profile->launches)
         profile->links.launches_without_task += !(launch->flags & LAUNCH_RAN);
+    return linker.findings;
 }

@@ -1,13 +1,17 @@
 /* Records to profile. */
 #pragma once
 
-#include "model/profile.h"
+#include "model/records.h"
+#include "read/link/rest.h"
 
 /* The profile must hold its setup and texts. The records are used up. */
-void link_profile(struct profile *profile, struct records *records);
+struct link_findings link_profile(struct profile *profile, struct records *records,
+                                  struct rest *rest);
 
-/* Joins the framework's operators to each other, to their kernels, and to their memory. */
-void link_framework(struct profile *profile);
+/* Joins the framework's operators to each other and to its queue, and finds its steps. */
+void link_operators(struct profile *profile);
+/* Then joins them to their kernels and their memory. */
+void link_framework(struct profile *profile, const struct rest *rest);
 
 /* Its part for memory. The queue must be linked. */
 void link_memory(struct profile *profile);

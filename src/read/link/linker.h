@@ -2,6 +2,7 @@
 #pragma once
 
 #include "read/link/imbalance.h"
+#include "read/link/rest.h"
 
 /* A node call that queued communication tasks. */
 struct planned_collective {
@@ -13,6 +14,8 @@ struct planned_collective {
 struct linker {
     struct profile *profile;
     struct records *records;
+    struct rest *rest;
+    struct link_findings findings;
     ARRAY(struct planned_collective) plans;
     struct map plan_of_call;
     struct map outer_node;      /* of node calls that are inside another */

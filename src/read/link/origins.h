@@ -2,11 +2,12 @@
  * device's clock, and the step in which it was made. */
 #pragma once
 
-#include "model/profile.h"
+#include "read/link/rest.h"
 
 /* After the framework is linked, if there is one. It runs the three below on each device. */
-void link_origins(struct profile *profile);
+void link_origins(struct profile *profile, const struct rest *rest);
 
 void link_replays(const struct profile *profile, struct device *device);
-void estimate_clock_offset(struct profile *profile, struct device *device);
-void assign_steps(const struct profile *profile, struct device *device);
+/* It uses up the leads, which are those of the rest. */
+void estimate_clock_offset(struct profile *profile, struct device *device, struct leads all);
+void assign_steps(const struct profile *profile, struct device *device, const struct rest *rest);

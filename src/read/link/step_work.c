@@ -27,9 +27,8 @@ static step_list list_framework_steps(const struct framework *framework, int64_t
 
 DEFINE_ORDER(task_starts_before, struct task, a->start < b->start)
 
-/* When the host asked for a step's mark; NO_INSTANT if its task is not among those near it. */
-static instant mark_launched_at(const struct profile *profile, const struct device *device,
-                                struct task_id id, instant time)
+instant mark_launched_at(const struct profile *profile, const struct device *device,
+                         struct task_id id, instant time)
 {
     enum { NEAR = 64 };
     const struct task key = {.start = time};
@@ -46,14 +45,18 @@ static instant mark_launched_at(const struct profile *profile, const struct devi
 }
 
 /* Fails, and changes nothing, unless all of them are found, in order. */
-static bool find_marks_on_host(const struct profile *profile, struct device *device)
+static bool find_marks_on_host(const struct profile *profile, struct device *device,
+                               const interval_list *known)
 {
     interval_list spans = {0};
     array_each (step, &device->steps) {
         if (step->model != NO_MODEL)
             continue;
-        struct interval host = {mark_launched_at(profile, device, step->opener, step->span.start),
-                                mark_launched_at(profile, device, step->closer, step->span.end)};
+        struct interval host =
+            known->count ? known->at[array_index(&device->steps, step)]
+                         : (struct interval){
+                               mark_launched_at(profile, device, step->opener, step->span.start),
+                               mark_launched_at(profile, device, step->closer, step->span.end)};
         if (host.start == NO_INSTANT || host.end < host.start ||
             (spans.count && host.start < array_last(&spans)->end))
             return false;
@@ -125,7 +128,7 @@ static void drop_steps_without_work(struct device *device)
     memory_release(keeps);
 }
 
-void assign_steps(const struct profile *profile, struct device *device)
+void assign_steps(const struct profile *profile, struct device *device, const struct rest *rest)
 {
     if (profile->framework.steps.count) {
         device->step_source = STEPS_OF_FRAMEWORK;
@@ -139,6 +142,7 @@ void assign_steps(const struct profile *profile, struct device *device)
     device->numbered_steps = model_steps(device, main_model(device));
     if (!device->numbered_steps.count)
         return;
-    device->step_source = find_marks_on_host(profile, device) ? STEPS_MARKED : STEPS_TIMED;
+    device->step_source =
+        find_marks_on_host(profile, device, &rest->marked_steps) ? STEPS_MARKED : STEPS_TIMED;
     assign_work(profile, device);
 }

@@ -111,6 +111,7 @@ static void keep_nameless_kernels(struct linker *linker, const struct device *de
     array_each (task, &device->tasks)
         if (is_nameless_kernel(profile, task) && !(launch_of(profile, task)->flags & LAUNCH_UNSEEN))
             count_imbalance(&launched, task->start);
+    linker->findings.has_nameless_kernels |= launched.count > 0;
     bool explained = linker->records->host_damaged || linker->undescribed.count;
     bool keeps_all = explained || launched.count > STRAY_RECORDS;
     array_each (task, &device->tasks) {

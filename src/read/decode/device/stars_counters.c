@@ -68,6 +68,18 @@ static void read_counters(struct decoding *decoding, struct cursor in)
     array_push(&decoding->device->counters, reading);
 }
 
+static struct record_place place_counters(const struct decoding *decoding, struct cursor in)
+{
+    struct stars_head head = read_stars_head(&in);
+    if (head.function != OF_TASK && head.function != OF_BLOCK)
+        return (struct record_place){0};
+    skip_bytes(&in, in.left - sizeof(uint64_t));
+    return (struct record_place){
+        .tick = read_u64(&in),
+        .id = unpack_id(decoding, head.id_words[0], head.id_words[1], ENTRY_AI_CORE),
+        .is_of_task = true};
+}
+
 /* One record for each kind of core that a kernel ran on, with the time that those cores took. */
 static void read_wide_counters(struct decoding *decoding, struct cursor in)
 {
@@ -106,8 +118,8 @@ static bool counts_wide(const struct setup *setup, const struct folder *folder)
 
 const struct kind STARS_COUNTERS = {
     DEVICE_RECORDS(COUNTER_BYTES, is_device_record, "ffts_profile.data"),
-    .loss = "some kernels have no counters", .read_record = read_counters,
-    .applies = counts_narrow};
+    .loss = "some kernels have no counters", .read_record = read_counters, .applies = counts_narrow,
+    .place = place_counters};
 const struct kind WIDE_COUNTERS = {
     DEVICE_RECORDS(COUNTER_BYTES, is_device_record, "ffts_profile.data"),
     .loss = "some kernels have no counters", .read_record = read_wide_counters,

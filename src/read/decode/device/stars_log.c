@@ -37,6 +37,17 @@ static void read_log(struct decoding *decoding, struct cursor in)
     add_edge(decoding, edge);
 }
 
+static struct record_place place_edge(const struct decoding *decoding, struct cursor in)
+{
+    struct stars_head head = read_stars_head(&in);
+    if (head.function > ENTRY_END && head.function != CONTEXT_START && head.function != CONTEXT_END)
+        return (struct record_place){0};
+    return (struct record_place){
+        .tick = read_u64(&in),
+        .id = unpack_id(decoding, head.id_words[0], head.id_words[1], head.entry_type),
+        .is_of_task = true};
+}
+
 static bool has_narrow_ids(const struct setup *setup, const struct folder *folder)
 {
     (void)folder;
@@ -54,7 +65,8 @@ const struct kind STARS_TASK_LOG = {DEVICE_RECORDS(LOG_BYTES, is_device_record, 
                                     .read_record = read_log,
                                     .finish = finish_task_log,
                                     .state_bytes = sizeof(struct edge_state),
-                                    .applies = has_narrow_ids};
+                                    .applies = has_narrow_ids,
+                                    .place = place_edge};
 const struct kind WIDE_TASK_LOG = {
     DEVICE_RECORDS(WIDE_LOG_BYTES, is_device_record, "stars_soc.data"),
     .loss = "tasks are missing",

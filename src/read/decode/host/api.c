@@ -86,6 +86,15 @@ static void read_call(struct decoding *decoding, struct cursor in)
         add_call(decoding, &identity, head.tick, end);
 }
 
+static struct record_place place_call(const struct decoding *decoding, struct cursor in)
+{
+    struct record_place place = {.tick = read_report_head(&in).tick};
+    uint64_t end = read_u64(&in);
+    (void)decoding;
+    place.until = place.tick ? MAX(place.tick, end) : 0;
+    return place;
+}
+
 /* A call comes before those inside it. Until `finish` ends, the flags hold the level's rank. */
 DEFINE_ORDER(call_before, struct call,
              a->start != b->start   ? a->start < b->start
@@ -118,4 +127,5 @@ const struct kind API_CALLS = {
     .format = MARKED_RECORDS(API_BYTES, is_report),
     .read_record = read_call,
     .finish = finish,
+    .place = place_call,
     .state_bytes = sizeof(struct call_decoding)};

@@ -50,11 +50,11 @@ static void read_group(struct decoding *decoding, struct cursor in)
 const struct kind COMMUNICATION_REQUESTS = {
     COMPACT_REPORTS("compact.hccl_op_info"),
     .loss = "some collectives have no size and no algorithm", .read_record = read_collective,
-    .state_bytes = sizeof(struct group_cache)};
+    .place = place_report, .state_bytes = sizeof(struct group_cache)};
 const struct kind COMMUNICATION_TASKS = {
     ADDITIONAL_REPORTS("additional.hccl_info"),
     .loss = "some communication tasks have no size and no link", .read_record = read_task,
-    .state_bytes = sizeof(struct group_cache)};
+    .place = place_report, .state_bytes = sizeof(struct group_cache)};
 const struct kind AICPU_GROUPS = {ADDITIONAL_REPORTS("additional.mc2_comm_info"),
                                   .loss = "communication that the AI CPU drives may be missing",
                                   .read_record = read_group,

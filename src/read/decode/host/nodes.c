@@ -62,12 +62,13 @@ static void read_contexts(struct decoding *decoding, struct cursor in)
 
 const struct kind NODES = {COMPACT_REPORTS("compact.node_basic_info"),
                            .loss = "some operators have no type and no block count",
-                           .read_record = read_node};
+                           .read_record = read_node, .place = place_report};
 const struct kind NODE_ATTRIBUTES = {COMPACT_REPORTS("compact.node_attr_info"),
                                      .loss = "some operators have no attributes",
-                                     .read_record = read_attributes};
+                                     .read_record = read_attributes, .place = place_report};
 const struct kind TENSORS = {ADDITIONAL_REPORTS("additional.tensor_info"),
-                             .loss = "some operators have no shapes", .read_record = read_tensors};
+                             .loss = "some operators have no shapes", .read_record = read_tensors,
+                             .place = place_report};
 const struct kind CONTEXT_IDS = {ADDITIONAL_REPORTS("additional.context_id_info"),
                                  .loss = "some FFTS+ contexts have no name",
-                                 .read_record = read_contexts};
+                                 .read_record = read_contexts, .place = place_report};

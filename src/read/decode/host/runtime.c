@@ -63,11 +63,12 @@ static void read_expansion(struct decoding *decoding, struct cursor in)
     decoding->records->wide_stream_ids = read_u8(&in) == 1;
 }
 
-const struct kind TASK_TRACK = {COMPACT_REPORTS("compact.task_track"),
-                                .loss = "some tasks have no name and no launch",
-                                .read_record = read_track, .finish = sort_tracks};
+const struct kind TASK_TRACK = {
+    COMPACT_REPORTS("compact.task_track"), .loss = "some tasks have no name and no launch",
+    .read_record = read_track, .finish = sort_tracks, .place = place_report};
 const struct kind COPIES = {COMPACT_REPORTS("compact.memcpy_info"),
-                            .loss = "some copies have no size", .read_record = read_copy};
+                            .loss = "some copies have no size", .read_record = read_copy,
+                            .place = place_report};
 const struct kind STREAM_EXPANSION = {COMPACT_REPORTS("compact.expand_stream_spec"),
                                       .loss = "the layout of stream ids is taken from the task log",
                                       .read_record = read_expansion, .pass = PASS_FIRST};
