@@ -175,12 +175,15 @@ named_work_list work_by_line(const struct profile *profile, const struct callers
     struct map place_of_stack = {0}, last_stack_of_row = {0};
     struct interner names = {0};
     named_work_list rows = {0};
-    for (uint32_t op = 0; op < profile->framework.operators.count; op++)
-        if (own[op].tasks && line_of_operator(callers, op))
-            add_work(&map_element(&place_of_stack, callers->stack_of_operator[op], &stacks,
-                                  (struct stack_work){.op = op})
-                          ->work,
-                     own[op]);
+    for (uint32_t op = 0; op < profile->framework.operators.count; op++) {
+        if (!own[op].tasks || !line_of_operator(callers, op))
+            continue;
+        uint32_t place =
+            map_get_or_put(&place_of_stack, callers->stack_of_operator[op], stacks.count);
+        if (place >= stacks.count)
+            array_push(&stacks, (struct stack_work){.op = op});
+        add_work(&stacks.at[place].work, own[op]);
+    }
     array_each (stack, &stacks) {
         const char *rest = profile_text(profile, callers->stack_of_operator[stack->op]);
         const char *line = line_of_operator(callers, stack->op);
