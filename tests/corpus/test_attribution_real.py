@@ -38,6 +38,12 @@ class RealAttribution(Case):
         self.assertEqual(sum(row["flops"] * row["count"] for row in summary["efficiency"] if "MatMul" in row["name"]),
                          2 * 58621952 * 32 * 3)
 
+    def test_rounded_times_do_not_place_a_peak(self):
+        run = one(self.unpack("field/exported"), "*/msinsight-excel-2023/test_rank_0")
+        pool = self.answer("summary", run, "--table=memory", code=3)[0]
+        self.assertEqual([pool[key] for key in ("reserved_mb", "reserved_offset_us", "reserved_step")],
+                         [242, None, None])
+
     def test_no_kernel_exceeds_its_chips_peak(self):
         inputs = [self.unpack(f"corpus/{path.name[:-7]}") / "input" for path in SHARED.glob("corpus/real-*.tar.xz")]
         inputs += [self.unpack("field/framework")]

@@ -39,7 +39,7 @@ struct call_tree {
 static uint32_t row_named(struct interner *names, named_work_list *rows, struct bytes name)
 {
     uint32_t row = intern(names, name.at, name.size);
-    if (row == rows->count)
+    if (row >= rows->count)
         array_push(rows, (struct named_work){.name = interned(names, row)});
     return row;
 }

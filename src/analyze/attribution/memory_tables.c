@@ -3,6 +3,7 @@
 
 #include "analyze/attribution/parts.h"
 #include "analyze/memory_peaks.h"
+#include "model/contents.h"
 
 /* Of 1,024 by 1,024 bytes, as in the frameworks' files. */
 static void add_megabytes(struct table *table, int64_t bytes)
@@ -24,6 +25,8 @@ static int64_t step_number_at(const struct device *device, instant time)
 static void add_moment(struct attribution *job, int64_t bytes, instant time)
 {
     struct table *table = job->tables[SUMMARY_MEMORY];
+    if (!profile_has(job->profile, HAS_START_TIMES)) /* a spreadsheet has rounded them */
+        time = NO_INSTANT;
     add_megabytes(table, bytes);
     add_offset(table, job->profile, time);
     add_known(table, step_number_at(job->device, time));
