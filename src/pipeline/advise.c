@@ -138,7 +138,7 @@ struct answer *answer_advise(struct inputs *inputs, const struct advise_request 
         leave_out(answer,
                   format_text("%s that could not be read", counted(inputs->failed, "input")));
     if (inputs->partial)
-        add_caveat(answer, "Some input is damaged, and missing kernels look like idle time.");
+        add_caveat(answer, "Some input is damaged, and missing kernels may look like idle time.");
     if (request->fail_on.count)
         answer->gate = judge_gate(answer, inputs, &all, &request->fail_on);
     answer->put_json = put_json;

@@ -7,7 +7,7 @@
 #define LIST_RULE(id) &id##_RULE,
 static const struct advice_rule *const RULES[] = {EACH_RULE(LIST_RULE)};
 
-enum { LEAST_SAVING_NS = 20000, USUAL_PERCENT = 1, PERCENT_OF_KERNEL_TIME = 5 };
+enum { LEAST_SAVING_NS = 20000, USUAL_PERCENT = 1, PERCENT_OF_KERNEL_TIME = 10 };
 
 name_list rule_names(void)
 {
@@ -28,7 +28,11 @@ static const char *obstacle_to(const struct advice_rule *rule, const struct ledg
         return NULL;
     bool needs_starts = rule->subject == OF_HOST || rule->subject == OF_COLLECTIVES;
     const char *lack = describe_lack(profile, needs_starts ? HAS_START_TIMES : 0);
-    lack = lack ? lack : describe_lack(profile, rule->needs);
+    if (lack)
+        return lack;
+    lack = describe_lack(profile, rule->needs);
+    if (lack && profile->provenance.format && rule->needs & (HAS_CALLS | HAS_COMMUNICATION_DETAIL))
+        return format_text("%s, at least not in these files (use the raw capture)", lack);
     return lack ? lack : rule->obstacle ? rule->obstacle(ledger) : NULL;
 }
 
@@ -53,7 +57,7 @@ static void apply(const struct advice_rule *rule, struct ledger *ledger, struct 
     }
     struct tally tally = {.look = NO_SPAN};
     const char *evidence =
-        rule->subject == OF_HOST && ledger->is_benchmark ? NULL : rule->check(ledger, &tally);
+        rule->may_be_intended && ledger->is_benchmark ? NULL : rule->check(ledger, &tally);
     if (!evidence || (rule->subject != OF_MEMORY &&
                       !is_worth_telling(rule, ledger, tally.saving, ledger->steps)))
         return;
@@ -89,8 +93,8 @@ struct advice advise_device(const struct profile *profile, struct device *device
                             .kernel_us = ledger.kernel_time / NS_PER_US,
                             .step_us = ledger.counted_time / NS_PER_US / ledger.steps};
     if (ledger.is_benchmark)
-        array_push(&advice.notes, "Taken for a benchmark of a few kernels, whose idle time, casts "
-                                  "and transposes are intended.");
+        array_push(&advice.notes, "Taken for a benchmark of a few kernels, in which gaps, "
+                                  "synchronization, copies and casts are intended.");
     if (ledger.runs.count && !profile_has(profile, HAS_START_TIMES))
         array_push(&advice.notes, "Without start times, kernels are taken in the order of the "
                                   "file, and a step is the sum of its kernels.");

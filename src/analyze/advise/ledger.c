@@ -37,8 +37,8 @@ static uint32_t list_runs(struct ledger *ledger)
     const struct profile *profile = ledger->profile;
     const task_list *tasks = &ledger->device->tasks;
     uint32_t *places = memory_zeroed(STREAMS, sizeof *places), total = 0, main = 0;
-    enum role *roles = memory_zeroed(profile->kernels.entries.count, sizeof *roles);
-    bool *has_role = memory_zeroed(profile->kernels.entries.count, sizeof *has_role);
+    ARRAY(enum role) roles = {0};
+    struct map of_name = {0};
     array_each (task, tasks)
         if (is_work(profile, task) && ++places[task->id.stream] > places[main])
             main = task->id.stream;
@@ -54,18 +54,18 @@ static uint32_t list_runs(struct ledger *ledger)
         if (!is_work(profile, task))
             continue;
         uint32_t kernel = launch_of(profile, task)->kernel;
-        if (!has_role[kernel])
-            roles[kernel] = role_of_kernel(profile, interned(&profile->kernels, kernel));
-        has_role[kernel] = true;
-        ledger->roles |= roles[kernel];
+        const struct kernel *named = interned(&profile->kernels, kernel);
+        enum role role = *map_element(&of_name, pair_key(named->name, named->op_type), &roles,
+                                      role_of_kernel(profile, named));
+        ledger->roles |= role;
         ledger->kernel_time += (double)task->duration / PS_PER_NS;
         ledger->knows_launches = ledger->knows_launches || origin_of(profile, task);
-        ledger->runs.at[places[task->id.stream]++] = (struct ledger_run){
-            array_index(tasks, task), kernel, roles[kernel], .stream = task->id.stream};
+        ledger->runs.at[places[task->id.stream]++] =
+            (struct ledger_run){array_index(tasks, task), kernel, role, .stream = task->id.stream};
     }
     memory_release(places);
-    memory_release(roles);
-    memory_release(has_role);
+    array_release(&roles);
+    map_release(&of_name);
     return on_main;
 }
 
@@ -221,12 +221,15 @@ void count_case(struct tally *tally, struct interval span, double time)
 void claim_runs(const struct ledger *ledger, struct tally *tally, struct ledger_run *first,
                 struct ledger_run *last, const struct ledger_run *kept, double share)
 {
+    const step_list *steps = &ledger->device->numbered_steps;
+    bool is_later = steps->count && task_of_run(ledger, first)->start >= steps->at->span.end;
     double time = 0;
     for (struct ledger_run *run = first; run <= last; run++) {
         double saving = run == kept ? 0 : run->unclaimed * share;
         time += time_of_run(ledger, run);
         tally->kernels++;
         tally->saving += saving;
+        tally->later_saving += is_later ? saving : 0;
         run->unclaimed -= saving;
         run->is_taken = true;
     }

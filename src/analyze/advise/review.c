@@ -182,7 +182,7 @@ static void tell_overall(const struct review *review, const shared_list *finding
     array_each (finding, findings)
         saving += finding->saving_us;
     if (!first) {
-        say(verdict, "%s: there are no kernels to judge.", found);
+        say(verdict, "%s: there are no kernels to judge.", findings->count ? found : "No advice");
         return;
     }
     if (review->labels.count) {
@@ -193,7 +193,8 @@ static void tell_overall(const struct review *review, const shared_list *finding
     const char *whole =
         first->steps
             ? format_text(
-                  "a step of %s (the mean of %s%s)", rough_time(review->step_us),
+                  "a step of %s (%s%s%s)", rough_time(review->step_us),
+                  first->steps > 1 ? "the mean of " : "",
                   counted(first->steps, first->steps_are_inferred ? "inferred step" : "step"),
                   review->working > 1 ? format_text(", on %u devices", review->working) : "")
             : format_text("%s of work, which has no steps", rough_time(review->step_us));

@@ -9,7 +9,7 @@ enum role {
     ROLE_TRANSPOSE = 1 << 1, /* and other copies into a new layout */
     ROLE_FORMAT = 1 << 2,
     ROLE_SLICE = 1 << 3,
-    ROLE_BROADCAST = 1 << 4,
+    ROLE_BROADCAST = 1 << 4, /* and other changes of shape alone */
     ROLE_FILL = 1 << 5,
     ROLE_CONCAT = 1 << 6,
     ROLE_MUL = 1 << 7,

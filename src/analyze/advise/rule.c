@@ -1,7 +1,6 @@
 #include "analyze/advise/rule.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "analyze/kernel_types.h"
 
@@ -69,7 +68,7 @@ const char *claim_glue(struct ledger *ledger, struct tally *tally, enum role rol
 {
     const double least_share = 0.05;
     double time = 0;
-    if (!(ledger->roles & role) || ledger->is_benchmark)
+    if (!(ledger->roles & role))
         return NULL;
     array_each (run, &ledger->runs)
         time += run->role == role && !run->is_taken ? run->unclaimed : 0;
@@ -122,20 +121,6 @@ const char *idle_during(const struct tally *tally, const char *noun)
                                        tally->count == 1 ? ""
                                                          : format_text(", and for %s in the worst",
                                                                        rough_ns(tally->largest)));
-}
-
-double collective_bytes(const struct ledger *ledger, const struct collective *collective)
-{
-    const char *type = term_name(COMM_DATA_TYPES, collective->request.data_type);
-    const char *width = type ? strpbrk(type, "123456789") : NULL;
-    uint64_t count = collective->request.count;
-    if (width && count && count < INT64_MAX)
-        return (double)count * (double)strtoul(width, NULL, 10) / 8;
-    double bytes = 0;
-    for (uint32_t i = 0; i < collective->transfer_count; i++)
-        bytes += (double)movement_bytes(movement_of(
-            ledger->profile, &ledger->device->transfers.at[collective->first_transfer + i]));
-    return bytes > 0 ? bytes : NAN;
 }
 
 const char *lack_of_peaks(const struct ledger *ledger)

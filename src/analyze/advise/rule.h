@@ -8,7 +8,7 @@
 
 enum rule_subject {
     OF_KERNELS,     /* also a finding if it is much of the kernel time, and little of the step */
-    OF_HOST,        /* not if only the first step has it, nor in a benchmark */
+    OF_HOST,        /* not if only the first step has it */
     OF_COLLECTIVES, /* nothing to check where none ran */
     OF_MEMORY,      /* it saves no time, so `check` alone decides */
 };
@@ -18,7 +18,8 @@ struct advice_rule {
     enum rule_subject subject;
     unsigned needs;       /* see contents.h */
     double least_percent; /* of a step that it must save; 0 for the usual */
-    /* What else keeps it from being checked, or NULL. May be NULL. */
+    bool may_be_intended; /* so a benchmark is spared it */
+                          /* What else keeps it from being checked, or NULL. May be NULL. */
     const char *(*obstacle)(const struct ledger *ledger);
     /* Claims what it finds, and returns the evidence; NULL if it has none. */
     const char *(*check)(struct ledger *ledger, struct tally *tally);
@@ -28,9 +29,9 @@ struct advice_rule {
 #define EACH_RULE(RULE)                                                                            \
     RULE(REPEATED_MASK)                                                                            \
     RULE(REPEATED_ROPE_TABLE)                                                                      \
+    RULE(UNFUSED_ROPE)                                                                             \
     RULE(UNFUSED_LAYER_NORM)                                                                       \
     RULE(UNFUSED_RMS_NORM)                                                                         \
-    RULE(UNFUSED_ROPE)                                                                             \
     RULE(UNFUSED_SWIGLU)                                                                           \
     RULE(UNFUSED_ATTENTION)                                                                        \
     RULE(UNFUSED_OPTIMIZER)                                                                        \
@@ -93,5 +94,8 @@ struct interval on_device(const struct ledger *ledger, struct interval host);
 /* "The device is idle for 3 ms during 2 {noun}s, and for at most 2 ms in one." NULL for none. */
 const char *idle_during(const struct tally *tally, const char *noun);
 
-/* What the collective was asked to move, or else did move; NAN if neither is known. */
-double collective_bytes(const struct ledger *ledger, const struct collective *collective);
+static inline bool knows_waits(const struct ledger *ledger)
+{
+    return ledger->device->stated.waits.count ||
+           profile_has(ledger->profile, HAS_COMMUNICATION_DETAIL);
+}

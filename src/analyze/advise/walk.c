@@ -62,8 +62,9 @@ static const char *describe(const struct ledger *ledger, const struct tally *tal
         }
         put_format(&types, "%s%s", types.size ? ", " : "", type_of_run(ledger, run));
     }
-    return format_text("%s, such as %s, %s.", counted((double)tally->count, "sequence"),
-                       buffer_text(&types), kernel_time_taken(ledger, tally));
+    return format_text("%s, %s %s, %s.", counted((double)tally->count, "sequence"),
+                       tally->count == 1 ? "of" : "such as", buffer_text(&types),
+                       kernel_time_taken(ledger, tally));
 }
 
 static bool matches(struct kernel_walk *walk, const struct ledger *ledger, struct ledger_run *run,

@@ -4,10 +4,17 @@
 
 enum { LEAST_NS = 20000 };
 
+/* PyPTO's kernels keep the AI CPU busy with handing out work to the cores. */
+static bool only_schedules(const struct profile *profile, const struct kernel *kernel)
+{
+    return kernel->flags & KERNEL_SCHEDULES ||
+           starts_with(profile_text(profile, kernel->name), "PYPTO_");
+}
+
 static double judge(const struct ledger *ledger, const struct ledger_run *run)
 {
     if (time_of_run(ledger, run) < LEAST_NS || run->role == ROLE_NEXT_BATCH ||
-        kernel_of_run(ledger, run)->flags & KERNEL_SCHEDULES)
+        only_schedules(ledger->profile, kernel_of_run(ledger, run)))
         return 0;
     const char *core = kernel_core(ledger->profile, task_of_run(ledger, run));
     return core && same_text(core, "AI_CPU");

@@ -22,5 +22,6 @@ const struct advice_rule ALLOCATOR_CALLS_RULE = {
               "PYTORCH_NPU_ALLOC_CONF=expandable_segments:True. With AscendCL, reuse buffers.",
     .subject = OF_HOST,
     .needs = HAS_CALLS,
+    .may_be_intended = true,
     .check = check,
 };

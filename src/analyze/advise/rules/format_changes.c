@@ -12,5 +12,6 @@ const struct advice_rule FORMAT_CHANGES_RULE = {
     .remedy = "Set torch_npu.npu.config.allow_internal_format = False, or convert constant weights "
               "once with torch_npu.npu_format_cast.",
     .subject = OF_KERNELS,
+    .may_be_intended = true,
     .check = check,
 };

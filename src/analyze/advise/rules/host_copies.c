@@ -29,5 +29,6 @@ const struct advice_rule HOST_COPIES_RULE = {
               "non_blocking=True), a step ahead and on a stream of their own.",
     .subject = OF_HOST,
     .needs = HAS_CALLS,
+    .may_be_intended = true,
     .check = check,
 };

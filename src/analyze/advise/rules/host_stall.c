@@ -33,5 +33,6 @@ const struct advice_rule HOST_STALL_RULE = {
     .subject = OF_HOST,
     .least_percent = 5,
     .obstacle = obstacle,
+    .may_be_intended = true,
     .check = check,
 };

@@ -65,5 +65,6 @@ const struct advice_rule LAUNCH_BOUND_RULE = {
               "itself slows the host, most of all with stacks.",
     .subject = OF_HOST,
     .least_percent = 5,
+    .may_be_intended = true,
     .check = check,
 };

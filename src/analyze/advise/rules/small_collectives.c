@@ -1,7 +1,25 @@
 /* Many collectives that are so small that their time is all latency. */
+#include <math.h>
+#include <stdlib.h>
+
 #include "analyze/advise/rule.h"
 
 enum { SMALL_BYTES = 1 << 20, LEAST_IN_A_STEP = 16 };
+
+/* What it was asked to move, or else did move; NAN if neither is known. */
+static double collective_bytes(const struct ledger *ledger, const struct collective *collective)
+{
+    const char *type = term_name(COMM_DATA_TYPES, collective->request.data_type);
+    const char *width = type ? strpbrk(type, "123456789") : NULL;
+    uint64_t count = collective->request.count;
+    if (width && count && count < INT64_MAX)
+        return (double)count * (double)strtoul(width, NULL, 10) / 8;
+    double bytes = 0;
+    for (uint32_t i = 0; i < collective->transfer_count; i++)
+        bytes += (double)movement_bytes(movement_of(
+            ledger->profile, &ledger->device->transfers.at[collective->first_transfer + i]));
+    return bytes > 0 ? bytes : NAN;
+}
 
 static bool is_small(const struct ledger *ledger, const struct collective_run *run)
 {

@@ -1,5 +1,8 @@
 /* The host waits for the device within a step, which then has nothing queued. */
 #include "analyze/advise/rule.h"
+#include "base/sort.h"
+
+DEFINE_ORDER(ends_sooner, struct gap, a->span.end < b->span.end)
 
 /* A wait between two steps is how a program times them, or reads its loss. */
 static bool is_inside_step(const struct ledger *ledger, const struct gap *gap)
@@ -23,12 +26,12 @@ static const char *check(struct ledger *ledger, struct tally *tally)
                                         "EventSynchronize",
                                         NULL};
     interval_list waits = spans_of_calls(ledger, CALLS), drained = {0};
-    uint32_t next = 0;
-    array_each (wait, &waits) { /* by start */
-        while (next < ledger->gaps.count && ledger->gaps.at[next].span.end < wait->end)
-            next++;
+    array_each (wait, &waits) {
+        const struct gap key = {.span = *wait};
+        size_t next = sort_rank((const char *)ledger->gaps.at, ledger->gaps.count, sizeof key, &key,
+                                ends_sooner);
         if (next == ledger->gaps.count)
-            break;
+            continue;
         /* A call that found the device idle already did not empty its queue. */
         const struct gap *gap = &ledger->gaps.at[next];
         if (wait->start <= gap->span.start && gap->span.start <= wait->end &&
@@ -50,5 +53,6 @@ const struct advice_rule SYNCHRONIZATION_RULE = {
               "step, or to its end. Unset ASCEND_LAUNCH_BLOCKING.",
     .subject = OF_HOST,
     .needs = HAS_CALLS,
+    .may_be_intended = true,
     .check = check,
 };

@@ -12,5 +12,6 @@ const struct advice_rule TRANSPOSES_RULE = {
     .remedy = "Keep one layout: remove permute().contiguous() pairs, store weights as they are "
               "used, and give attention the input_layout (such as BSND) that its inputs have.",
     .subject = OF_KERNELS,
+    .may_be_intended = true,
     .check = check,
 };

@@ -1,4 +1,4 @@
-/* softmax(q k * scale + mask) v. A fused kernel still has to multiply. */
+/* softmax(q k * scale + mask) v. Plain matmuls around a softmax are a router or a classifier. */
 #include "analyze/advise/rule.h"
 #include "analyze/advise/walk.h"
 

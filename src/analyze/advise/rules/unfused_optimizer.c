@@ -17,7 +17,8 @@ static bool match(struct kernel_walk *walk)
     while (take_previous(&earlier, ROLES_OF_ARITHMETIC))
         if (earlier.first->role & ROLES_OF_UPDATE) /* the stretch was tried from there */
             return false;
-    *walk = earlier;
+    while (take_adjacent_previous(walk, ROLES_OF_ARITHMETIC))
+        continue;
     walk->result = walk->last;
     while (take_next(walk, ROLES_OF_ARITHMETIC)) {
         updates += (walk->last->role & ROLES_OF_UPDATE) != 0;

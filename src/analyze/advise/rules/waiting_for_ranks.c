@@ -6,9 +6,7 @@ enum { LEAST_NS = 500000 }; /* far more than a handshake */
 
 static const char *obstacle(const struct ledger *ledger)
 {
-    return ledger->device->stated.waits.count
-               ? NULL
-               : describe_lack(ledger->profile, HAS_COMMUNICATION_DETAIL);
+    return knows_waits(ledger) ? NULL : describe_lack(ledger->profile, HAS_COMMUNICATION_DETAIL);
 }
 
 static double wait_in(const struct ledger *ledger, const struct map *stated,
@@ -51,7 +49,8 @@ static const char *check(struct ledger *ledger, struct tally *tally)
 const struct advice_rule WAITING_FOR_RANKS_RULE = {
     .name = "waiting-for-ranks",
     .title = "Collectives wait for other ranks",
-    .remedy = "Find the late rank with msprof-parse cluster, and run advise on it. If the waits "
+    .remedy = "Find the late rank with msprof-parse cluster, and run advise on it; if all wait, it "
+              "is one that was not profiled. If the waits "
               "are in sends and receives, balance the pipeline's stages or use more micro-batches.",
     .subject = OF_COLLECTIVES,
     .least_percent = 3,
