@@ -193,11 +193,29 @@ void fill_tasks(struct filling *filling)
     memory_release(transfers);
 }
 
-static double waiting_us(const struct filling *filling, const struct collective *collective,
-                         const struct map *stated_wait_of_name)
+enum { AMBIGUOUS = INT32_MAX };
+
+/* By name and step, and by name alone, with NO_INDEX for the step. */
+static struct map index_stated_waits(const struct device *device)
 {
-    uint32_t stated = map_get(stated_wait_of_name, collective->name);
-    if (stated != NO_INDEX)
+    struct map places = {0};
+    for (uint32_t i = 0; !device->transfers.count && i < device->stated.waits.count; i++) {
+        const struct stated_wait *wait = &device->stated.waits.at[i];
+        const uint32_t steps[] = {NO_INDEX, (uint32_t)wait->step};
+        for (int j = 0; j <= (wait->step >= 0); j++)
+            if (map_put(&places, pair_key(wait->collective, steps[j]), i) != NO_INDEX)
+                map_put(&places, pair_key(wait->collective, steps[j]), AMBIGUOUS);
+    }
+    return places;
+}
+
+static double waiting_us(const struct filling *filling, const struct collective *collective,
+                         const struct map *stated_waits)
+{
+    uint32_t stated = map_get(stated_waits, pair_key(collective->name, NO_INDEX));
+    if (stated == AMBIGUOUS && filling->facts.step != NO_VALUE)
+        stated = map_get(stated_waits, pair_key(collective->name, (uint32_t)filling->facts.step));
+    if (stated < AMBIGUOUS)
         return filling->device->stated.waits.at[stated].microseconds;
     if (!profile_has(filling->profile, HAS_COMMUNICATION_DETAIL) || !collective->transfer_count)
         return NAN;
@@ -224,10 +242,8 @@ void fill_collectives(struct filling *filling)
     const struct device *device = filling->device;
     struct facts *facts = &filling->facts;
     struct interner types = {0};
-    struct map stated_wait_of_name = {0};
+    const struct map stated_waits = index_stated_waits(device);
     bool wants_waits = wants_column(filling->demand, "waiting_us");
-    for (uint32_t i = 0; !device->transfers.count && i < device->stated.waits.count; i++)
-        map_put(&stated_wait_of_name, device->stated.waits.at[i].collective, i);
     array_each (collective, &device->collectives) {
         const struct request *request = &collective->request;
         set_work(filling, collective->span, collective->step, collective->call);
@@ -244,7 +260,7 @@ void fill_collectives(struct filling *filling)
         facts->elements = has_data ? (int64_t)request->count : NO_VALUE;
         facts->kind = has_data ? term_name(COMM_DATA_TYPES, request->data_type) : NULL;
         facts->is_fused = collective->fused;
-        facts->delay_us = wants_waits ? waiting_us(filling, collective, &stated_wait_of_name) : NAN;
+        facts->delay_us = wants_waits ? waiting_us(filling, collective, &stated_waits) : NAN;
         add_facts(filling->sheet, facts);
     }
 }

@@ -153,6 +153,7 @@ static void add_memory_events(struct filling *filling, const memory_event_list *
                               const struct memory_block *blocks, uint32_t block_count)
 {
     static const char *const ACTIONS[MEMORY_ACTIONS] = {"allocate", "free", "return"};
+    const struct profile *profile = filling->profile;
     struct facts *facts = &filling->facts;
     const struct memory_block **block_of = memory_zeroed(events->count, sizeof(void *));
     for (uint32_t i = 0; i < block_count; i++)
@@ -170,11 +171,12 @@ static void add_memory_events(struct filling *filling, const memory_event_list *
                              ? MIN(block->events[MEMORY_FREE], block->events[MEMORY_BLOCK_FREE])
                              : NO_INDEX;
         bool has_size = first->size != NOT_RECORDED && first->size != INT64_MIN;
-        facts->device = event->device;
-        facts->kind = memory_pool_name(filling->profile, event->pool);
+        facts->device = profile->provenance.format && profile->devices.count == 1
+                            ? device_number(profile->devices.at) /* the file may not say */
+                            : event->device;
+        facts->kind = memory_pool_name(profile, event->pool);
         facts->type = event->external && !has_size ? NULL : ACTIONS[event->action];
-        facts->name =
-            first->action == MEMORY_ALLOCATE ? known_text(filling->profile, first->owner) : NULL;
+        facts->name = first->action == MEMORY_ALLOCATE ? known_text(profile, first->owner) : NULL;
         facts->start_ns = event->time;
         facts->end_ns = freed == NO_INDEX ? NO_VALUE : events->at[freed].time;
         facts->size_bytes = has_size ? MAX(first->size, -first->size) : NO_VALUE;

@@ -119,7 +119,7 @@ static const struct sql_field COLLECTIVES[] = {
     IN_STEP("The step that launched it"),
     FIELD("name", name, "The same on each rank of its group"),
     FIELD("type", type, "Such as hcom_allReduce_"),
-    FIELD("group_id", group, "The hash of its group's name"),
+    FIELD("group_id", group, "Its group's name, or the hash of that"),
     FIELD("ranks", ranks, "The size of its group"),
     FIELD("algorithm", algorithm, "Such as MESH-RING"),
     FIELD("elements", elements, "The count that it was called with"),

@@ -72,7 +72,7 @@ class Faults(Case):
         shutil.rmtree(out.parent)
         return result, files
 
-    def at_every(self, call, check, words=None, signal_number=0):
+    def at_every(self, call, check, words=None, signal_number=0, stride=1):
         words = words or (self.input, "-o", "OUT", *EXPORT)
         calls = int(re.search(r"calls: (\d+)", self.inject(call, 0, words)[0].stderr)[1])
         print(f"{words[0] if isinstance(words[0], str) else 'export'}: {calls} of {call}")
@@ -86,7 +86,7 @@ class Faults(Case):
 
         self.assertGreater(calls, 0)
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            self.assertEqual([failure for failure in pool.map(attempt, range(1, calls + 1)) if failure][:5], [])
+            self.assertEqual(list(filter(None, pool.map(attempt, range(1, calls + 1, stride))))[:5], [])
 
     def assert_whole_folders(self, files):
         old, new = by_folder(self.old), by_folder(self.new)
@@ -124,6 +124,22 @@ class Faults(Case):
 
         for call in ("allocation", "write", "rename"):
             self.at_every(call, check, ("report", self.input, "--html", "OUT/page.html", "--jobs=1"))
+
+    def test_allocations_and_a_full_stdout_of_a_query(self):
+        words = ("query", self.input, "select k.name, median(k.duration_us), count(o.name) from kernels k "
+                 "left join operators o on o.id = k.operator_id group by 1", "--format=csv", "--jobs=1")
+        whole = self.run_program(*words).stdout
+
+        def check(result, files):
+            self.assertIn(result.returncode, (0, 1))
+            if result.returncode:
+                self.assertRegex(result.stderr, "error: .*out of memory")
+            else:
+                self.assertEqual(result.stdout, whole)
+
+        self.at_every("allocation", check, words, stride=13)  # most are SQLite's own
+        with open("/dev/full", "w") as full:
+            self.assertIn("No space left", self.run_program(*words, stdout=full, code=1).stderr)
 
     def test_a_failed_read_without_an_earlier_export_gives_what_there_is(self):
         self.earlier, codes = self.fresh(), set()

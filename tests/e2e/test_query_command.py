@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import unittest
@@ -127,6 +128,17 @@ class Command(QueryCase):
                       [f"{ENDLESS} select i from n", "--top=1", "--xlsx", self.fresh() / "out.xlsx"]):
             result = self.capped("query", SAMPLE, *words, "--jobs=1", seconds=20, megabytes=120, code=1)
             self.assert_says(result.stderr, "the query needs more than", "half of the memory")
+
+    @unittest.skipIf(SANITIZED, "the sanitizers cannot run under a cap on memory")
+    def test_a_job_keeps_only_the_columns_that_are_named(self):
+        capture, job = one(self.training(steps=4, layers=20), "PROF_*"), self.fresh()
+        for copy in range(50):
+            shutil.copytree(capture, job / str(copy), copy_function=os.link)
+        caps = dict(seconds=30, megabytes=120)
+        result = self.capped("query", job, "select count(distinct capture) from kernels", "-j1", "--format=csv", **caps)
+        self.assertEqual(result.stdout.split("\n")[1], "50")
+        result = self.capped("query", job, "select * from kernels", "-j1", code=1, **caps)
+        self.assert_says(result.stderr, "the query needs more than", "name fewer columns")
 
     def test_msprofs_own_query_flag_is_not_this_command(self):
         self.assertIn("Model", self.run_program("--query=on", f"--output={self.sample()}").stdout)
