@@ -15,7 +15,7 @@ void make_piece(struct piece *piece, struct buffer *text, bool gzip)
     fingerprint_add(&piece->plain, text->at, text->size);
     piece->bytes.size = 0;
     if (gzip) {
-        gzip_compress(&piece->bytes, text);
+        put_deflated(&piece->bytes, text->at, text->size);
         fingerprint_add(&piece->stored, piece->bytes.at, piece->bytes.size);
         text->size = 0;
     } else {

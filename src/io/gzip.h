@@ -2,11 +2,10 @@
  * members, since some readers stop after the first without a word. */
 #pragma once
 
-#include "base/buffer.h"
+#include "io/deflate.h"
 #include "io/fingerprint.h"
 
-/* Appends the compressed piece to `packed`. */
-void gzip_compress(struct buffer *packed, const struct buffer *plain);
+/* Between these two go the pieces, each from put_deflated. */
 void put_gzip_header(struct buffer *out);
 /* `plain` is that of all the pieces before compression. */
 void put_gzip_trailer(struct buffer *out, struct fingerprint plain);
