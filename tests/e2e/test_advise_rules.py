@@ -78,6 +78,7 @@ class Sequences(Rules):
             "Mul StridedSlice StridedSlice Mul Concat Mul Add",
             "Split Neg Concat Mul Addcmul",
             "Slice Mul Mul Sub Mul Mul Add Concat",
+            "Mul Mul Mul Mul Sub Add Pack",
         ), ("Mul Mul Slice Slice Neg Concat Add", "Neg Concat Mul Add", "Mul Slice Concat Mul Add",
             "Mul Mul Add Mul Mul Add Concat"))
 

@@ -10,11 +10,12 @@ static const struct {
     const char *types;
 } ROLES[] = {
     {ROLE_CAST, " Cast "},
-    {ROLE_TRANSPOSE, " Transpose ConfusionTranspose AsStrided TensorMove ViewCopy Contiguous "},
+    {ROLE_TRANSPOSE,
+     " Transpose ConfusionTranspose AsStrided TensorMove ViewCopy Contiguous Copy  "},
     {ROLE_FORMAT, " TransData "},
     {ROLE_SLICE, " Slice StridedSlice Split SplitV Unpack "},
-    {ROLE_BROADCAST,
-     " BroadcastTo Tile Expand RepeatInterleave Identity Reshape Squeeze Unsqueeze ExpandDims "},
+    {ROLE_BROADCAST, " BroadcastTo Tile Expand RepeatInterleave Identity Memcpy MemcpyAsync "
+                     "Reshape Squeeze Unsqueeze ExpandDims "},
     {ROLE_FILL, " Fill Fills OnesLike ZerosLike MemSet AtomicAddrClean DynamicAtomicAddrClean "},
     {ROLE_CONCAT, " Concat Pack "},
     {ROLE_MUL, " Mul "},

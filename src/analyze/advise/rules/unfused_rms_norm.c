@@ -21,11 +21,10 @@ static bool take_division(struct kernel_walk *walk)
         return false;
     struct kernel_walk reciprocal = *walk; /* then x and the weight both follow */
     take_next(&reciprocal, ROLE_SCALE);
+    take_next(&reciprocal, ROLE_MUL);
     struct kernel_walk weighted = reciprocal;
-    if (take_next(&weighted, ROLE_MUL) && take_next(&weighted, ROLE_MUL)) {
-        take_next(&reciprocal, ROLE_MUL);
+    if (take_next(&weighted, ROLE_MUL))
         *walk = reciprocal;
-    }
     return true;
 }
 

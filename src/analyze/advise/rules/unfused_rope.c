@@ -35,11 +35,14 @@ static bool take_rotated_half(struct kernel_walk *walk)
 /* cat(x1 * cos - x2 * sin, x2 * cos + x1 * sin) */
 static bool take_rotated_pairs(struct kernel_walk *walk)
 {
-    for (unsigned half = 0; half < 2; half++)
-        if (!take_previous(walk, ROLE_ADD | ROLE_SUB) || !take_previous(walk, ROLE_MUL) ||
-            !take_previous(walk, ROLE_MUL))
+    enum { PRODUCTS = 4, SUMS = 2 };
+    unsigned products = 0;
+    for (unsigned i = 0; i < PRODUCTS + SUMS; i++) {
+        if (!take_previous(walk, i ? ROLE_MUL | ROLE_ADD | ROLE_SUB : ROLE_ADD | ROLE_SUB))
             return false;
-    return walk_holds(walk, ROLE_SUB) && walk_holds(walk, ROLE_ADD);
+        products += walk->first->role == ROLE_MUL;
+    }
+    return products == PRODUCTS && walk_holds(walk, ROLE_SUB) && walk_holds(walk, ROLE_ADD);
 }
 
 static bool match(struct kernel_walk *walk)
