@@ -37,18 +37,17 @@ file(GLOB api_sources CONFIGURE_DEPENDS src/pipeline/api*.c)
 list(REMOVE_ITEM core_sources ${cli_sources} ${api_sources})
 list(FILTER core_sources EXCLUDE REGEX /src/packaging/[^/]*$)
 
-# A page's script or style NAME.EXT becomes the string ASSET_NAME_EXT.
-file(GLOB_RECURSE assets CONFIGURE_DEPENDS src/*.js src/*.css)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})
-foreach(asset ${assets})
-  get_filename_component(name ${asset} NAME)
-  string(MAKE_C_IDENTIFIER ASSET_${name} symbol)
-  string(TOUPPER ${symbol} symbol)
-  file(READ ${asset} bytes HEX)
+# The pages' scripts and style, as strings: each file's name, then its text.
+file(GLOB web_files CONFIGURE_DEPENDS src/report/web/*.js src/report/web/*.css)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${web_files})
+foreach(file ${web_files})
+  get_filename_component(name ${file} NAME)
+  file(READ ${file} bytes HEX)
   string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
-  file(CONFIGURE OUTPUT assets/${name}.c CONTENT "const char @symbol@[] = \"@bytes@\";\n" @ONLY)
-  list(APPEND core_sources ${CMAKE_CURRENT_BINARY_DIR}/assets/${name}.c)
+  string(APPEND web_texts "\"${name}\", \"${bytes}\",\n")
 endforeach()
+file(CONFIGURE OUTPUT web_files.c CONTENT "const char *const WEB_FILES[] = {\n@web_texts@0};\n" @ONLY)
+list(APPEND core_sources ${CMAKE_CURRENT_BINARY_DIR}/web_files.c)
 
 # The program and the library each take from this what they use.
 add_library(core STATIC ${core_sources})

@@ -22,3 +22,11 @@ const char *kernel_core(const struct profile *profile, const struct task *task)
             return WORDS[i].core;
     return class == TEXT_NA ? NULL : profile_text(profile, class);
 }
+
+uint32_t intern_collective_type(const struct profile *profile, const struct collective *collective,
+                                struct interner *types)
+{
+    bool has_type = collective->op_type != TEXT_NA;
+    const char *text = profile_text(profile, has_type ? collective->op_type : collective->name);
+    return intern(types, text, has_type ? strlen(text) : collective_type_length(text));
+}

@@ -10,3 +10,8 @@ const char *kernel_type(const struct profile *profile, const struct kernel *kern
 /* The kind of core that it ran on, such as AI_CPU or MIX_AIC, in the same words at every level.
  * NULL if that is not known. */
 const char *kernel_core(const struct profile *profile, const struct task *task);
+
+/* A collective's type, as a place in `types`. At level 0 it has none, but its name is the type, a
+ * group and two counts. */
+uint32_t intern_collective_type(const struct profile *profile, const struct collective *collective,
+                                struct interner *types);

@@ -170,15 +170,6 @@ struct operator_rankings rank_operators(const struct profile *profile, const str
     return result;
 }
 
-/* At level 0 it has no type, but its name is the type, a group and two counts. */
-static uint32_t type_of(const struct profile *profile, const struct collective *collective,
-                        struct interner *types)
-{
-    bool has_type = collective->op_type != TEXT_NA;
-    const char *text = profile_text(profile, has_type ? collective->op_type : collective->name);
-    return intern(types, text, has_type ? strlen(text) : collective_type_length(text));
-}
-
 struct table *rank_collectives(const struct profile *profile, const struct device *device)
 {
     struct table *table = table_create("top_collectives", "name," FIGURES);
@@ -187,8 +178,10 @@ struct table *rank_collectives(const struct profile *profile, const struct devic
     for (int pass = 0; pass < 2; pass++) {
         array_each (collective, &device->collectives) {
             if (!collective->fused)
-                count_in(&ranking, statistic_of(&ranking, type_of(profile, collective, &types), 0),
-                         (double)span_length(collective->span) / NS_PER_US);
+                count_in(
+                    &ranking,
+                    statistic_of(&ranking, intern_collective_type(profile, collective, &types), 0),
+                    (double)span_length(collective->span) / NS_PER_US);
         }
         if (!types.entries.at)
             return table;

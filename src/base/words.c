@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/texts.h"
 
 const char *counted(double count, const char *noun)
@@ -25,4 +26,21 @@ const char *share_text(double part, double whole)
     if (percent >= 99.95 && percent < 100 - 1e-9)
         return "over 99.9%";
     return format_text("%.1f%%", percent);
+}
+
+const char *shell_word(const char *text)
+{
+    static const char PLAIN[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=.,:/@%";
+    struct buffer word = {0};
+    if (*text && !text[strspn(text, PLAIN)])
+        return text;
+    put_char(&word, '\'');
+    for (; *text; text++)
+        if (*text == '\'')
+            put_text(&word, "'\\''");
+        else
+            put_char(&word, *text);
+    put_char(&word, '\'');
+    return buffer_text(&word);
 }

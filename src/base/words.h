@@ -12,3 +12,6 @@ const char *share_text(double part, double whole);
 
 /* The word that was meant, or NULL if it resembles none. Letter case is ignored. */
 const char *closest_word(const char *typed, const name_list *words);
+
+/* As one word of a command that someone may paste into a shell. */
+const char *shell_word(const char *text);

@@ -44,9 +44,33 @@ static bool parse_time(const char *text, instant *time)
     return false;
 }
 
+/* Pages show 25,781.85. A comma is taken for that only before three digits, and where a decimal
+ * point or a second comma in one number shows that it is not itself the decimal mark. */
+static char *without_separators(const char *text)
+{
+    char *plain = format_text("%s", text), *out = plain;
+    size_t digits = 0, commas = 0;
+    bool is_grouped = false, in_fraction = false;
+    for (const char *at = text; *at; at++) {
+        if (*at == ',') {
+            if (in_fraction || !digits || digits > 3 || strspn(at + 1, "0123456789") != 3)
+                return format_text("%s", text);
+            is_grouped |= commas++ || at[4] == '.';
+        } else {
+            *out++ = *at;
+        }
+        digits = isdigit((unsigned char)*at) ? digits + 1 : 0;
+        in_fraction = *at == '.' || (in_fraction && digits);
+        commas = *at == '-' ? 0 : commas;
+    }
+    *out = '\0';
+    return is_grouped ? plain : format_text("%s", text);
+}
+
 static bool option_time(struct invocation *call, const char *text, struct window_request *window)
 {
-    char *to = format_text("%s", text);
+    char *to = without_separators(text);
+    bool has_comma = strchr(to, ',');
     const char *from = strsep(&to, "-");
     *window = (struct window_request){WINDOW_TIME, format_text("--time %s", text),
                                       .time = {0, INT64_MAX / 2}};
@@ -58,7 +82,9 @@ static bool option_time(struct invocation *call, const char *text, struct window
                                : from,
                            &time->start);
     return (valid && time->start < time->end) ||
-           usage_error(call, "--time takes FROM-TO in s, ms, us (the default) or ns, not %s", text);
+           usage_error(call, "--time takes FROM-TO in s, ms, us (the default) or ns, not %s%s",
+                       text,
+                       has_comma ? "; a comma could be a decimal mark, so write 1500 or 1.5" : "");
 }
 
 /* `absent` unless the variable holds a number. */

@@ -5,17 +5,8 @@
 #include "base/names.h"
 #include "base/texts.h"
 
-// clang-format off
-#define EACH_FILE(X) \
-    X(PAGE_CSS, "page.css") X(CHART_JS, "chart.js") X(DOM_JS, "dom.js") X(FRAME_JS, "frame.js") \
-    X(NUMBERS_JS, "numbers.js") X(STATE_JS, "state.js") X(TABLE_JS, "table.js") \
-    X(TABLES_PAGE_JS, "tables_page.js") X(REPORT_PAGE_JS, "report_page.js") \
-    X(OP_PAGE_JS, "op_page.js")
-// clang-format on
-#define DECLARE(symbol, name) extern const char ASSET_##symbol[];
-#define LIST(symbol, name) name, ASSET_##symbol,
-EACH_FILE(DECLARE)
-static const char *const WEB_FILES[] = {EACH_FILE(LIST) NULL};
+/* From CMakeLists.txt: each name is followed by its text, and the last by NULL. */
+extern const char *const WEB_FILES[];
 
 static const char *text_of_file(const char *name)
 {

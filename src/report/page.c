@@ -1,5 +1,6 @@
 #include "report/page.h"
 
+#include "base/texts.h"
 #include "io/single_file.h"
 #include "io/table_text.h"
 #include "report/modules.h"
@@ -23,6 +24,15 @@ struct json *begin_view(struct page *page, const char *type, const char *title)
     json_text(&page->json, "type", type);
     json_text(&page->json, "title", title);
     return &page->json;
+}
+
+/* The keys follow the vendor's files in calling idle time free. People read one word. */
+static const char *heading_on_page(const char *key)
+{
+    const char *word = strstr(key, "free_");
+    bool is_time = word && (ends_with(key, "_us") || ends_with(key, "_percent"));
+    return column_heading(
+        is_time ? format_text("%.*sidle%s", (int)(word - key), key, word + strlen("free")) : key);
 }
 
 /* One number for the whole column, so that its points line up. */
@@ -55,7 +65,7 @@ void put_table(struct json *json, const struct table *table, size_t most_rows, c
     }
     json_begin_array(json, "columns");
     array_each (key, &table->columns)
-        json_text(json, NULL, column_heading(*key));
+        json_text(json, NULL, heading_on_page(*key));
     json_end_array(json);
     json_begin_array(json, "keys");
     array_each (key, &table->columns)

@@ -45,7 +45,8 @@ class Windows(Case):
 
     def test_each_way_to_give_a_time(self):
         capture = three_kernels().write(self.fresh())
-        for time, names in (("1500-2500", "b"), ("1.5ms-0.0025s", "b"), ("1.5-2.5ms", "b"), ("1500us-", "bc"),
+        for time, names in (("1,500.25-2,500", "b"), ("1,500,000-2,500,000ns", "b"),
+                            ("1500-2500", "b"), ("1.5ms-0.0025s", "b"), ("1.5-2.5ms", "b"), ("1500us-", "bc"),
                             ("-2000.001", "ab"), ("-2000", "a"), (f"{START_US + 2000}-{START_US + 2000}.001", "b")):
             with self.subTest(time):
                 self.assertEqual(self.export(capture, f"--time={time}").column("op_summary", "Op Name"), list(names))
@@ -113,7 +114,8 @@ class Windows(Case):
         self.assert_says(self.export(plain, "--step=1", code=1).stderr, "has no steps")
         self.assert_says(self.export(plain, "--time=5s-6s", code=1).stderr, "outside the capture")
         self.assert_says(self.export(plain, "--range=x", code=1).stderr, "no mark")
-        for wrong in ("--step=3-1", "--step=x", "--time=5", "--time=2-1", "--time=1h-2h", "--time=-"):
+        for wrong in ("--step=3-1", "--step=x", "--time=5", "--time=2-1", "--time=1h-2h", "--time=-",
+                      "--time=1,500-2,500ms", "--time=1,5.0-9", "--time=1.500,250.0-9000"):
             self.export(plain, wrong, code=2)
         self.export(plain, "--step=1", "--range=x", code=2)
 

@@ -44,6 +44,7 @@ export function linkSections() {
 
 /** @param {Drawers} drawers */
 async function drawPage(drawers) {
+  const focused = document.activeElement ? document.activeElement.id : "";
   for (const old of document.querySelectorAll("main")) old.remove();
   const main = element(document.body, "main", {"aria-busy": "true"});
   element(main, "h1", {}, document.title = page.title);
@@ -53,6 +54,8 @@ async function drawPage(drawers) {
   await Promise.all(page.views.map(view => drawers[view.type](addSection(main, view.name || view.type, view.title), view)));
   linkSections();
   scrollToSection(stateOf("at"));
+  const again = focused && document.getElementById(focused);
+  if (again) again.focus({preventScroll: true});
   main.setAttribute("aria-busy", "false");
 }
 

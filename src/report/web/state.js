@@ -28,11 +28,23 @@ export function setState(changes, isJump = false) {
   history[isJump ? "pushState" : "replaceState"](null, "", fragment);
 }
 
+let redraw = () => {};
+
 /**
- * For Back, Forward, a link and a pasted address; not for setState.
+ * For a change that the whole page follows.
+ * @param {Record<string, string>} changes
+ */
+export function goTo(changes) {
+  setState(changes, true);
+  redraw();
+}
+
+/**
+ * For goTo, Back, Forward, a link and a pasted address; not for setState.
  * @param {() => void} listener
  */
 export function whenStateIsReplaced(listener) {
+  redraw = listener;
   window.addEventListener("hashchange", () => {
     state = new URLSearchParams(location.hash.slice(1));
     listener();

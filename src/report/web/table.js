@@ -24,15 +24,18 @@ import {setState, stateOf} from "state.js";
 const ROWS_AT_ONCE = 100;
 /** Columns that mean something when added up, as a mean, a rate or a rank does not. */
 const ADDS_UP = new RegExp("^(count|calls|kernels|collectives|hits|misses|share_percent|size_mb|" +
-  "(total|self|kernel|working|duration|computing|communication|free|overlapped|waiting|host_delay)_us)$");
+  "(total|kernel|working|duration|computing|communication|free|overlapped|waiting|host_delay|host_late)_us)$");
 const NAMES_A_THING = /^(rank|step|device|pid|line|source|destination|stream)$/;
 const NATURAL = new Intl.Collator("en", {numeric: true});
 
 /**
- * Where rows nest, only their own times add up.
+ * Where rows nest, only their own times add up. A row without a step is the whole of those with one.
  * @param {Table} table @param {string} key
  */
-const addsUp = (table, key) => ADDS_UP.test(key) && (!table.keys.includes("self_us") || key === "self_us");
+function addsUp(table, key) {
+  if (table.keys.includes("self_us")) return key.startsWith("self_");
+  return ADDS_UP.test(key) && !(table.keys[0] === "step" && table.rows[0][0] === null);
+}
 
 /** @param {Table} table @param {Cell} value @param {number} column */
 export function formatCell(table, value, column) {
