@@ -27,9 +27,8 @@ const char *column_heading(const char *key)
 const char *heading_in(const struct table *table, size_t column)
 {
     struct buffer plain = {0};
-    if (!table->has_own_headings)
-        return column_heading(table->columns.at[column]);
-    put_for_terminal(&plain, table->columns.at[column]);
+    const char *key = table->columns.at[column];
+    put_for_terminal(&plain, table->has_own_headings ? key : column_heading(key));
     return buffer_text(&plain);
 }
 
@@ -217,7 +216,7 @@ static void put_omissions(struct buffer *out, const struct table *table,
         if (kept < columns->count && columns->at[kept].index == i) {
             kept++;
         } else {
-            put_format(&said, "%s %s", lead, column_heading(table->columns.at[i]));
+            put_format(&said, "%s %s", lead, heading_in(table, i));
             lead = ",";
         }
     }
@@ -256,11 +255,10 @@ void put_terminal_record(struct buffer *out, const struct table *table, size_t r
 {
     struct buffer scratch = {0};
     size_t keys = 0;
-    array_each (key, &table->columns)
-        keys = MAX(keys, strlen(column_heading(*key)));
+    for (uint32_t i = 0; i < table->columns.count; i++)
+        keys = MAX(keys, strlen(heading_in(table, i)));
     for (uint32_t i = 0; i < table->columns.count; i++) {
-        put_format(out, "%*s%-*s", INDENT, "", (int)keys + GAP,
-                   column_heading(table->columns.at[i]));
+        put_format(out, "%*s%-*s", INDENT, "", (int)keys + GAP, heading_in(table, i));
         put_wrapped(out, shown(&scratch, &table_row(table, row)[i]), width, INDENT + keys + GAP,
                     true);
     }

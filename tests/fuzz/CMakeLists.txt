@@ -1,4 +1,5 @@
-add_library(fuzz_targets OBJECT archive.c bundle.c target.c capture.c ftrace.c import.c operator.c)
+add_library(fuzz_targets OBJECT archive.c bundle.c capture.c commands.c ftrace.c manifest.c operator.c
+                                sql.c summary.c target.c writers.c)
 target_link_libraries(fuzz_targets PUBLIC core)
 
 add_executable(replay replay.c)
@@ -14,7 +15,8 @@ add_test(NAME fuzz/seeds COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_
 set_tests_properties(fuzz/seeds PROPERTIES FIXTURES_SETUP seeds)
 
 # Each target replays its seeds, and the inputs that once showed a fault.
-foreach(target records sampled framework ftrace operator import archive database timeline)
+file(STRINGS targets.txt targets)
+foreach(target ${targets})
   file(GLOB faults CONFIGURE_DEPENDS regressions/${target}/*)
   add_test(NAME fuzz/${target} COMMAND replay ${target} ${faults} seeds/${target})
   set_tests_properties(fuzz/${target} PROPERTIES FIXTURES_REQUIRED seeds)

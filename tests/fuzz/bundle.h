@@ -17,5 +17,6 @@ struct bundle {
 };
 
 void split_bundle(struct bytes input, struct bundle *bundle);
-/* Inside a scope. Files whose path could lead out of the folder are left out. */
+/* Makes the folder hold just these files, but for those whose path could lead out of it. It must be
+ * the same folder each time, since only what differs from the last bundle is written. */
 void unpack_bundle(const struct bundle *bundle, const char *folder);

@@ -1,4 +1,5 @@
-/* Captures and framework runs: decoding, linking, a window, and then each kind of output. */
+/* Captures, framework runs and exported files: loading, and then a window and one kind of output.
+ */
 #include "analyze/cluster/cluster.h"
 #include "analyze/description.h"
 #include "analyze/ranks.h"
@@ -13,7 +14,7 @@
 #include "target.h"
 
 /* Bits of the options. One output at a time keeps runs short. */
-enum { OUTPUT_BITS = 3, WINDOW_SHIFT = 2, WINDOW_BITS = 7, VARIANT = 32 };
+enum { OUTPUT_BITS = 3, WINDOW_SHIFT = 2, WINDOW_BITS = 7, VARIANT = 32, IN_GBK = 64 };
 enum output { TEXT, DATABASE, PERFETTO, ANSWERS };
 
 static const struct window_request WINDOWS[WINDOW_BITS + 1] = {
@@ -52,20 +53,28 @@ static void answer_questions(const struct profile *profile)
     }
 }
 
+static const struct window_request *window_of(const struct trial *trial)
+{
+    return &WINDOWS[trial->options >> WINDOW_SHIFT & WINDOW_BITS];
+}
+
 static void take_capture(const struct trial *trial, const struct found_capture *found)
 {
     struct profile profile = {0};
     bool loaded = load_profile(&profile, found);
     require(loaded || diagnostics_reach(&profile.diagnostics, SEVERITY_ERROR),
             "a refusal says why");
+    if (!trial->is_deep)
+        return;
     if (!diagnostics_reach(&profile.diagnostics, SEVERITY_ERROR))
-        apply_window(&profile, &WINDOWS[trial->options >> WINDOW_SHIFT & WINDOW_BITS]);
+        apply_window(&profile, window_of(trial));
     if (diagnostics_reach(&profile.diagnostics, SEVERITY_ERROR))
         return;
     enum output output = trial->options & OUTPUT_BITS;
     bool variant = trial->options & VARIANT;
     if (output == ANSWERS) {
         answer_questions(&profile);
+        run_commands(trial, *window_of(trial));
         if (has_capture(&profile.setup))
             export_analysis(&profile, trial->out,
                             &(struct analysis_options){true, variant, true, true});
@@ -94,9 +103,9 @@ void fuzz_capture(const struct trial *trial)
 
 void fuzz_exported(const struct trial *trial)
 {
-    const char *path = trial->in;
+    const char *path = trial->in, *encoding = trial->options & IN_GBK ? "GBK" : NULL;
     exported_run_list runs =
-        find_exported_runs(&(name_list){&path, 1, 1}, NULL, &(struct path_finding){0});
+        find_exported_runs(&(name_list){&path, 1, 1}, encoding, &(struct path_finding){0});
     array_each (run, &runs)
         take_capture(trial, &(struct found_capture){.path = run->path, .exported = run});
 }

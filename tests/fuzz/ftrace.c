@@ -16,8 +16,8 @@ void fuzz_ftrace(const struct trial *trial)
 
     struct host_analysis analysis;
     diagnostic_list diagnostics = {0};
-    if (analyze_host_trace(path_join(trial->in, "trace"), &options, &analysis, &diagnostics))
-        render_answer(&analysis.answer);
-    else
+    if (!analyze_host_trace(path_join(trial->in, "trace"), &options, &analysis, &diagnostics))
         require(diagnostics_reach(&diagnostics, SEVERITY_ERROR), "a refusal says why");
+    else if (trial->is_deep)
+        render_answer(&analysis.answer);
 }

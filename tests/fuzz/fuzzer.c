@@ -1,14 +1,14 @@
 /* The entry points for libFuzzer. FUZZ_TARGET in the environment names the target. */
 #include <ctype.h>
 #include <stdlib.h>
+#include <zlib.h>
 
-#include "bundle.h"
 #include "target.h"
 
 #define ENTRY __attribute__((visibility("default")))
 #define PICK(fixed) ((fixed)[below(COUNT_OF(fixed))])
 
-enum { MOST_CHANGES = 64 };
+enum { MOST_CHANGES = 16, DEEP_ONCE_IN = 256 };
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
 
@@ -116,15 +116,15 @@ static void change(struct piece *piece)
         move_records(piece);
 }
 
-/* A run takes milliseconds, so each gets several changes that mostly keep records aligned. */
+/* Several changes at once, which mostly keep records aligned and the files' names as they are. */
 ENTRY size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
 {
     random_state = seed;
-    if (!size || !below(16))
+    if (!size || !below(64))
         return LLVMFuzzerMutate(data, size, room);
     if (!below(4))
         data[0] = (uint8_t)below(256);
-    for (size_t left = 1 + below(MOST_CHANGES >> below(6)); left && size < room; left--) {
+    for (size_t left = 1 + below(MOST_CHANGES >> below(5)); left && size < room; left--) {
         struct bundle bundle;
         split_bundle((struct bytes){(const char *)data, size}, &bundle);
         if (!bundle.count)
@@ -144,6 +144,7 @@ ENTRY size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, un
 
 ENTRY int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    run_trial(target_named(getenv("FUZZ_TARGET")), (struct bytes){(const char *)data, size});
+    run_trial(target_named(getenv("FUZZ_TARGET")), (struct bytes){(const char *)data, size},
+              crc32_z(0, data, size) % DEEP_ONCE_IN == 0);
     return 0;
 }

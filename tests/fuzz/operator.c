@@ -1,46 +1,49 @@
-/* The files of `msprof op`. Those below "blocks" are first packed into a visualize_data.bin, with
- * the type that their name starts with, so that a change of length leaves the framing whole.
+/* The files of `msprof op`. Those whose name is a number are first packed into a
+ * visualize_data.bin as blocks of that type, so that a change of length leaves the framing whole.
  * The file "source" follows them as it is. */
 #include <endian.h>
 
 #include "base/number.h"
+#include "base/texts.h"
 #include "io/single_file.h"
 #include "target.h"
 #include "tools/optune/tuning.h"
 
-enum { UNPACK = 1, DURATIONS = 2, LARGEST_BLOCK = 1 << 20 };
+enum { UNPACK = 1, DURATIONS = 2 };
 
-static void pack_blocks(const char *folder)
+/* Gives the path to read. */
+static const char *pack_blocks(const struct trial *trial)
 {
-    const char *blocks = path_join(folder, "blocks");
-    struct buffer bin = {0}, payload = {0};
-    name_list names = {0};
-    list_folder(blocks, false, &names);
-    array_each (name, &names) {
-        const char *rest = *name;
-        uint64_t type;
-        if (!scan_unsigned(&rest, &type) ||
-            read_small_file(path_join(blocks, *name), LARGEST_BLOCK, &payload))
+    struct buffer bin = {0};
+    for (size_t i = 0; i < trial->bundle->count; i++) {
+        struct bytes path = trial->bundle->files[i].path,
+                     payload = trial->bundle->files[i].contents;
+        const char *name = format_text("%.*s", (int)path.size, path.at);
+        uint64_t type, padding = -payload.size % 4, size = htole64(payload.size + padding);
+        if (same_text(name, "source"))
+            put_bytes(&bin, payload.at, payload.size);
+        if (!scan_unsigned(&name, &type))
             continue;
-        uint64_t padding = -payload.size % 4, size = htole64(payload.size + padding);
         put_bytes(&bin, &size, sizeof size);
         put_bytes(&bin, (uint8_t[]){(uint8_t)type, (uint8_t)padding, 0x5A, 0x5A}, 4);
-        put_bytes(&bin, buffer_text(&payload), payload.size);
+        put_bytes(&bin, payload.at, payload.size);
         put_bytes(&bin, "\0\0\0", padding);
     }
-    struct buffer source = {0};
-    if (!read_small_file(path_join(folder, "source"), LARGEST_BLOCK, &source))
-        put_bytes(&bin, buffer_text(&source), source.size);
-    if (bin.size)
-        write_file(path_join(folder, "visualize_data.bin"), &bin, &(diagnostic_list){0});
+    if (!bin.size)
+        return trial->in;
+    const char *packed = path_join(trial->out, "visualize_data.bin");
+    write_file(packed, &bin, &(diagnostic_list){0});
+    return packed;
 }
 
 void fuzz_operator(const struct trial *trial)
 {
-    pack_blocks(trial->in);
-    struct tuning tuning = read_tuning(trial->in, READ_FOR_PAGE);
+    const char *path = pack_blocks(trial);
+    struct tuning tuning = read_tuning(path, READ_FOR_PAGE);
     require(tuning.operators.count || diagnostics_reach(&tuning.diagnostics, SEVERITY_ERROR),
             "a refusal says why");
+    if (!trial->is_deep)
+        return;
     array_each (op, &tuning.operators) {
         struct answer answer = {.verdict = (*op)->verdict};
         for (size_t i = 0; i < TABLE_COUNT; i++)
@@ -51,5 +54,5 @@ void fuzz_operator(const struct trial *trial)
     if (trial->options & UNPACK)
         unpack_tuning(&tuning, trial->out, &tuning.diagnostics);
     if (trial->options & DURATIONS)
-        read_tuning(trial->in, READ_DURATION);
+        read_tuning(path, READ_DURATION);
 }

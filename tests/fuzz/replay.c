@@ -1,4 +1,4 @@
-/* replay TARGET PATH... runs saved inputs, or folders of them, without libFuzzer. */
+/* replay TARGET PATH... runs saved inputs, or folders of them, without libFuzzer, and all deep. */
 #include <stdio.h>
 
 #include "target.h"
@@ -11,7 +11,7 @@ static void replay_file(fuzz_target *target, const char *path)
     fprintf(stderr, "%s\n", path);
     require(!read_small_file(path, LARGEST_INPUT, &input), "the input can be read");
     const char *bytes = buffer_text(&input);
-    run_trial(target, (struct bytes){bytes, input.size});
+    run_trial(target, (struct bytes){bytes, input.size}, true);
     buffer_release(&input);
 }
 

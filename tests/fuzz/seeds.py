@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Write each target's seeds, from the generators, to OUT/TARGET. Usage: seeds.py PROGRAM OUT
 
-PROGRAM is a built msprof-parse: its exports are the seeds of the import target."""
+PROGRAM is a built msprof-parse: its exports are the seeds of the targets that read them."""
 
 import gzip
 import io
 import json
 import lzma
+import re
 import shutil
 import sqlite3
 import struct
@@ -17,6 +18,7 @@ import tempfile
 import zipfile
 import zlib
 from contextlib import closing
+from functools import cache
 from pathlib import Path
 
 GENERATORS = Path(__file__).resolve().parents[1] / "generators"
@@ -33,8 +35,10 @@ import planted_run  # noqa: E402
 from make_training import MAGIC, NODE, RUNTIME  # noqa: E402
 from planted import START_US, Planted, all_reduce, host_tick  # noqa: E402
 
-OUTPUTS, WINDOWS, VARIANT = range(4), range(16, 32, 4), 32  # the options in capture.c
+OUTPUTS, WINDOWS, VARIANT, IN_GBK = range(4), range(16, 32, 4), 32, 64  # the options in capture.c
 RECORDS = 3840  # a multiple of each record size
+NAMED_IN_SOURCE = {word for path in GENERATORS.parents[1].glob("src/**/*.[ch]")
+                   for word in re.findall(r'"(\w+)"', path.read_text())}
 
 
 def bundle(files, options=0):
@@ -43,8 +47,9 @@ def bundle(files, options=0):
 
 def shrunk(path, most):
     data = path.read_bytes()
-    if path.name == "sample.json":
-        return make_optune.encode({key: value for key, value in json.loads(data).items() if value not in ("", "off")})
+    if path.name.startswith(("sample.json", "info.json", "start_info", "end_info")) and path.suffix != ".done":
+        return make_optune.encode(json.loads(data, object_hook=lambda members: {
+            key: value for key, value in members.items() if key in NAMED_IN_SOURCE and value not in ("", "off")}))
     is_binary = path.parent.name == "data" and b"\0" in data and ".variable." not in path.name
     return data[:most] if is_binary else data
 
@@ -55,6 +60,18 @@ def files_below(folder, most=None, prefix=""):
     twins = [path for path in paths if path.suffix == ".done" and path.parent.name == "data"][:1]
     return {prefix + str(path.relative_to(folder)): shrunk(path, None if Path(f"{path}.done") in twins else most)
             for path in paths if path.suffix != ".done" or path in twins}
+
+
+def each_alone(files, seen):
+    """One data file and its folder's metadata. A kind that has been seen with the same chip is left out."""
+    chip = re.search(rb'"platform_version": ?"(\d+)"', b"".join(files.values()))[1]
+    for name, data in files.items():
+        folder, _, file = name.partition("/data/")
+        if file and not file.endswith(".done") and (kind := (folder != "host" and chip, file)) not in seen:
+            seen.add(kind)
+            short = data[:768] if b"\0" in data else data[:data.rfind(b"\n", 0, 1500) + 1]
+            yield bundle({other: text for other, text in files.items() if str(Path(other).parent) == folder}
+                         | {name: short}, len(seen) % len(OUTPUTS))
 
 
 def run(*words):
@@ -142,19 +159,24 @@ def training(ranks):
 
 
 def records():
+    seen = set()
     for number, case in enumerate(make_tasks.CASES):
-        files = files_below(generate("make_tasks.py", "--case", case)[0], 2 * RECORDS)
+        files = files_below(generate("make_tasks.py", "--case", case)[0], RECORDS)
+        yield from each_alone(files, seen)
         yield from (bundle(files, output + number % 2 * VARIANT) for output in OUTPUTS)
     for folder in map(written, (rare_records(), make_aicpu_collectives.build())):
         files = files_below(folder)
+        yield from each_alone(files, seen)
         yield from (bundle(files, output + window) for output in OUTPUTS for window in (0, *WINDOWS))
         yield bundle({name: data for name, data in files.items() if "dev_start" not in name})
     yield from (bundle(files_below(training(2)[0], 4 * RECORDS), output + VARIANT) for output in OUTPUTS)
 
 
 def sampled():
+    seen = set()
     for case in make_system.CASES:
         files = files_below(generate("make_system.py", "--case", case, "--samples=3")[0], RECORDS)
+        yield from each_alone(files, seen)
         yield from (bundle(files, options) for options in (*OUTPUTS, WINDOWS[2], VARIANT))
     yield from (bundle(files_below(written(version_2_samples())), output) for output in OUTPUTS)
 
@@ -168,6 +190,7 @@ def framework():
         files = files_below(folder)
         alone = {name: data for name, data in files.items() if not name.startswith("PROF")}
         yield from (bundle(each, options) for each in (files, alone) for options in (*OUTPUTS, *WINDOWS))
+        yield from (bundle({name: data[:1000]}) for name, data in alone.items() if name.startswith("FRAMEWORK"))
     folder = make_framework.build(training(1)[0], Path(tempfile.mkdtemp()), "torch", 1, 2)
     yield bundle({name: data[:2 * RECORDS] for name, data in files_below(folder).items() if "PROF" not in name})
 
@@ -185,6 +208,8 @@ def ftrace():
         host.trace.lines.insert(1, "# entries-in-buffer/entries-written: 50/60   #P:2")
         host.trace.lines.insert(30, ("CPU:0 [LOST 17 EVENTS]", "CPU:1 [17 EVENTS DROPPED]")[seed % 2])
         text = host.trace.text().encode()
+        lines = text.splitlines(keepends=True)
+        yield from (bundle({"trace": b"".join(lines[first:first + 8])}) for first in range(0, len(lines), 16))
         yield from map(bundle, ({"trace": text}, {"trace": text} | gaps, {"trace": gzip.compress(text, mtime=0)}))
     forms = (text.decode().encode("utf-16"), b"TRACE:\n" + zlib.compress(text),
              b'<!DOCTYPE html>\n<script>var data = "\\\n' + text.replace(b"\n", b"\\n\\\n") + b'";\n</script>\n')
@@ -196,42 +221,98 @@ def operator():
     blocks[make_optune.CACHE]["Cacheline Records"][5:] = []
     yield bundle({"visualize_data.bin": make_optune.container(blocks)}, 3)
     source = {"source": make_optune.block(make_optune.SOURCE, blocks.pop(make_optune.SOURCE), make_optune.KERNEL_PATH)}
-    loose = {f"blocks/{kind}": make_optune.encode(value) for kind, value in blocks.items()}
+    loose = {str(kind): make_optune.encode(value) for kind, value in blocks.items()}
     yield bundle(loose | source)
-    yield from (bundle({name: data} | source, 1) for name, data in loose.items())
+    yield from (bundle({name: data} | also, 1) for name, data in loose.items() for also in ({}, source))
     trace = make_optune.encode(make_optune.timeline())
     yield bundle({"trace.json": trace}, 3)
     yield bundle({f"{core}/trace.json": trace for core in make_optune.CORES}, 1)
 
 
-def imports(program):
-    scratch = Path(tempfile.mkdtemp())
-    exported = []
+@cache
+def exported_job(program):
+    job = Path(tempfile.mkdtemp())
     for rank, capture in enumerate(training(3)):
-        folder = make_framework.build(capture, scratch / str(rank), "torch", 1, 2)
-        run(program, folder, "--type=all")
-        exported.append({path.name: path.read_bytes() for path in folder.glob("ASCEND_PROFILER_OUTPUT/*")})
-    metadata = make_optune.encode(dict(
+        run(program, make_framework.build(capture, job / str(rank), "torch", 1, 2), "--type=all")
+    return job
+
+
+def first_lines(data, count=4):
+    return b"".join(data.splitlines(keepends=True)[:count])
+
+
+def pruned(value):
+    """JSON with fewer rows and collectives."""
+    if isinstance(value, list):
+        return [pruned(each) for each in value[:2]]
+    if isinstance(value, dict):
+        names = [name for name in value if "@" in name or "-" in name]
+        return {name: pruned(each) for name, each in value.items() if name not in names[1:-1]}
+    return value
+
+
+def tables(program):
+    files = {path.name: path.read_bytes() for path in exported_job(program).glob("0/**/*.csv")}
+    small = {name: first_lines(data) for name, data in files.items()}
+    small |= {path.name: make_optune.encode(pruned(json.loads(path.read_bytes())))
+              for path in exported_job(program).glob("0/**/ASCEND_PROFILER_OUTPUT/communication*.json")}
+    steps = {"step_trace_time.csv": small["step_trace_time.csv"]}
+    metadata = {"profiler_metadata.json": make_optune.encode(dict(
         distributed_args=dict(world_size=4, pipeline_model_parallel_size=2),
-        parallel_group_info=dict(a=dict(group_name="default_group", global_ranks=[0, 1, 2, 3]))))
-    steps = "step_trace_time.csv"
-    for names in ([steps], [steps, "communication.json"], [steps, "communication_matrix.json"], ["analysis.db"]):
-        files = {f"base/rank_{rank}/{name}": each[name] for rank, each in enumerate(exported) for name in names}
-        files |= {f"new/rank_0/{name}": exported[1][name] for name in names}
-        yield from (bundle(files | {"base/rank_0/profiler_metadata.json": metadata}, cut) for cut in (0, 1))
-    tables = {f"base/{name}": data[:4000] for name, data in exported[0].items() if name.endswith(".csv")}
-    yield from (bundle(tables, options) for options in (0, 1, 2))
-    whole = json.loads(run(program, "summary", scratch, "--format=json", "--top=3"))
-    for capture in whole["captures"]:
-        capture |= {key: rows[:4] for key, rows in capture.items() if isinstance(rows, list)}
-    base, new = (json.dumps(whole | dict(captures=whole["captures"][first:])).encode() for first in (0, 2))
+        parallel_group_info=dict(a=dict(group_name="default_group", global_ranks=[0, 1, 2, 3]))))}
+    for name, data in small.items():
+        yield from (bundle({name: data} | also, OUTPUTS[-1]) for also in ({}, steps | metadata))
+        yield bundle({name: b"\xef\xbb\xbftitle\r\n" + data.replace(b",", b";").replace(b".", b",")} | steps)
+    yield from (bundle(small, options) for options in (*OUTPUTS, *WINDOWS, IN_GBK))
+    yield bundle({"kernel_details.csv.gz": gzip.compress(small["kernel_details.csv"], mtime=0)})
+    yield bundle({"cluster_step_trace_time.csv": b"Step,Type,Index,Computing,Communication(Not Overlapped),Free\n"
+                  b"1,rank,0,5,1,2\n1,rank,1,5,2,1\n1,stage,\"(0, 1)\",5,2,2\n"}, OUTPUTS[-1])
+
+
+def summaries(program):
+    whole = pruned(json.loads(run(program, "summary", exported_job(program), "--format=json")))
+    base, new = (make_optune.encode(whole | dict(captures=whole["captures"][first:])) for first in (0, 1))
     yield from (bundle({"base/summary.json": base, "new/summary.json": new}, cut) for cut in (0, 1))
+    capture = whole["captures"][0]
+    figures = {key: value for key, value in capture.items() if not isinstance(value, (list, dict))}
+    for key in sorted(capture.keys() - figures.keys()):
+        yield bundle({"base/summary.json": make_optune.encode(whole | dict(captures=[figures | {key: capture[key]}]))})
+    for path in sorted(GENERATORS.parent.glob("stored/summary*.json")):
+        yield bundle({"base/summary.json": make_optune.encode(pruned(json.loads(path.read_bytes())))})
+
+
+def manifests(program):
+    for path in [*exported_job(program).glob("0/**/manifest.json"), *GENERATORS.parent.glob("stored/manifest*.json")]:
+        yield bundle({"manifest.json": make_optune.encode(pruned(json.loads(path.read_bytes())))})
+    events = b'[{"ph": "X", "name": "a\\"", "args": {"ph": "X"}}, {"ph": "s"}, {"ph": "M"}]'
+    for name, data in {"a.csv": b'a,b\r\n"1,\n",N/A\n', "trace_view.json": events,
+                       "communication.json": b'{"a": {"b": 1}}',
+                       "msprof_1.json.gz": gzip.compress(events, mtime=0)}.items():
+        yield bundle({name: data})
+
+
+def sql():
+    manual = (GENERATORS.parents[1] / "docs/query.md").read_text()
+    recipes = re.findall(r"(?is)\b((?:select|with) .*?)(?:\"|```)", manual)
+    mistakes = ["select k.nmae from kernels k", "select 'a\n名', * from kernel;", "select medain(1); -- x", "/* a"]
+    yield from (bundle({"sql": text.encode()}) for text in recipes + mistakes)
+
+
+def writers():
+    numbers = b"i\1\2\3\nr" + struct.pack("<d", -1234.5) + b"\nd\1\2\nm" + struct.pack("<q", START_US * 1000) + b"\n\n"
+    texts = "=1+1\n\x1b[31m\x9b\n</script><!--\n_x0041_ | *@a* [b](c)\n矩阵乘 e\u0301 \u202e\n".encode()
+    texts += b"\xff" + b"w" * 90
+    for width in (0, 30, 80, 128 + 30, 128 + 80):
+        yield bundle({"name": texts, "total_us": numbers}, width)
+        yield bundle({"share_percent": numbers, "a\x1bb": texts, "shape": b"t1,2;3"}, width)
 
 
 def databases(program):
     planted = planted_database.write(Path(tempfile.mkdtemp(), "planted")).read_bytes()
     yield from (bundle({"ascend_pytorch_profiler.db": planted}, options) for options in (*OUTPUTS, *WINDOWS))
     yield bundle({"ascend_pytorch_profiler.db.gz": gzip.compress(planted, mtime=0)})
+    (analysis,) = exported_job(program).glob("0/**/ASCEND_PROFILER_OUTPUT/analysis.db")
+    yield bundle({analysis.name: analysis.read_bytes()}, OUTPUTS[-1])
     for capture in (small_job(), make_aicpu_collectives.build()):
         folder = written(capture)
         run(program, folder, "--type=db")
@@ -241,15 +322,27 @@ def databases(program):
         yield from (bundle({path.name: path.read_bytes()}, options) for options in OUTPUTS)
 
 
+def each_layer(name, timeline, seen):
+    """A few events of one layer, after its name."""
+    events = json.loads(timeline)
+    for head in events:
+        if head["name"] == "process_name" and head["args"]["name"] not in seen:
+            seen.add(head["args"]["name"])
+            own = [event for event in events if event["pid"] == head["pid"] and event["ph"] != "M"]
+            yield from (bundle({name: make_optune.encode([head, *own[first:first + 3]])}) for first in (0, 3, 6))
+
+
 def timelines(program):
     captures = [planted_framework(next(iter(planted_run.LAYOUTS)), 77), planted_framework("mindspore-54", None),
                 make_aicpu_collectives.build(), version_2_samples()]
+    seen = set()
     for folder in map(written, captures):
         subprocess.run([program, folder], capture_output=True)  # some are damaged on purpose
         files = {path.name: path.read_bytes() for pattern in ("trace_view.json", "kernel_details.csv")
                  for path in folder.rglob(pattern)} or {"msprof.json": next(folder.rglob("msprof_*.json")).read_bytes()}
         yield from (bundle(files, output + window) for output in OUTPUTS for window in (0, *WINDOWS))
         yield bundle({name: data[:-len(data) // 2] if "json" in name else data for name, data in files.items()})
+        yield from each_layer(*next(iter(files.items())), seen)
 
 
 def archives():
@@ -276,10 +369,11 @@ def archives():
 def main(program, out):
     tempfile.tempdir = tempfile.mkdtemp(prefix="seeds-")
     try:
-        for target, seeds in {"records": records(), "sampled": sampled(), "framework": framework(),
-                              "ftrace": ftrace(), "operator": operator(), "import": imports(program),
-                              "archive": archives(), "database": databases(program),
-                              "timeline": timelines(program)}.items():
+        for target, seeds in dict(
+                records=records(), sampled=sampled(), framework=framework(), tables=tables(program),
+                database=databases(program), timeline=timelines(program), summary=summaries(program),
+                manifest=manifests(program), archive=archives(), ftrace=ftrace(), operator=operator(), sql=sql(),
+                writers=writers()).items():
             Path(out, target).mkdir(parents=True, exist_ok=True)
             for number, seed in enumerate(seeds):
                 Path(out, target, f"seed-{number}").write_bytes(seed)

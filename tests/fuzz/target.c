@@ -1,10 +1,10 @@
 #include "target.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/texts.h"
-#include "bundle.h"
 #include "io/json.h"
 #include "io/scratch.h"
 #include "io/table_text.h"
@@ -12,7 +12,10 @@
 struct attempt {
     fuzz_target *target;
     struct bytes input;
+    bool is_deep;
 };
+
+static char scratch[PATH_MAX];
 
 void require(bool holds, const char *promise)
 {
@@ -36,7 +39,11 @@ void render_answer(const struct answer *answer)
 {
     struct buffer text = {0}, csv = {0};
     struct json json = {.out = &text};
+    if (!answer)
+        return;
     json_begin_object(&json, NULL);
+    if (answer->put_json)
+        answer->put_json(&json, answer->source);
     json_texts(&json, "verdict", &answer->verdict);
     array_each (each, &answer->tables) {
         const struct table *table = *each;
@@ -50,14 +57,16 @@ void render_answer(const struct answer *answer)
 
 fuzz_target *target_named(const char *name)
 {
-    /* The first three differ in their seeds, and so in the decoders that they reach. */
+    /* Those that share a function differ in their seeds, and so in the readers that they reach. */
     static const struct {
         const char *name;
         fuzz_target *run;
     } TARGETS[] = {
         {"records", fuzz_capture}, {"sampled", fuzz_capture},   {"framework", fuzz_capture},
-        {"ftrace", fuzz_ftrace},   {"operator", fuzz_operator}, {"import", fuzz_import},
-        {"archive", fuzz_archive}, {"database", fuzz_exported}, {"timeline", fuzz_exported}};
+        {"tables", fuzz_exported}, {"database", fuzz_exported}, {"timeline", fuzz_exported},
+        {"summary", fuzz_summary}, {"manifest", fuzz_manifest}, {"archive", fuzz_archive},
+        {"ftrace", fuzz_ftrace},   {"operator", fuzz_operator}, {"sql", fuzz_sql},
+        {"writers", fuzz_writers}};
     for (size_t i = 0; name && i < COUNT_OF(TARGETS); i++)
         if (same_text(name, TARGETS[i].name))
             return TARGETS[i].run;
@@ -65,25 +74,35 @@ fuzz_target *target_named(const char *name)
     return NULL;
 }
 
-static void unpack_and_run(void *argument)
+static void remove_scratch(void)
 {
-    const struct attempt *attempt = argument;
-    char *scratch = format_text("%s/fuzz-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    require(mkdtemp(scratch), "a scratch folder can be made");
-    struct bundle bundle;
-    split_bundle(attempt->input, &bundle);
-    struct trial trial = {path_join(scratch, "in"), path_join(scratch, "out"),
-                          bundle.options.size ? (uint8_t)*bundle.options.at : 0};
-    unpack_bundle(&bundle, trial.in);
-    attempt->target(&trial);
     remove_tree(scratch);
 }
 
-void run_trial(fuzz_target *target, struct bytes input)
+static void unpack_and_run(void *argument)
 {
+    const struct attempt *attempt = argument;
+    if (!*scratch) {
+        snprintf(scratch, sizeof scratch, "%s/fuzz-XXXXXX", scratch_parent());
+        require(mkdtemp(scratch) && !atexit(remove_scratch), "a scratch folder can be made");
+    }
+    struct bundle bundle;
+    split_bundle(attempt->input, &bundle);
+    struct trial trial = {.bundle = &bundle,
+                          .in = path_join(scratch, "in"),
+                          .out = path_join(scratch, "out"),
+                          .options = bundle.options.size ? (uint8_t)*bundle.options.at : 0,
+                          .is_deep = attempt->is_deep};
+    unpack_bundle(&bundle, trial.in);
+    attempt->target(&trial);
+    remove_tree(trial.out);
+}
+
+void run_trial(fuzz_target *target, struct bytes input, bool is_deep)
+{
+    struct attempt attempt = {target, input, is_deep};
     struct scope *scope = scope_create(1, NULL);
-    require(scope &&
-                scope_run(scope, unpack_and_run, &(struct attempt){target, input}) == OUTCOME_DONE,
+    require(scope && scope_run(scope, unpack_and_run, &attempt) == OUTCOME_DONE,
             "a small input does not exhaust the memory");
     scope_destroy(scope);
 }
