@@ -123,7 +123,8 @@ unsigned captures_at_once(const capture_list *captures, unsigned threads, uint64
 void for_each_capture(struct inputs *inputs, capture_list captures, struct capture_work work)
 {
     unsigned workers =
-        captures_at_once(&captures, scope_threads(), available_resources("").memory_bytes);
+        captures_at_once(&captures, scope_threads(),
+                         available_resources("").memory_bytes / MAX(work.memory_factor, 1));
     struct schedule schedule = {.inputs = inputs,
                                 .captures = captures,
                                 .work = work,

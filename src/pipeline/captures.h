@@ -20,7 +20,8 @@ struct capture_work {
     /* In the caller's scope, for every capture, one at a time. It must copy what it keeps. */
     void (*finish)(void *context, const struct loaded_capture *item);
     void *context;
-    bool is_repeat; /* the captures' problems have been told and counted before */
+    unsigned memory_factor; /* how many times an export's memory the work takes, if more */
+    bool is_repeat;         /* the captures' problems have been told and counted before */
 };
 
 /* Tells what is wrong with the paths, and counts it. */

@@ -12,6 +12,8 @@
 #include "verify/rows.h"
 #include "verify/verify.h"
 
+enum { MEMORY_FACTOR = 15 };
+
 enum capture_status {
     STATUS_AGREES,
     STATUS_DIFFERS,
@@ -189,10 +191,12 @@ struct answer *answer_verify(struct inputs *inputs)
                          system_error(errno)));
         return NULL;
     }
-    for_each_capture(
-        inputs, captures,
-        (struct capture_work){
-            .work = verify_one, .finish = keep_result, .context = verifying, .is_repeat = true});
+    for_each_capture(inputs, captures,
+                     (struct capture_work){.work = verify_one,
+                                           .finish = keep_result,
+                                           .context = verifying,
+                                           .memory_factor = MEMORY_FACTOR,
+                                           .is_repeat = true});
     for (size_t i = 0; i < VERIFY_TABLES; i++)
         array_push(&verifying->answer.tables, verifying->all.tables[i]);
     verifying->captures = add_table(&verifying->answer, "captures", "Captures",

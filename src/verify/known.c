@@ -192,6 +192,22 @@ static bool is_placeholder_row(const struct discrepancy *at)
     return same_text(text_under(&at->theirs, "tasktype"), "PLACE_HOLDER_SQE");
 }
 
+/* We list it elsewhere, so the raw data must have a task of that length. */
+static bool is_recorded_placeholder(const struct discrepancy *at)
+{
+    double stream = number_under(&at->theirs, "streamid"),
+           task = number_under(&at->theirs, "taskid");
+    double length = number_under(&at->theirs, "taskduration(us)") * NS_PER_US;
+    if (!is_placeholder_row(at) ||
+        !(stream >= 0 && task >= 0 && length >= 0 && stream + task < 0x1p32 && length < 1e15))
+        return false;
+    for (int off = -2; off <= 2; off++)
+        if (map_get(&at->facts->tasks, length_key((uint32_t)stream, (uint32_t)task,
+                                                  llround(length) + off)) != NO_INDEX)
+            return true;
+    return false;
+}
+
 static bool is_unlinked_placeholder(const struct discrepancy *at)
 {
     return theirs_is_absent(at) && is_placeholder_row(at);
@@ -236,9 +252,11 @@ static bool is_core_of_any_kind(const struct discrepancy *at)
 
 static bool is_timed_from_boot(const struct discrepancy *at)
 {
-    return number_under(&at->theirs, "max(us)") > at->capture_us &&
-           number_under(&at->theirs, "count") ==
-               1 + (at->ours.row ? number_under(&at->ours, "count") : 0);
+    double longest = number_under(&at->theirs, "max(us)");
+    double count = at->ours.row ? number_under(&at->ours, "count") : 0;
+    double rest = at->ours.row ? number_under(&at->ours, "time(us)") : 0;
+    return longest > at->facts->length_us && number_under(&at->theirs, "count") == count + 1 &&
+           fabs(number_under(&at->theirs, "time(us)") - longest - rest) <= 0.003;
 }
 
 static bool is_unnamed_call(const struct discrepancy *at)
@@ -326,7 +344,10 @@ const struct known_difference KNOWN_DIFFERENCES[] = {
      .columns = "tasktype|acceleratorcore|level",
      .applies = is_older_level,
      .cause = "Older CANN writes HCCL for COMMUNICATION"},
-    {.outputs = KERNELS, .scope = ONLY_THEIRS, .applies = is_placeholder_row, .cause = PLACEHOLDER},
+    {.outputs = KERNELS,
+     .scope = ONLY_THEIRS,
+     .applies = is_recorded_placeholder,
+     .cause = PLACEHOLDER},
     {.outputs = "task_time.csv|" LAYER("Ascend Hardware"),
      .columns = "kerneltype|tasktype",
      .applies = is_placeholder,

@@ -12,10 +12,21 @@ struct row_view {
     bool is_last, has_matched_kin;
 };
 
+/* What the raw data says of rows that only the vendor writes. */
+struct capture_facts {
+    double length_us;
+    struct map tasks; /* by length_key */
+};
+
+static inline uint64_t length_key(uint32_t stream, uint32_t task, int64_t nanoseconds)
+{
+    return pair_key(stream << 16 ^ task, (uint32_t)nanoseconds);
+}
+
 struct discrepancy {
     struct row_view theirs, ours;
-    double capture_us; /* how long it ran */
-    int64_t shift;     /* of their clock */
+    const struct capture_facts *facts;
+    int64_t shift; /* of their clock */
 };
 
 enum known_scope { IN_A_VALUE, ONLY_THEIRS, ONLY_OURS };

@@ -43,7 +43,7 @@ struct row_matching {
     struct clock_shifts *shifts;
     struct map paired_keys;
     int64_t reach;
-    double capture_us;
+    const struct capture_facts *facts;
     struct part_outcome outcome;
 };
 
@@ -231,7 +231,7 @@ static struct row_verdict judge_rows(const struct row_matching *matching,
     struct row_verdict verdict = {.unknown_column = NO_INDEX};
     struct discrepancy at = {.theirs = view_of(matching, &matching->theirs, theirs),
                              .ours = view_of(matching, &matching->ours, ours),
-                             .capture_us = matching->capture_us};
+                             .facts = matching->facts};
     uint32_t met = 0;
     datum_each (datum, at.theirs.set, theirs->row) {
         if (!is_shared(matching, datum->column))
@@ -335,7 +335,7 @@ static void count_unpaired(struct row_matching *matching, enum known_scope scope
     array_each (entry, &side->entries) {
         if (entry->is_paired)
             continue;
-        struct discrepancy at = {.capture_us = matching->capture_us};
+        struct discrepancy at = {.facts = matching->facts};
         *(scope == ONLY_THEIRS ? &at.theirs : &at.ours) = view_of(matching, side, entry);
         const char *cause = entry->time < held.start || entry->time > held.end
                                 ? EXCERPT
@@ -385,7 +385,7 @@ struct part_outcome match_part(struct part_setting setting, struct part_side the
     struct row_matching matching = {.lexicon = lexicon,
                                     .columns = memory_zeroed(lexicon->columns.count, 1),
                                     .shifts = setting.shifts,
-                                    .capture_us = setting.capture_us,
+                                    .facts = setting.facts,
                                     .reach = NEAR_NS};
     mark_columns(&matching, theirs, IN_THEIRS);
     mark_columns(&matching, ours, IN_OURS);

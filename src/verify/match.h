@@ -37,7 +37,7 @@ struct part_outcome {
 struct part_setting {
     const char *output; /* "KIND" or "KIND:PART" */
     struct clock_shifts *shifts;
-    double capture_us;
+    const struct capture_facts *facts;
     bool is_excerpt; /* theirs may lack rows before and after its own */
 };
 

@@ -5,6 +5,8 @@
 #include "base/texts.h"
 #include "base/words.h"
 #include "export/export.h"
+#include "io/mounts.h"
+#include "io/resources.h"
 #include "verify/files.h"
 #include "verify/match.h"
 #include "verify/privacy.h"
@@ -23,6 +25,7 @@ static const char OF_THE_EXPORTER[] = "ENUM_*|META_DATA|HOST_INFO|CONNECTION_IDS
 struct export_check {
     struct reporter reporter;
     const struct profile *profile;
+    struct capture_facts facts;
     bool has_excerpts; /* files of the older layout were seen to hold only some iterations */
     struct map shifts_of_export;
     ARRAY(struct clock_shifts) shifts;
@@ -119,7 +122,7 @@ static void compare_parts(struct export_check *check, const struct exported_outp
             struct part_setting setting = {
                 .output = *name ? format_text("%s:%s", output->kind, name) : output->kind,
                 .shifts = shifts_of(check, output),
-                .capture_us = to_microseconds(span_duration(check->profile->setup.span)),
+                .facts = &check->facts,
                 .is_excerpt = output->is_older_layout};
             struct part_outcome outcome = match_part(setting, their_part, our_part);
             check->has_excerpts |= outcome.is_excerpt;
@@ -187,6 +190,17 @@ static const char *why_not_compared(const struct export_check *check,
                : NULL;
 }
 
+/* For the rows of both sides, as measured. */
+static uint64_t memory_to_compare(const struct exported_output *output)
+{
+    enum { FOR_A_BYTE_OF_TEXT = 4, FOR_A_BYTE_OF_DATABASE = 11 };
+    uint64_t bytes = 0;
+    struct stat status;
+    array_each (path, &output->slices)
+        bytes += path_status(*path, &status) == 0 ? (uint64_t)status.st_size : 0;
+    return bytes * (ends_with(output->kind, ".db") ? FOR_A_BYTE_OF_DATABASE : FOR_A_BYTE_OF_TEXT);
+}
+
 static void compare_output(struct export_check *check, const struct exported_output *output,
                            const struct exported_output *made)
 {
@@ -194,6 +208,14 @@ static void compare_output(struct export_check *check, const struct exported_out
     const char *lack = why_not_compared(check, output, made);
     if (lack) {
         report_skipped(&check->reporter, shown, lack);
+        return;
+    }
+    uint64_t needed = memory_to_compare(output);
+    if (needed > available_resources("").memory_bytes) {
+        report_skipped(&check->reporter, shown,
+                       format_text("it would take about %ju MB of memory, which is not free",
+                                   (uintmax_t)(needed / 1000000)));
+        check->reporter.result->has_unread = true;
         return;
     }
     struct lexicon lexicon = {0};
@@ -255,13 +277,24 @@ static void skip_unmatched(const struct export_check *check, const output_list *
                        format_text("only we write %s", disclosed_list(&check->reporter, &names)));
 }
 
+static struct capture_facts facts_of(const struct profile *profile)
+{
+    struct capture_facts facts = {.length_us = to_microseconds(span_duration(profile->setup.span))};
+    array_each (device, &profile->devices)
+        array_each (task, &device->tasks)
+            map_put(&facts.tasks,
+                    length_key(task->id.stream, task->id.task, to_nanoseconds(task->duration)), 0);
+    return facts;
+}
+
 void verify_capture(struct verification *result, struct profile *profile,
                     const struct verified_capture *capture)
 {
     struct export_check check = {
         .reporter = {result, capture->label,
                      private_words(&profile->setup, capture->path, capture->run)},
-        .profile = profile};
+        .profile = profile,
+        .facts = facts_of(profile)};
     name_list problems = {0};
     output_list theirs = list_outputs(has_capture(&profile->setup) ? capture->path : NULL,
                                       capture->run, &problems),

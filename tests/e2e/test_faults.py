@@ -141,6 +141,22 @@ class Faults(Case):
         with open("/dev/full", "w") as full:
             self.assertIn("No space left", self.run_program(*words, stdout=full, code=1).stderr)
 
+    def test_verify_never_passes_a_difference_or_leaves_files(self):
+        capture = small_run(20).capture.write(self.fresh())
+        self.run_program(capture, "--only=op_summary")
+        (capture / OUTPUT / "manifest.json").unlink()
+        table = one(capture, f"{OUTPUT}/op_summary_*")
+        table.write_text(table.read_text().replace(",20.000,", ",21.000,"))
+        before = contents(capture)
+
+        def check(result, _):
+            self.assertIn(result.returncode, (1, 3, 4))
+            self.assertTrue(result.returncode == 4 or "error: " in result.stderr or "warning: " in result.stderr)
+
+        for call, stride in (("allocation", 23), ("read", 1), ("write", 1)):
+            self.at_every(call, check, ("verify", capture, "--jobs=1"), stride=stride)
+        self.assertTrue(contents(capture) == before)
+
     def test_a_failed_read_without_an_earlier_export_gives_what_there_is(self):
         self.earlier, codes = self.fresh(), set()
 

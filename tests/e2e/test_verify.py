@@ -100,6 +100,7 @@ class Changes(Verifying):
                    (f"{RUN_OUTPUT}/step_trace_time.csv", "Computing", change_csv),
                    (f"{RUN_OUTPUT}/trace_view.json", "dur", change_timeline),
                    (f"{RUN_OUTPUT}/communication.json", "Elapse Time(ms)", change_analysis),
+                   (f"{RUN_OUTPUT}/ascend_pytorch_profiler*.db", "PYTORCH_API.endNs", change_database),
                    (f"{RUN_OUTPUT}/analysis.db", "StepTraceTime.computing", change_database)]
         paths = {pattern: one(run, f"**/{pattern}") for pattern, _, _ in targets}
         originals = {path: path.read_bytes() for path in paths.values()}
@@ -177,6 +178,13 @@ class Versions(Verifying):
         for column, value in (("Input Formats", "FORMAT_NCHW"), ("Task Wait Time(us)", "99999")):
             write_csv(self.path, [rows[0] | {column: value}, *rows[1:]])
             self.assertEqual([row["column"] for row in self.verify(self.capture, code=4)["unknown"]], [column])
+
+    def test_a_placeholder_row_needs_its_task(self):
+        row = self.rows[0] | {"Op Name": "N/A", "Task Type": "PLACE_HOLDER_SQE"}
+        write_csv(self.path, [row, *self.rows])
+        self.assert_known(self.verify(self.capture), "placeholder")
+        write_csv(self.path, [row | {"Task Duration(us)": "0.07"}, *self.rows])
+        self.verify(self.capture, code=4)
 
     def test_the_older_layout_has_a_file_for_an_iteration(self):
         shutil.rmtree(self.capture / OUTPUT)
