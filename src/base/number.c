@@ -83,9 +83,38 @@ void put_signed(struct buffer *out, int64_t value)
     put_scaled(out, value < 0, magnitude(value), 0);
 }
 
+/* An instant has 19 digits, and mostly shares all but the last eight with the one before. */
+static char *write_leading(char *to, uint64_t value)
+{
+    static _Thread_local struct {
+        uint64_t value;
+        size_t size;
+        char text[16];
+    } last;
+    if (value != last.value) {
+        last.value = value;
+        last.size = (size_t)(write_unsigned(last.text, value) - last.text);
+    }
+    memcpy(to, last.text, sizeof last.text);
+    return to + last.size;
+}
+
 void put_thousandths(struct buffer *out, int64_t value)
 {
-    put_scaled(out, value < 0, magnitude(value), 3);
+    enum { WHOLE_DIGITS = 5 }; /* of the last eight */
+    char *to = buffer_room(out, LONGEST_NUMBER);
+    uint64_t leading = magnitude(value) / EIGHT_DIGITS;
+    uint64_t digits = spread_digits(magnitude(value) % EIGHT_DIGITS);
+    unsigned zeros = 0;
+    *to = '-';
+    to += value < 0;
+    if (leading)
+        to = write_leading(to, leading);
+    else
+        zeros = (unsigned)__builtin_ctzll(digits | UINT64_C(1) << 8 * (WHOLE_DIGITS - 1)) / 8;
+    to = write_last(to, digits, 8 - zeros) - 3;
+    *to = '.';
+    out->size = (size_t)(write_last(to + 1, digits, 3) - out->at);
 }
 
 static void put_with_printf(struct buffer *out, double value, unsigned decimals)

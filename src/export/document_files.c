@@ -6,24 +6,19 @@
 #include "io/files.h"
 #include "io/gzip.h"
 
-/* Writes of a round size at a round offset let the system cache them in large pieces. */
-enum { WRITE_BYTES = 256 << 10 };
-
-void make_piece(struct piece *piece, struct buffer *text, bool gzip)
+void seal_piece(struct piece *piece, struct buffer *spare, bool gzip)
 {
-    piece->plain = piece->stored = (struct fingerprint){0};
-    fingerprint_add(&piece->plain, text->at, text->size);
+    piece->plain = (struct fingerprint){0};
+    fingerprint_add(&piece->plain, piece->bytes.at, piece->bytes.size);
+    piece->stored = piece->plain;
+    if (!gzip)
+        return;
+    spare->size = 0;
+    put_deflated(spare, piece->bytes.at, piece->bytes.size);
     piece->bytes.size = 0;
-    if (gzip) {
-        put_deflated(&piece->bytes, text->at, text->size);
-        fingerprint_add(&piece->stored, piece->bytes.at, piece->bytes.size);
-        text->size = 0;
-    } else {
-        struct buffer spare = piece->bytes;
-        piece->bytes = *text;
-        piece->stored = piece->plain;
-        *text = spare;
-    }
+    put_bytes(&piece->bytes, buffer_text(spare), spare->size);
+    piece->stored = (struct fingerprint){0};
+    fingerprint_add(&piece->stored, spare->at, spare->size);
 }
 
 static const char *file_name(const struct document *document, bool sliced, unsigned slice)
@@ -38,24 +33,12 @@ static void fail(struct document_files *files, int error)
     files->failed = true;
 }
 
-static void flush(struct document_files *files)
+static void write_bytes(struct document_files *files, const struct buffer *bytes)
 {
-    struct buffer *bytes = &files->unwritten;
     int error = files->failed ? 0 : write_all(files->descriptor, bytes->at, bytes->size);
     if (error)
         fail(files, error);
     scope_report(0, bytes->size);
-    bytes->size = 0;
-}
-
-static void write_bytes(struct document_files *files, const struct buffer *bytes)
-{
-    for (size_t done = 0, size; done < bytes->size; done += size) {
-        size = MIN(bytes->size - done, WRITE_BYTES - files->unwritten.size);
-        put_bytes(&files->unwritten, bytes->at + done, size);
-        if (files->unwritten.size == WRITE_BYTES)
-            flush(files);
-    }
 }
 
 /* Releases the buffer. */
@@ -76,12 +59,12 @@ static void append(struct document_files *files, const struct piece *piece)
 
 static void append_text(struct document_files *files, const char *text)
 {
-    struct buffer plain = {0};
+    struct buffer spare = {0};
     struct piece piece = {0};
-    put_text(&plain, text);
-    make_piece(&piece, &plain, files->document->gzip);
+    put_text(&piece.bytes, text);
+    seal_piece(&piece, &spare, files->document->gzip);
     append(files, &piece);
-    buffer_release(&plain);
+    buffer_release(&spare);
     buffer_release(&piece.bytes);
 }
 
@@ -117,7 +100,6 @@ static void close_file(struct document_files *files)
         put_gzip_trailer(&trailer, files->plain);
         write_framing(files, &trailer);
     }
-    flush(files);
     int closed = close(files->descriptor);
     files->descriptor = -1;
     if (closed != 0) /* a network file system reports a full disk here */
@@ -153,5 +135,4 @@ void end_document(struct document_files *files)
 {
     if (open_file(files))
         close_file(files);
-    buffer_release(&files->unwritten);
 }

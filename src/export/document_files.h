@@ -10,8 +10,8 @@ struct piece {
     uint32_t rows;
 };
 
-/* Takes the text, and leaves a buffer that can be used again in its place. */
-void make_piece(struct piece *piece, struct buffer *text, bool gzip);
+/* Once `bytes` holds the text: checksums it, and compresses it by way of `spare`. */
+void seal_piece(struct piece *piece, struct buffer *spare, bool gzip);
 
 /* For one thread at a time. Set the first three, with -1 for the descriptor. */
 struct document_files {
@@ -23,7 +23,6 @@ struct document_files {
     struct staged_file *staged; /* the open one */
     struct fingerprint plain;
     bool has_items;
-    struct buffer unwritten;
 };
 
 void write_piece(struct document_files *files, const struct piece *piece);

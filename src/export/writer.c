@@ -53,15 +53,16 @@ static struct queue *await_work(struct writing *writing)
     return NULL;
 }
 
-static void format_chunk(const struct queue *queue, const struct chunk *chunk, struct buffer *text,
-                         struct piece *piece)
+static void format_chunk(const struct queue *queue, const struct chunk *chunk,
+                         struct buffer *packed, struct piece *piece)
 {
     const struct section *section = chunk->section;
     if (!section)
         return;
-    piece->rows = section->render(section->context, text, chunk->first,
+    piece->bytes.size = 0;
+    piece->rows = section->render(section->context, &piece->bytes, chunk->first,
                                   MIN(chunk->first + CHUNK_ITEMS, section->count));
-    make_piece(piece, text, queue->files.document->gzip);
+    seal_piece(piece, packed, queue->files.document->gzip);
     scope_report(0, 0);
 }
 
@@ -106,7 +107,7 @@ static void work(void *context, size_t number)
 {
     struct writing *writing = context;
     struct worker worker = {writing, false};
-    struct buffer text = {0};
+    struct buffer packed = {0};
     struct cleanup leaving;
     cleanup_push(&leaving, release_waiters, &worker);
     if (number == 0 && writing->beside)
@@ -117,7 +118,7 @@ static void work(void *context, size_t number)
         struct piece *piece = writing->spare.at[--writing->spare.count];
         writing->chunks_left--;
         pthread_mutex_unlock(&writing->lock);
-        format_chunk(queue, chunk, &text, piece);
+        format_chunk(queue, chunk, &packed, piece);
         pthread_mutex_lock(&writing->lock);
         chunk->piece = piece;
         if (!queue->has_writer)
@@ -126,7 +127,7 @@ static void work(void *context, size_t number)
     pthread_mutex_unlock(&writing->lock);
     worker.finished = true;
     cleanup_pop(&leaving);
-    buffer_release(&text);
+    buffer_release(&packed);
 }
 
 static void add_queue(struct writing *writing, struct staging *staging,

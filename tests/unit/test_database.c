@@ -176,10 +176,10 @@ static void assert_as_inserted(const made_tables *tables)
 
 enum { TEXT_COLUMN = 3, KEY_COLUMN, MOST_WIDTH = MOST_PAGED_COLUMNS + 4 };
 
-static struct db_value usual_value(unsigned type, bool is_indexed)
+static struct db_value usual_value(unsigned type, bool is_indexed, bool is_id)
 {
     if (is_indexed && type != TEXT_COLUMN)
-        return integer(below(2) ? below(3) : any_integer());
+        return integer(below(2) ? below(3) : is_id ? (uint32_t)any_integer() : any_integer());
     if (!below(10))
         return (struct db_value){DB_TEXT, .text = NULL};
     return type == TEXT_COLUMN ? text_of_size(below(below(20) ? 70 : 400)) : any_number();
@@ -199,7 +199,7 @@ static struct made_table any_table(unsigned number)
 {
     static const char *const TYPES[] = {"INTEGER", "NUMERIC", "REAL", "TEXT",
                                         "INTEGER PRIMARY KEY"};
-    static const char *const KEYS[] = {"(c0)", "(c1, c0)", "(c1 DESC)", "(c0) WHERE c1 > 0"};
+    static const char *const KEYS[] = {"(c1)", "(c1, c0)", "(c1 DESC)", "(c0) WHERE c1 > 0"};
     struct made_table table = {.name = format_text("t%u", number),
                                .width = 1 + below(below(8) ? 6 : MOST_WIDTH)};
     unsigned types[MOST_WIDTH], key_column = below(2 * table.width);
@@ -213,14 +213,16 @@ static struct made_table any_table(unsigned number)
         table.index = format_text("CREATE INDEX i%u ON t%u %s", number, number,
                                   KEYS[below(below(4) ? 2 : COUNT_OF(KEYS))]);
     uint32_t rows = below(10) ? below(12000 / table.width) : below(2);
+    uint32_t gap_bits = below(2) ? 3 : 30;
     uint32_t odd_row = below(3 * rows + 1), odd_column = below(table.width);
-    int64_t key = any_integer() / 4 * 2; /* even, so that an odd one is new */
-    for (uint32_t row = 0; row < rows; row++, key += 2LL << below(30)) {
+    int64_t key = below(2) ? 0 : any_integer() / 4 * 2; /* even, so that an odd one is new */
+    for (uint32_t row = 0; row < rows; row++, key += 2LL << below(gap_bits)) {
         for (unsigned i = 0; i < table.width; i++) {
             bool is_odd = row == odd_row && i == odd_column;
             array_push(&table.cells, i == key_column ? integer(is_odd ? key - (1LL << 33) - 1 : key)
-                                     : is_odd        ? odd_value()
-                                                     : usual_value(types[i], table.index && i < 2));
+                                     : is_odd
+                                         ? odd_value()
+                                         : usual_value(types[i], table.index && i < 2, i == 0));
         }
     }
     return table;
@@ -249,13 +251,13 @@ TEST(rows_around_the_size_of_a_page)
 TEST(an_index_may_end_anywhere_in_a_page)
 {
     made_tables tables = {0};
-    for (unsigned rows = 650; rows < 690; rows++) {
+    for (unsigned rows = 690; rows < 740; rows++) {
         struct made_table *table = array_add(
             &tables, (struct made_table){format_text("t%u", rows), "a INTEGER, b INTEGER",
                                          format_text("CREATE INDEX i%u ON t%u (a,b)", rows, rows),
                                          .width = 2});
         for (unsigned cell = 0; cell < 2 * rows; cell++)
-            array_push(&table->cells, integer(INT64_MAX - below(1000)));
+            array_push(&table->cells, integer((cell % 2 ? UINT32_MAX : INT64_MAX) - below(1000)));
     }
     assert_as_inserted(&tables);
 }
@@ -266,12 +268,13 @@ TEST(an_index_of_three_levels)
     struct made_table *table =
         array_add(&tables, (struct made_table){"t", "a INTEGER, b INTEGER",
                                                "CREATE INDEX i ON t (a,b)", .width = 2});
-    for (unsigned cell = 0; cell < 2 * 320000; cell++)
-        array_push(&table->cells, integer(INT64_MIN + cell + below(100)));
+    for (unsigned cell = 0; cell < 2 * 350000; cell++)
+        array_push(&table->cells,
+                   integer(cell % 2 ? UINT32_MAX - below(9) : INT64_MIN + cell + below(100)));
     assert_true(write_tables(&tables));
     sqlite3 *db = open_database(scratch_path("made.db"));
     assert_answer(db, "PRAGMA integrity_check", "ok");
-    assert_answer(db, "SELECT count(*) FROM t INDEXED BY i WHERE a < 0", "320000");
+    assert_answer(db, "SELECT count(*) FROM t INDEXED BY i WHERE a < 0", "350000");
     sqlite3_close(db);
 }
 

@@ -65,3 +65,40 @@ TEST(an_abandoned_writer_leaves_no_file_and_no_waiting_thread)
     assert_int_equal(scope_run(scope_current(), write_and_fail, NULL), OUTCOME_NO_MEMORY);
     assert_int_equal(files_written(), 0);
 }
+
+/* The checksum of all the files. */
+static struct fingerprint write_several(struct export_options options)
+{
+    struct staging staging;
+    document_list documents = {0};
+    diagnostic_list diagnostics = {0};
+    for (size_t i = 0; i < 6; i++)
+        add_csv(&(struct exporter){.options = &options, .folder = OUTPUT_FOLDER}, &documents,
+                format_text("n%zu", i), "head\n",
+                (struct row_source){1 + i * 77777 % 50000, write_number, NULL});
+    assert_true(staging_open(&staging, scratch_path(""), OUTPUT_FOLDER));
+    write_documents(&staging, &documents, NULL, NULL);
+    struct fingerprint all = {0};
+    staging_sort(&staging);
+    array_each (file, &staging.files) {
+        struct fingerprint on_disk;
+        assert_true(fingerprint_file((*file)->temporary, &on_disk));
+        assert_true(same_fingerprint(on_disk, (*file)->print));
+        fingerprint_join(&all, on_disk);
+    }
+    staging_close(&staging, &diagnostics);
+    return all;
+}
+
+TEST(documents_written_side_by_side_do_not_depend_on_the_threads)
+{
+    for (int gzip = 0; gzip < 2; gzip++) {
+        scope_set_threads(1);
+        struct fingerprint alone = write_several((struct export_options){.gzip = gzip});
+        for (unsigned threads = 2; threads <= 128; threads *= 4) {
+            scope_set_threads(threads);
+            assert_true(
+                same_fingerprint(write_several((struct export_options){.gzip = gzip}), alone));
+        }
+    }
+}

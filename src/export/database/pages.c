@@ -53,8 +53,10 @@ struct child {
     uint8_t key[LONGEST_KEY + SLACK];
 };
 
+/* Narrow, since there is one for every row: the second column is an id, or absent. */
 struct index_entry {
-    int64_t key[MOST_KEY_COLUMNS], row;
+    int64_t first;
+    uint32_t second, row;
 };
 
 struct page_writer {
@@ -277,14 +279,16 @@ static void end_tree(struct page_writer *writer, enum page_kind leaf, enum page_
 
 static bool add_index_entry(struct page_writer *writer, const struct db_value *values, int64_t row)
 {
-    struct index_entry entry = {.row = row};
+    int64_t key[MOST_KEY_COLUMNS] = {0};
     for (unsigned i = 0; i < writer->layout.key_width; i++) {
         unsigned column = writer->layout.key[i];
         if (values[column].type != DB_INTEGER || writer->layout.columns[column] == AFFINITY_REAL)
             return false;
-        entry.key[i] = values[column].integer;
+        key[i] = values[column].integer;
     }
-    array_push(&writer->entries, entry);
+    if ((uint64_t)(key[1] | row) > UINT32_MAX)
+        return false;
+    array_push(&writer->entries, (struct index_entry){key[0], (uint32_t)key[1], (uint32_t)row});
     return true;
 }
 
@@ -326,9 +330,8 @@ size_t pages_add_rows(struct page_writer *writer, const struct db_value *values,
 
 static uint8_t *put_index_entry(uint8_t *to, const struct index_entry *entry, unsigned key_width)
 {
-    struct field fields[MOST_KEY_COLUMNS + 1];
-    for (unsigned i = 0; i < key_width; i++)
-        fields[i] = integer_field(entry->key[i]);
+    struct field fields[MOST_KEY_COLUMNS + 1] = {integer_field(entry->first),
+                                                 integer_field(entry->second)};
     fields[key_width] = integer_field(entry->row);
     uint8_t *end = put_record(to + 1, fields, key_width + 1, key_width + 2);
     *to = (uint8_t)(end - to - 1);
@@ -337,7 +340,7 @@ static uint8_t *put_index_entry(uint8_t *to, const struct index_entry *entry, un
 
 /* The sort is stable, which keeps equal keys in the order of their rows. */
 DEFINE_ORDER(entry_before, struct index_entry,
-             a->key[0] != b->key[0] ? a->key[0] < b->key[0] : a->key[1] < b->key[1])
+             a->first != b->first ? a->first < b->first : a->second < b->second)
 
 /* In an index, the entry between two leaves is in neither. The last entry always has room, so no
  * leaf is empty. */
