@@ -1,5 +1,6 @@
 /* Captures, framework runs and exported files: loading, and then a window and one kind of output.
  */
+#include "analyze/attribution/attribution.h"
 #include "analyze/cluster/cluster.h"
 #include "analyze/description.h"
 #include "analyze/ranks.h"
@@ -29,6 +30,7 @@ static void answer_questions(const struct profile *profile)
     struct buffer text = {0};
     struct json json = {.out = &text};
     summary_list summaries = summarize(profile, "capture", SIZE_MAX);
+    attribute(&summaries, profile, EVERY_TABLE, (struct given_peaks){0});
     json_begin_object(&json, NULL);
     json_integer(&json, "format_version", SUMMARY_VERSION);
     json_begin_array(&json, "captures");
