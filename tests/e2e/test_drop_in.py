@@ -28,6 +28,12 @@ class DropIn(Case):
         subprocess.run(["msprof", "--export=on", f"--output={folder}", "--quiet"], executable=PROGRAM, check=True)
         self.assertGreater(time.monotonic() - began, 0.25)
 
+    def test_torch_npu_finds_the_launches(self):
+        capture = Planted()
+        capture.kernel("k", 50, 10, 1)
+        export = self.msprof(capture.write(self.fresh()), "--export=on")
+        self.assertEqual(export.query("SELECT id > 0 FROM STRING_IDS WHERE value = 'launch'"), [(1,)])
+
     def test_query_and_parse_list_the_models_and_write_nothing(self):
         capture = Planted()
         for index, length in ((1, 10), (2, 30), (3, 20)):

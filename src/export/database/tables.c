@@ -7,6 +7,8 @@ static void (*const WRITERS[])(struct database *, const struct exporter *) = {
 
 void write_capture_tables(struct database *db, const struct exporter *exporter)
 {
+    /* torch_npu takes the id 0 for a missing string, and links nothing if "launch" has it. */
+    string_id(db, "N/A");
     for (size_t i = 0; i < COUNT_OF(WRITERS); i++)
         WRITERS[i](db, exporter);
 }
