@@ -12,6 +12,7 @@ from pathlib import Path
 
 from harness import OUTPUT, PROGRAM, ROOT, SANITIZED, Case, contents, main, one, skip_file
 from planted import all_reduce
+from planted_model import Model, kernels
 from planted_run import Run
 
 EXPORT = ("--type=all", "--analyze", "--perfetto", "--jobs=1")
@@ -138,6 +139,22 @@ class Faults(Case):
                 self.assertEqual(result.stdout, whole)
 
         self.at_every("allocation", check, words, stride=13)  # most are SQLite's own
+        with open("/dev/full", "w") as full:
+            self.assertIn("No space left", self.run_program(*words, stdout=full, code=1).stderr)
+
+    def test_allocations_and_a_full_stdout_of_advice(self):
+        norm = kernels("Pow ReduceMean Add Rsqrt Mul MatMulV2", gap=20)
+        capture = Model().loop(lambda model, _: model.work(norm, late=True)).write(self.fresh())
+        words = ("advise", capture, "--fail-on=unfused-rms-norm", "--jobs=1")
+        whole = self.run_program(*words, code=4).stdout
+
+        def check(result, files):
+            if result.returncode == 1:
+                self.assertRegex(result.stderr, "error: .*out of memory")
+            else:
+                self.assertEqual((result.returncode, result.stdout), (4, whole))
+
+        self.at_every("allocation", check, words, stride=3)
         with open("/dev/full", "w") as full:
             self.assertIn("No space left", self.run_program(*words, stdout=full, code=1).stderr)
 
