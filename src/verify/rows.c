@@ -68,11 +68,11 @@ index_array declare_columns(struct dataset *set, uint32_t part, const name_list 
 {
     struct lexicon *lexicon = set->lexicon;
     index_array columns = {0};
-    index_array repeats = {0};
-    struct map place_of_column = {0};
+    struct map times_of_column = {0};
     array_each (name, header) { /* step_trace has the same headings for each reduction */
         uint32_t column = lexicon_column(lexicon, *name);
-        uint32_t times = ++*map_element(&place_of_column, column, &repeats, 0);
+        uint32_t times = map_get_or_put(&times_of_column, column, 0) + 1;
+        map_put(&times_of_column, column, times);
         array_push(&columns, times == 1
                                  ? column
                                  : lexicon_column(lexicon, format_text("%s #%u", *name, times)));

@@ -39,6 +39,7 @@ void read_csv_rows(struct dataset *set, const name_list *slices, int32_t device)
         note_unread(set, read_csv(*path, &format, &reading));
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): stream_json limits the depth */
 static void add_nested(struct text_reading *reading, const struct node *parent, const char *place)
 {
     struct dataset *set = reading->set;

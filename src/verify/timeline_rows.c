@@ -134,6 +134,8 @@ static void assign_layers(struct timeline_rows *reading, int32_t device)
              thread = lexicon_column(lexicon, "tid");
     uint32_t category = lexicon_column(lexicon, "cat");
     bool has_calls = false;
+    if (!reading->processes.at)
+        return;
     array_each (process, &reading->processes) {
         if (process->name == lexicon_text(lexicon, "HCCL"))
             process->name = lexicon_text(lexicon, "Communication");
