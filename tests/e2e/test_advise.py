@@ -84,6 +84,13 @@ class Advise(Case):
         self.assertEqual(answer["findings"], [])
         self.assert_says("\n".join(answer["caveats"]), "benchmark")
 
+    def test_a_window_does_not_make_a_program_a_benchmark(self):
+        model = Model()
+        model.work(fused_layer())
+        model.work(kernels("Abs", gap=20) * 30, late=True)
+        findings = self.answer("advise", model.write(self.fresh()), "--time=10370-20000")["findings"]
+        self.assertEqual([finding["rule"] for finding in findings], ["launch-bound"])
+
     def test_the_place_to_look_holds_the_sequence(self):
         path = unfused().write(self.fresh())
         (finding,) = self.answer("advise", path)["findings"]

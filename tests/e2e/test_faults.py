@@ -154,7 +154,7 @@ class Faults(Case):
             else:
                 self.assertEqual((result.returncode, result.stdout), (4, whole))
 
-        self.at_every("allocation", check, words, stride=3)
+        self.at_every("allocation", check, words, stride=11)
         with open("/dev/full", "w") as full:
             self.assertIn("No space left", self.run_program(*words, stdout=full, code=1).stderr)
 

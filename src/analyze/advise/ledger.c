@@ -162,13 +162,22 @@ static void share_durations(struct ledger *ledger)
 
 DEFINE_ORDER(more_often, uint32_t, *a > *b)
 
+/* The profile still describes the kernels that its window leaves out. */
+static bool is_cut_from_program(const struct profile *profile)
+{
+    struct map names = {0};
+    for (uint32_t i = 0; profile->window.text && i < profile->kernels.entries.count; i++)
+        map_put(&names, ((const struct kernel *)interned(&profile->kernels, i))->name, 0);
+    return names.count > 2 * (size_t)BENCHMARK_NAMES;
+}
+
 /* A few kernels, or the same few over and over: whoever runs that is timing them. */
 static bool is_benchmark(const struct ledger *ledger)
 {
     const struct device *device = ledger->device;
     uint32_t kernels = ledger->runs.count, commonest = 0;
     bool has_marks = device->numbered_steps.count && device->step_source != STEPS_INFERRED;
-    if (device->collectives.count || !kernels ||
+    if (device->collectives.count || !kernels || is_cut_from_program(ledger->profile) ||
         (has_marks && kernels / ledger->steps >= LEAST_KERNELS_OF_STEP))
         return false;
     if (kernels < LEAST_KERNELS_OF_PROGRAM && !has_marks)
