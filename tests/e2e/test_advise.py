@@ -87,7 +87,7 @@ class Advise(Case):
     def test_a_window_does_not_make_a_program_a_benchmark(self):
         model = Model()
         model.work(fused_layer())
-        model.work(kernels("Abs", gap=20) * 30, late=True)
+        model.work(kernels("Abs", gap=60) * 30, late=True)
         findings = self.answer("advise", model.write(self.fresh()), "--time=10370-20000")["findings"]
         self.assertEqual([finding["rule"] for finding in findings], ["launch-bound"])
 
