@@ -110,15 +110,15 @@ void fill_marks(struct filling *filling)
 static void add_series(struct filling *filling, const struct series *series)
 {
     struct facts *facts = &filling->facts;
-    name_list labels = {0};
+    const char **labels = memory_zeroed(series->channels.count, sizeof *labels);
     array_each (channel, &series->channels) {
         const char *label = channel_label(channel);
-        array_push(&labels, *label ? label : NULL);
+        labels[array_index(&series->channels, channel)] = *label ? label : NULL;
     }
     facts->device = series->device ? series->device->id : NO_VALUE;
     facts->kind = series->kind->name;
     array_each (point, &series->points) {
-        facts->group = labels.at[point->channel];
+        facts->group = labels[point->channel];
         facts->start_ns = point->time == NO_INSTANT ? NO_VALUE : point->time;
         for (uint32_t i = 0; !point->hidden && i < series->kind->width; i++) {
             const struct quantity *quantity = &series->kind->quantities[i];

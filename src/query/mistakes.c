@@ -112,12 +112,14 @@ struct sql_problem explain_mistake(const struct store *store, const char *sql,
     const char *word = column ? column : table ? table : function;
     if (word && !at)
         at = find_word(statement, word);
-    if (column && strrchr(column, '.'))
-        column = strrchr(column, '.') + 1;
-    if (word)
-        hint = column  ? hint_at_column(store, statement, column, at)
-               : table ? hint_at_table(table)
-                       : hint_at_function(function);
+    const char *dot = column ? strrchr(column, '.') : NULL;
+    column = dot ? dot + 1 : column;
+    if (column)
+        hint = hint_at_column(store, statement, column, at);
+    else if (table)
+        hint = hint_at_table(table);
+    else if (function)
+        hint = hint_at_function(function);
     bool counts_columns = strstr(complaint, "column") || strstr(complaint, "out of range");
     struct sql_problem problem = {
         .text = format_text("%s%s%s", complaint, hint ? "; " : "", hint ? hint : ""),

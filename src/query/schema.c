@@ -250,7 +250,7 @@ const char *metric_field_name(const struct metric_plan *plan, const struct metri
     char *name = format_text("%s_%s%s", column->core == CORE_CUBE ? "aic" : "aiv", metric->name,
                              UNITS[metric->unit]);
     for (char *at = name; *at; at++) /* a file may call a metric anything */
-        *at = (unsigned char)*at < 0x80 && isalnum(*at) ? (char)tolower(*at) : '_';
+        *at = (char)((unsigned char)*at < 0x80 && isalnum(*at) ? tolower(*at) : '_');
     return name;
 }
 

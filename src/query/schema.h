@@ -40,10 +40,10 @@ struct facts {
 
 struct sql_field {
     const char *name, *meaning;
-    enum field_type type;
     size_t offset;      /* in struct facts, unless it is a figure */
     const char *figure; /* its column in the row's `figures` */
-    unsigned needs;     /* of enum content_flag; without them it is NULL, and a note says why */
+    enum field_type type;
+    unsigned needs; /* of enum content_flag; without them it is NULL, and a note says why */
 };
 
 struct relation {
