@@ -178,7 +178,7 @@ enum { TEXT_COLUMN = 3, KEY_COLUMN, MOST_WIDTH = MOST_PAGED_COLUMNS + 4 };
 
 static struct db_value usual_value(unsigned type, bool is_indexed, bool is_id)
 {
-    if (is_indexed && type != TEXT_COLUMN)
+    if (type == TEXT_COLUMN ? !below(4) : is_indexed)
         return integer(below(2) ? below(3) : is_id ? (uint32_t)any_integer() : any_integer());
     if (!below(10))
         return (struct db_value){DB_TEXT, .text = NULL};

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <math.h>
 
+#include "base/number.h"
 #include "base/sort.h"
 #include "io/files.h"
 
@@ -67,6 +68,7 @@ struct page_writer {
     int64_t last_row;
     ARRAY(struct index_entry) entries;
     ARRAY(struct child) children;
+    struct buffer digits; /* of a row's integers in TEXT columns; so large that it never moves */
 
     /* The page being filled. */
     uint32_t cell_count, cell_bytes;
@@ -145,9 +147,14 @@ static inline struct field real_field(double value)
     return field;
 }
 
+static struct field text_field(const char *text, size_t size)
+{
+    return (struct field){SERIAL_TEXT + 2 * (uint32_t)size, (uint32_t)size, .text = text};
+}
+
 /* False if the value is one for SQLite to store. */
 static inline bool make_field(const struct db_value *value, enum affinity affinity,
-                              struct field *field, int64_t *row)
+                              struct field *field, int64_t *row, struct buffer *digits)
 {
     if (__builtin_expect(value->type == DB_INTEGER && affinity == AFFINITY_NUMERIC, 1)) {
         *field = integer_field(value->integer);
@@ -156,12 +163,15 @@ static inline bool make_field(const struct db_value *value, enum affinity affini
             return false;
         *field = (struct field){SERIAL_NULL};
         *row = value->integer;
+    } else if (value->type == DB_INTEGER && affinity == AFFINITY_TEXT) {
+        size_t start = digits->size;
+        put_signed(digits, value->integer);
+        *field = text_field(digits->at + start, digits->size - start);
     } else if (value->type != DB_TEXT) {
         *field = real_field(value->type == DB_REAL ? value->real : (double)value->integer);
         return affinity != AFFINITY_TEXT;
     } else if (value->text) {
-        uint32_t size = (uint32_t)strnlen(value->text, PAGE);
-        *field = (struct field){SERIAL_TEXT + 2 * size, size, .text = value->text};
+        *field = text_field(value->text, strnlen(value->text, PAGE));
         return affinity == AFFINITY_TEXT;
     } else {
         *field = (struct field){SERIAL_NULL};
@@ -282,7 +292,9 @@ static bool add_index_entry(struct page_writer *writer, const struct db_value *v
     int64_t key[MOST_KEY_COLUMNS] = {0};
     for (unsigned i = 0; i < writer->layout.key_width; i++) {
         unsigned column = writer->layout.key[i];
-        if (values[column].type != DB_INTEGER || writer->layout.columns[column] == AFFINITY_REAL)
+        enum affinity affinity = writer->layout.columns[column];
+        if (values[column].type != DB_INTEGER || affinity == AFFINITY_REAL ||
+            affinity == AFFINITY_TEXT)
             return false;
         key[i] = values[column].integer;
     }
@@ -298,8 +310,9 @@ static inline bool add_row(struct page_writer *writer, const struct db_value *va
     struct field fields[MOST_PAGED_COLUMNS];
     int64_t row = (int64_t)((uint64_t)writer->last_row + 1);
     unsigned width = layout->width, header = 1 + width, size = 0;
+    writer->digits.size = 0;
     for (unsigned i = 0; i < width; i++) {
-        if (!make_field(&values[i], layout->columns[i], &fields[i], &row))
+        if (!make_field(&values[i], layout->columns[i], &fields[i], &row, &writer->digits))
             return false;
         if (__builtin_expect(fields[i].type >= 0x80, 0))
             header += varint_size(fields[i].type) - 1;
@@ -379,6 +392,7 @@ struct page_writer *pages_begin(int descriptor, const struct table_layout *layou
     struct page_writer *writer = memory_resize(NULL, 1, sizeof *writer);
     memset(writer, 0, offsetof(struct page_writer, cell_starts));
     memcpy(writer->header, header, FILE_HEADER);
+    buffer_room(&writer->digits, PAGE);
     writer->layout = *layout;
     writer->descriptor = descriptor;
     writer->error = got == FILE_HEADER ? 0 : EIO;
@@ -407,6 +421,7 @@ int pages_end(struct page_writer *writer)
     int error = writer->error;
     array_release(&writer->entries);
     array_release(&writer->children);
+    buffer_release(&writer->digits);
     memory_release(writer);
     return error;
 }
