@@ -148,10 +148,10 @@ static void choose_codes(struct alphabet *alphabet, unsigned symbols)
 {
     struct code_node nodes[2 * TEXT_SYMBOLS];
     unsigned leaves = 0, next_code[LONGEST_CODE + 1] = {0};
-    for (uint16_t symbol = 0; symbol < symbols; symbol++)
+    for (unsigned symbol = 0; symbol < symbols; symbol++)
         if (alphabet->counts[symbol] || symbol < 2) /* a tree needs two leaves */
             nodes[leaves++] =
-                (struct code_node){MAX(alphabet->counts[symbol], 1), .symbol = symbol};
+                (struct code_node){MAX(alphabet->counts[symbol], 1), .symbol = (uint16_t)symbol};
     sort_items(nodes, leaves, sizeof *nodes, is_lighter);
     while (build_tree(nodes, leaves) > LONGEST_CODE)
         for (unsigned i = 0; i < leaves; i++)

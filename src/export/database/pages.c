@@ -141,7 +141,7 @@ static inline struct field real_field(double value)
     if (fabs(value) < 0x1p63 && value == (double)(int64_t)value)
         return integer_field((int64_t)value);
     if (isnan(value))
-        return (struct field){SERIAL_NULL};
+        return (struct field){.type = SERIAL_NULL};
     struct field field = {SERIAL_REAL, sizeof value, {0}};
     memcpy(&field.bits, &value, sizeof value);
     return field;
@@ -161,7 +161,7 @@ static inline bool make_field(const struct db_value *value, enum affinity affini
     } else if (affinity == AFFINITY_ROW_ID) {
         if (value->type != DB_INTEGER)
             return false;
-        *field = (struct field){SERIAL_NULL};
+        *field = (struct field){.type = SERIAL_NULL};
         *row = value->integer;
     } else if (value->type == DB_INTEGER && affinity == AFFINITY_TEXT) {
         size_t start = digits->size;
@@ -174,7 +174,7 @@ static inline bool make_field(const struct db_value *value, enum affinity affini
         *field = text_field(value->text, strnlen(value->text, PAGE));
         return affinity == AFFINITY_TEXT;
     } else {
-        *field = (struct field){SERIAL_NULL};
+        *field = (struct field){.type = SERIAL_NULL};
     }
     return true;
 }
