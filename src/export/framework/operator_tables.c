@@ -1,6 +1,5 @@
 /* Each row of PYTORCH_API that has links gets an id, under which CONNECTION_IDS lists them. The
  * dequeues come first, then the enqueues, then the operators. */
-#include "base/number.h"
 #include "base/sort.h"
 #include "export/framework/profile_database.h"
 #include "model/sweep.h"
@@ -164,29 +163,11 @@ static struct map write_stacks(struct database *db, const struct profile *profil
     return chains;
 }
 
-/* The times are declared as text. SQLite would convert numbers, but far more slowly. */
-struct time_texts {
-    struct buffer digits;
-    char *next; /* in room for every row's */
-};
-
-enum { TIME_TEXT_BYTES = sizeof "-9223372036854775808" };
-
-static void db_time(struct database *db, struct time_texts *times, instant time)
-{
-    char *text = times->next;
-    times->digits.size = 0;
-    put_signed(&times->digits, time);
-    times->next = mempcpy(text, buffer_text(&times->digits), times->digits.size + 1);
-    db_text(db, text);
-}
-
 /* The cells before the name. */
-static void begin_row(struct database *db, struct time_texts *times, const struct range *range,
-                      bool has_links, int64_t id)
+static void begin_row(struct database *db, const struct range *range, bool has_links, int64_t id)
 {
-    db_time(db, times, range->span.start);
-    db_time(db, times, range->span.end);
+    db_integer(db, range->span.start);
+    db_integer(db, range->span.end);
     db_global_thread(db, range->pid, range->thread);
     db_integer_if(db, has_links, id);
 }
@@ -199,9 +180,8 @@ static void end_plain_row(struct database *db, int64_t kind)
     db_integer(db, kind);
 }
 
-static void write_queue(struct database *db, struct time_texts *times,
-                        const struct profile *profile, const range_list *ranges, const char *prefix,
-                        int64_t first_id)
+static void write_queue(struct database *db, const struct profile *profile,
+                        const range_list *ranges, const char *prefix, int64_t first_id)
 {
     struct map names = {0};
     array_each (range, ranges) {
@@ -214,7 +194,7 @@ static void write_queue(struct database *db, struct time_texts *times,
                 (uint32_t)string_id(db, format_text("%s@%s", prefix, profile_text(profile, bare)));
             map_put(&names, bare, name);
         }
-        begin_row(db, times, range, has_queue_link(range), first_id + array_index(ranges, range));
+        begin_row(db, range, has_queue_link(range), first_id + array_index(ranges, range));
         db_integer(db, name);
         end_plain_row(db, KIND_QUEUE);
     }
@@ -229,9 +209,8 @@ static void db_name_if_recorded(struct database *db, text_id text)
         db_name(db, text);
 }
 
-static void write_operators(struct database *db, struct time_texts *times,
-                            const struct framework *framework, const operator_links *links,
-                            const struct map *chains)
+static void write_operators(struct database *db, const struct framework *framework,
+                            const operator_links *links, const struct map *chains)
 {
     uint32_t next_link = 0;
     array_each (range, &framework->operators) {
@@ -241,7 +220,7 @@ static void write_operators(struct database *db, struct time_texts *times,
         uint32_t index = array_index(&framework->operators, range), first_link = next_link;
         while (next_link < links->count && links->at[next_link].owner == index)
             next_link++;
-        begin_row(db, times, range, next_link > first_link, first_operator_id(framework) + index);
+        begin_row(db, range, next_link > first_link, first_operator_id(framework) + index);
         db_name(db, label->name);
         db_integer(db, (int64_t)range->number);
         db_integer(db, range->forward_thread);
@@ -258,9 +237,6 @@ void write_operator_tables(struct database *db, const struct profile *profile)
     operator_links links = find_links(profile);
     write_links(db, framework, &links);
     struct map chains = write_stacks(db, profile);
-    size_t rows = (size_t)first_operator_id(framework) + framework->operators.count +
-                  framework->python_calls.count;
-    struct time_texts times = {.next = memory_resize(NULL, 2 * rows, TIME_TEXT_BYTES)};
     begin_table(db, "PYTORCH_API",
                 "startNs TEXT, endNs TEXT, globalTid INTEGER, connectionId INTEGER, name INTEGER, "
                 "sequenceNumber INTEGER, fwdThreadId INTEGER, inputDtypes INTEGER, inputShapes "
@@ -268,13 +244,13 @@ void write_operator_tables(struct database *db, const struct profile *profile)
     array_each (call, &framework->python_calls) {
         if (call->hidden)
             continue;
-        begin_row(db, &times, call, false, 0);
+        begin_row(db, call, false, 0);
         db_name(db, label_of(framework, call)->name);
         end_plain_row(db, KIND_PYTHON);
     }
-    write_queue(db, &times, profile, &framework->enqueues, "Enqueue", framework->dequeues.count);
-    write_queue(db, &times, profile, &framework->dequeues, "Dequeue", 0);
-    write_operators(db, &times, framework, &links, &chains);
+    write_queue(db, profile, &framework->enqueues, "Enqueue", framework->dequeues.count);
+    write_queue(db, profile, &framework->dequeues, "Dequeue", 0);
+    write_operators(db, framework, &links, &chains);
     array_release(&links);
     map_release(&chains);
 }
