@@ -112,6 +112,16 @@ class Faults(Case):
         for call in ("read", "write", "rename"):
             self.at_every(call, self.clear_error_or_success)
 
+    def test_a_database_large_enough_for_us_to_write_its_pages(self):
+        capture = all_reduce()
+        for number in range(1, 400):
+            capture.kernel("k", 300 + 10 * number, 5, number, launched=40 + 10 * number)
+        words = (capture.write(self.fresh()), "--type=db", "--jobs=1")
+        self.earlier = self.export(*words).root
+        self.old = self.new = in_place(self.earlier)
+        for call in ("read", "write"):
+            self.at_every(call, self.clear_error_or_success, (*words, "-o", "OUT"))
+
     def test_every_thread(self):
         self.at_every("thread", lambda result, files: self.assertTrue((result.returncode, files) == (0, self.new)),
                       (self.input, "-o", "OUT", *EXPORT, "--jobs=4"))
