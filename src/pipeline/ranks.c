@@ -9,28 +9,26 @@
 
 struct rank_gathering {
     struct inputs *inputs;
+    struct texts *texts;
+    uint32_t captures;
     struct job *jobs; /* by capture, so that their order does not depend on timing */
 };
 
 /* A capture goes through the JSON that could have been saved, so both give the same result. */
-static void summarize_as_json(void *context, struct loaded_capture *item)
+const char *ranks_as_json(const struct loaded_capture *item, const summary_list *summaries)
 {
     struct buffer text = {0};
     struct json json = {.out = &text};
-    (void)context;
-    if (item->profile->provenance.saved) {
-        item->result = (void *)item->profile->provenance.saved;
-        return;
-    }
-    summary_list summaries = summaries_of(item, NULL, 0);
+    if (item->profile->provenance.saved)
+        return item->profile->provenance.saved;
     json_begin_object(&json, NULL);
     json_integer(&json, "format_version", SUMMARY_VERSION);
     json_begin_array(&json, "captures");
-    array_each (summary, &summaries)
+    array_each (summary, summaries)
         json_summary(&json, summary, 0);
     json_end_array(&json);
     json_end_object(&json);
-    item->result = (void *)buffer_text(&text);
+    return buffer_text(&text);
 }
 
 static enum rank_source source_of(const struct profile *profile)
@@ -60,40 +58,17 @@ static const char *cut_saved(struct job *job, const struct window_request *windo
     return problem;
 }
 
-static void take_ranks(void *context, const struct loaded_capture *item)
+void take_ranks(struct rank_gathering *gathering, const struct loaded_capture *item,
+                const char *json)
 {
-    struct rank_gathering *gathering = context;
     struct job *job = &gathering->jobs[item->index];
     const char *path = item->capture->path;
-    if (!item->result)
-        return;
-    const char *problem = parse_summary(item->result, path, source_of(item->profile), job);
+    const char *problem = parse_summary(json, path, source_of(item->profile), job);
     if (!problem && item->profile->provenance.saved)
         problem = cut_saved(job, &gathering->inputs->window);
     if (problem) {
         tell(gathering->inputs, SEVERITY_ERROR, format_text("%s: %s", path, problem));
         gathering->inputs->failed++;
-    }
-}
-
-static void add_captures(struct job *job, capture_list found, struct rank_gathering *gathering)
-{
-    capture_list captures = {0};
-    array_each (capture, &found)
-        if (capture->path != capture->run) /* operators alone say nothing about a rank */
-            array_push(&captures, *capture);
-    gathering->jobs = memory_zeroed(captures.count, sizeof *job);
-    for (uint32_t i = 0; i < captures.count; i++)
-        gathering->jobs[i].texts = job->texts;
-    for_each_capture(gathering->inputs, captures,
-                     (struct capture_work){summarize_as_json, take_ranks, .context = gathering});
-    for (uint32_t i = 0; i < captures.count; i++) {
-        const struct job *own = &gathering->jobs[i];
-        array_each (rank, &own->ranks)
-            array_push(&job->ranks, *rank);
-        array_each (shard, &own->shards)
-            array_push(&job->shards, *shard);
-        job->shard_count = MAX(job->shard_count, own->shard_count);
     }
 }
 
@@ -132,14 +107,34 @@ static void note_losses(struct job *job, const struct inputs *inputs)
     }
 }
 
-struct job gather_job(struct inputs *inputs, capture_list captures, struct texts *texts)
+struct rank_gathering *begin_gathering(struct inputs *inputs, uint32_t captures,
+                                       struct texts *texts)
 {
     if (!texts)
         texts_init(texts = memory_zeroed(1, sizeof *texts));
-    struct job job = {.texts = texts};
-    struct rank_gathering gathering = {.inputs = inputs};
+    struct rank_gathering *gathering = memory_zeroed(1, sizeof *gathering);
+    *gathering = (struct rank_gathering){.inputs = inputs,
+                                         .texts = texts,
+                                         .captures = captures,
+                                         .jobs = memory_zeroed(captures, sizeof(struct job))};
+    for (uint32_t i = 0; i < captures; i++)
+        gathering->jobs[i].texts = texts;
+    return gathering;
+}
+
+struct job finish_gathering(struct rank_gathering *gathering)
+{
+    struct inputs *inputs = gathering->inputs;
+    struct job job = {.texts = gathering->texts};
     diagnostic_list problems = {0};
-    add_captures(&job, captures, &gathering);
+    for (uint32_t i = 0; i < gathering->captures; i++) {
+        const struct job *own = &gathering->jobs[i];
+        array_each (rank, &own->ranks)
+            array_push(&job.ranks, *rank);
+        array_each (shard, &own->shards)
+            array_push(&job.shards, *shard);
+        job.shard_count = MAX(job.shard_count, own->shard_count);
+    }
     check_shards(&job, &problems);
     settle_ranks(&job, &problems);
     tell_diagnostics(inputs, "", &problems);
@@ -147,6 +142,32 @@ struct job gather_job(struct inputs *inputs, capture_list captures, struct texts
         inputs->failed += problem->severity != SEVERITY_NOTE;
     note_losses(&job, inputs);
     return job;
+}
+
+static void summarize_as_json(void *context, struct loaded_capture *item)
+{
+    (void)context;
+    summary_list summaries =
+        item->profile->provenance.saved ? (summary_list){0} : summaries_of(item, NULL, 0);
+    item->result = (void *)ranks_as_json(item, &summaries);
+}
+
+static void take_result(void *gathering, const struct loaded_capture *item)
+{
+    if (item->result)
+        take_ranks(gathering, item, item->result);
+}
+
+struct job gather_job(struct inputs *inputs, capture_list found, struct texts *texts)
+{
+    capture_list captures = {0};
+    array_each (capture, &found)
+        if (capture->path != capture->run) /* operators alone say nothing about a rank */
+            array_push(&captures, *capture);
+    struct rank_gathering *gathering = begin_gathering(inputs, captures.count, texts);
+    for_each_capture(inputs, captures,
+                     (struct capture_work){summarize_as_json, take_result, .context = gathering});
+    return finish_gathering(gathering);
 }
 
 void tell_no_ranks(struct inputs *inputs)

@@ -3,111 +3,66 @@
 #include <inttypes.h>
 
 #include "analyze/cluster/cluster.h"
-#include "analyze/overlap.h"
-#include "analyze/summary.h"
+#include "base/words.h"
 #include "io/table_text.h"
-#include "model/contents.h"
 #include "pipeline/ranks.h"
-#include "pipeline/summaries.h"
-#include "read/capture/capture.h"
-#include "report/activity.h"
+#include "pipeline/report_devices.h"
 #include "report/grid.h"
 #include "report/summary.h"
 
-enum { ROWS_ON_PAGE = 1000, RANKS_ON_PAGE = 5000 };
+enum { ROWS_ON_PAGE = 1000, RANKS_ON_PAGE = 5000, FINDINGS_ON_PAGE = 100 };
 
-/* One device in full. A job's page has it for one rank. */
-struct close_up {
-    int64_t device; /* or -1 for the first */
-    int64_t rank;   /* for a file that holds several, or -1 */
-    const struct window_request *window;
-    uint32_t devices; /* that its input has */
-    summary_list summaries;
-    const char *activity; /* the members of that view, as JSON; or NULL */
-};
-
-static void look_closely(void *context, const struct loaded_capture *item)
+/* The words of a command that reads what this one did, with a space before each. */
+static const char *options_of(const struct inputs *inputs, bool with_window)
 {
-    struct close_up *close_up = context;
-    const struct profile *profile = item->profile;
-    if (!item->loaded || diagnostics_reach(&profile->diagnostics, SEVERITY_ERROR))
-        return;
-    uint32_t place = 0;
-    array_each (device, &profile->devices)
-        place =
-            device->setup->id == close_up->device ? array_index(&profile->devices, device) : place;
-    summary_list summaries = summaries_of(item, close_up->window, ROWS_ON_PAGE);
-    for (uint32_t i = 0; i < summaries.count; i++)
-        if (cell_number(cell_named(summaries.at[i].tables[SUMMARY_OVERVIEW], 0, "rank")) ==
-                (double)close_up->rank &&
-            profile->provenance.has_no_tasks)
-            place = i;
-    close_up->devices = summaries.count;
-    if (place >= summaries.count)
-        return;
-    array_push(&close_up->summaries, copy_summary(&summaries.at[place]));
-    if (!profile->devices.count || !profile_has(profile, HAS_START_TIMES))
-        return;
+    const char *window =
+        with_window && inputs->window.kind != WINDOW_NONE ? inputs->window.text : NULL;
+    int flag = window ? (int)strcspn(window, " ") : 0;
+    return format_text(
+        "%s%s", inputs->encoding ? format_text(" --encoding %s", shell_word(inputs->encoding)) : "",
+        window ? format_text(" %.*s %s", flag, window, shell_word(window + flag + 1)) : "");
+}
+
+static const char *command_on_all(const struct inputs *inputs, const char *command,
+                                  const char *rest)
+{
     struct buffer text = {0};
-    struct overlap overlap = measure_overlap(profile, &profile->devices.at[place]);
-    put_activity(&(struct json){&text, .depth = 1, .has_member = true}, profile,
-                 &profile->devices.at[place], &overlap.sets[COMPUTING],
-                 &overlap.sets[EXPOSED_COMMUNICATION]);
-    close_up->activity = buffer_text(&text);
+    put_format(&text, "msprof-parse %s", command);
+    array_each (path, &inputs->paths)
+        put_format(&text, " %s", shell_word(*path));
+    put_format(&text, "%s%s", options_of(inputs, true), rest);
+    return buffer_text(&text);
 }
 
-static void add_close_up(struct page *page, const struct close_up *close_up, const char *prefix)
+static const char *rank_label(const struct job *job, const struct rank *rank)
 {
-    static const struct {
-        enum summary_table table;
-        const char *title;
-    } VIEWS[] = {{SUMMARY_STEPS, "Steps"},
-                 {SUMMARY_BY_NAME, "Operators by name"},
-                 {SUMMARY_BY_TYPE, "Operators by type"},
-                 {SUMMARY_BY_SHAPE, "Operators by name and shape"},
-                 {SUMMARY_COLLECTIVES, "Collectives"},
-                 {SUMMARY_APIS, "API calls"},
-                 {SUMMARY_GAPS, "Longest device gaps"},
-                 {SUMMARY_DIAGNOSTICS, "Diagnostics"}};
-    const struct answer *answer = summary_answer(&close_up->summaries, SUMMARY_BY_NAME, false);
-    if (close_up->activity) {
-        struct json *json =
-            begin_view(page, "activity", format_text("%sDevice activity and counters", prefix));
-        put_text(json->out, close_up->activity);
-        json_end_object(json);
+    const char *name = rank->label ? rank->label : format_text("Rank %" PRId64, rank->number);
+    for (int side = -1; side <= 1; side += 2) { /* those of one name lie side by side */
+        uint32_t place = array_index(&job->ranks, rank) + (uint32_t)side;
+        const struct rank *other = place < job->ranks.count ? &job->ranks.at[place] : NULL;
+        if (other &&
+            (rank->label ? same_text(other->label, rank->label) : other->number == rank->number))
+            return format_text("%s, %s device %" PRId64, name, text_of(job->texts, rank->host),
+                               rank->device);
     }
-    for (size_t i = 0; i < COUNT_OF(VIEWS); i++) {
-        struct table *table = answer->tables.at[VIEWS[i].table];
-        table->title = format_text("%s%s", prefix, VIEWS[i].title);
-        add_table_view(page, "table", table, ROWS_ON_PAGE);
-    }
+    return name;
 }
 
-static void add_job_views(struct page *page, const struct answer *cluster)
-{
-    struct table *const *tables = cluster->tables.at;
-    add_grid_view(page, tables[CLUSTER_STEPS],
-                  &(struct grid){"heat_map", "Each rank's steps against its peers'",
-                                 "Red took longer than on the peers.", "rank", "step", "step",
-                                 "computing_diff_percent,communication_diff_percent,waiting_diff_"
-                                 "percent,free_diff_percent"});
-    add_grid_view(page, tables[CLUSTER_LINKS],
-                  &(struct grid){"link_matrix", "Link bandwidth (GB/s)",
-                                 "Red is slower than links like it. The number of a rank that was "
-                                 "not profiled is an estimate.",
-                                 "source", "destination", "to", "bandwidth_gb_per_s,diff_percent"});
-    add_table_view(page, "table", tables[CLUSTER_RANKS], RANKS_ON_PAGE);
-    add_table_view(page, "table", tables[CLUSTER_SLOW_LINKS], ROWS_ON_PAGE);
-}
-
-/* Captures that share no job have no peers to be held against. */
+/* Captures that share no job have no peers to be held against, nor have devices that ran nothing.
+ */
 static struct answer *list_side_by_side(const struct job *job)
 {
     struct answer *answer = new_answer("Captures side by side");
-    say(&answer->verdict,
-        "These %u captures share no job, so each is labelled by its path and none is called slow. "
-        "To compare the time of their calls, use msprof-parse bench.",
-        job->ranks.count);
+    if (shares_no_job(job))
+        say(&answer->verdict,
+            "These %u captures share no job, so each is labelled by its path and none is called "
+            "slow. "
+            "To compare the time of their calls, use msprof-parse bench.",
+            job->ranks.count);
+    else
+        say(&answer->verdict,
+            "No kernel and no collective is recorded on %s, so there is nothing to compare.",
+            counted(job->ranks.count, "device"));
     array_each (phrase, &job->left_out)
         leave_out(answer, *phrase);
     struct table *table = add_table(answer, "captures", "Captures",
@@ -119,7 +74,7 @@ static struct answer *list_side_by_side(const struct job *job)
             kernels += op->is_collective ? 0 : op->count;
         array_each (step, &rank->steps)
             in_steps += step_duration(step);
-        add_text(table, rank->label);
+        add_text(table, rank_label(job, rank));
         add_known(table, rank->device);
         add_real(table, kernels > 0 ? kernels : NAN, 0);
         add_real(table, kernels > 0 ? rank->kernel_us : NAN, 3);
@@ -131,78 +86,97 @@ static struct answer *list_side_by_side(const struct job *job)
     return answer;
 }
 
-/* The first slow rank, or else the first. */
-static const struct rank *rank_to_show(const struct job *job, const struct cluster_result *cluster)
+static bool has_work(const struct job *job)
 {
     array_each (rank, &job->ranks)
-        if (cluster->slow_ranks.count && rank->number == cluster->slow_ranks.at[0])
-            return rank;
-    return &job->ranks.at[0];
+        if (rank->operators.count || rank->steps.count || rank->links.count ||
+            rank->arrivals.count || step_duration(&rank->whole) > 0)
+            return true;
+    return false;
 }
 
-/* NULL after telling why there is none. */
-static struct page *make_job_page(struct inputs *inputs, capture_list captures, double threshold,
-                                  struct answer **answer)
+static void add_devices(struct page *page, const struct inputs *inputs,
+                        const struct reported_devices *devices, const index_array *slow_ranks)
 {
-    struct job job = gather_job(inputs, captures, NULL);
-    if (!job.ranks.count) {
-        tell_no_ranks(inputs);
-        return NULL;
+    struct map slow = {0};
+    array_each (number, slow_ranks)
+        map_put(&slow, *number, 0);
+    struct json *json = begin_view(page, "device", "Device");
+    json_text(json, "options", options_of(inputs, false));
+    json_text(json, "window", options_of(inputs, true) + strlen(options_of(inputs, false)));
+    json_bool(json, "is_job", !devices->only && !shares_no_job(&devices->job));
+    json_begin_array(json, "devices");
+    array_each (device, &devices->all) {
+        const struct rank *rank = device->rank;
+        json_begin_object(json, NULL);
+        json_text(json, "label",
+                  rank            ? rank_label(&devices->job, rank)
+                  : devices->only ? ""
+                                  : format_text("%s (not compared)", device->path));
+        json_real(json, "rank", rank && !rank->label ? (double)rank->number : NAN, 0);
+        json_bool(json, "is_slow", rank && map_get(&slow, (uint64_t)rank->number) != NO_INDEX);
+        json_text(json, "path", device->path);
+        json_text(json, "argument", shell_word(device->source));
+        json_text(json, "host", overview_text(device, "host"));
+        json_text(json, "chip", overview_text(device, "chip"));
+        json_cell(json, "device", cell_named(device->overview, 0, "device"));
+        json_text(json, "packed", device->packed);
+        json_end_object(json);
     }
-    struct cluster_result *cluster = memory_zeroed(1, sizeof *cluster);
-    *cluster = analyze_cluster(&job, threshold);
-    *answer = shares_no_job(&job) ? list_side_by_side(&job) : &cluster->answer;
-    struct page *page = page_create(*answer, "report_page.js");
-    const struct rank *rank = rank_to_show(&job, cluster);
-    struct close_up close_up = {
-        .device = rank->device, .rank = rank->number, .window = &inputs->window};
-    if (shares_no_job(&job))
-        add_table_view(page, "table", (*answer)->tables.at[0], RANKS_ON_PAGE);
-    else
-        add_job_views(page, *answer);
-    add_table_view(page, "table", inputs->problems, ROWS_ON_PAGE);
-    array_each (capture, &captures)
-        if (same_text(capture->path, rank->path))
-            for_each_capture(inputs, (capture_list){capture, 1, 1},
-                             (struct capture_work){
-                                 .finish = look_closely, .context = &close_up, .is_repeat = true});
-    if (close_up.summaries.count)
-        add_close_up(page, &close_up,
-                     rank->label ? format_text("%s: ", rank->label)
-                                 : format_text("Rank %" PRId64 ": ", rank->number));
-    return page;
+    json_end_array(json);
+    json_end_object(json);
 }
 
-static struct page *make_capture_page(struct inputs *inputs, capture_list captures,
-                                      struct answer **answer)
+static void add_findings(struct page *page, const struct inputs *inputs,
+                         const struct reported_devices *devices)
 {
-    struct close_up close_up = {.device = -1, .rank = -1, .window = &inputs->window};
-    for_each_capture(inputs, captures,
-                     (struct capture_work){.finish = look_closely, .context = &close_up});
-    if (!close_up.summaries.count)
-        return NULL;
-    struct answer *own = summary_answer(&close_up.summaries, SUMMARY_BY_NAME, false);
-    own->title = format_text("%s: %s", own->title, captures.at[0].relative);
-    struct page *page = page_create(*answer = own, "report_page.js");
-    add_close_up(page, &close_up, "");
-    return page;
-}
-
-static bool is_one_device(struct inputs *inputs, const capture_list *captures)
-{
-    struct capture capture;
-    if (captures->count != 1)
-        return false;
-    if (captures->at[0].exported) { /* only reading it tells */
-        struct close_up trial = {.device = -1, .rank = -1, .window = &inputs->window};
-        for_each_capture(
-            inputs, *captures,
-            (struct capture_work){.finish = look_closely, .context = &trial, .is_repeat = true});
-        return trial.devices == 1;
+    reviewed_list reviewed = {0};
+    uint32_t unreviewed = 0;
+    array_each (device, &devices->all) {
+        if (device->is_reviewed && (device->rank || devices->only))
+            array_push(&reviewed, device->review);
+        else
+            unreviewed++;
     }
-    list_capture(&capture, captures->at[0].path, &(diagnostic_list){0});
-    return capture.folders.count < 2 ||
-           (capture.folders.count == 2 && capture.folders.at[0].device == NO_INDEX);
+    if (!reviewed.count)
+        return;
+    struct answer *advice = review_answer(&reviewed, 0);
+    const struct table *findings = advice->tables.at[REVIEW_FINDINGS];
+    if (unreviewed)
+        leave_out(advice, format_text("%s, saved as a summary or not compared",
+                                      counted(unreviewed, "device")));
+    struct json *json = begin_view(page, "findings", advice->title);
+    json_text(json, "overall", advice->verdict.at[0]);
+    json_texts(json, "caveats", &advice->caveats);
+    json_table(json, "findings", findings, FINDINGS_ON_PAGE);
+    json_unsigned(json, "total", table_rows(findings));
+    json_text(json, "command", command_on_all(inputs, "advise", " --table findings"));
+    json_end_object(json);
+}
+
+static void add_bare_view(struct page *page, const char *type, const char *title)
+{
+    json_end_object(begin_view(page, type, title));
+}
+
+static void add_job_views(struct page *page, const struct answer *cluster)
+{
+    struct table *const *tables = cluster->tables.at;
+    add_grid_view(page, tables[CLUSTER_STEPS],
+                  &(struct grid){.type = "heat_map",
+                                 .title = "Each rank's steps against its peers'",
+                                 .down = "rank",
+                                 .across = "step",
+                                 .values = "computing_diff_percent,communication_diff_percent,"
+                                           "waiting_diff_percent,free_diff_percent"});
+    add_table_view(page, "ranks", tables[CLUSTER_RANKS], RANKS_ON_PAGE);
+    add_grid_view(page, tables[CLUSTER_LINKS],
+                  &(struct grid){.type = "link_matrix",
+                                 .title = "Link bandwidth (GB/s)",
+                                 .down = "source",
+                                 .across = "destination",
+                                 .values = "bandwidth_gb_per_s,diff_percent"});
+    add_table_view(page, "table", tables[CLUSTER_SLOW_LINKS], ROWS_ON_PAGE);
 }
 
 static void put_json(struct json *json, const void *context)
@@ -211,20 +185,70 @@ static void put_json(struct json *json, const void *context)
     json_texts(json, "verdict", &answer->verdict);
 }
 
+static void tell_window(struct answer *answer, const struct inputs *inputs,
+                        const struct reported_devices *devices)
+{
+    const char *window = inputs->window.kind != WINDOW_NONE ? inputs->window.text
+                         : devices->only ? overview_text(devices->all.at, "window")
+                                         : NULL;
+    if (!window)
+        return;
+    name_list rest = answer->verdict;
+    answer->verdict = (name_list){0};
+    add_caveat(answer, format_text("Only a window is shown: %s.", window));
+    array_each (sentence, &rest)
+        array_push(&answer->verdict, *sentence);
+}
+
+static struct page *make_page(struct inputs *inputs, const struct reported_devices *devices,
+                              struct answer *answer, const struct cluster_result *cluster)
+{
+    struct page *page = page_create(answer, "report_page.js");
+    page->command = command_on_all(inputs, cluster ? "cluster" : "summary", " --format json");
+    add_findings(page, inputs, devices);
+    if (cluster)
+        add_job_views(page, answer);
+    else if (!devices->only)
+        add_table_view(page, "ranks", answer->tables.at[0], RANKS_ON_PAGE);
+    if (devices->all.count) {
+        add_devices(page, inputs, devices, cluster ? &cluster->slow_ranks : &(index_array){0});
+        add_bare_view(page, "timeline", "Timeline");
+        add_bare_view(page, "device_tables", "Tables");
+    }
+    page->command = command_on_all(inputs, "summary", "");
+    if (!devices->only ||
+        table_rows(inputs->problems) > table_rows(devices->only->tables[SUMMARY_DIAGNOSTICS]))
+        add_table_view(page, "table", inputs->problems, ROWS_ON_PAGE);
+    return page;
+}
+
 struct answer *write_report(struct inputs *inputs, const char *path, double threshold)
 {
     diagnostic_list problems = {0};
-    struct answer *answer = NULL;
+    struct answer *answer;
+    struct cluster_result *cluster = NULL;
     inputs->problems = table_create("problems", "severity,message");
-    inputs->problems->title = "Diagnostics";
+    inputs->problems->title = "Diagnostics of all inputs";
     capture_list captures = captures_under(inputs, false);
-    struct page *page =
-        inputs->paths.count == 1 && !inputs->failed && is_one_device(inputs, &captures)
-            ? make_capture_page(inputs, captures, &answer)
-            : make_job_page(inputs, captures, threshold, &answer);
-    if (!page)
+    struct reported_devices devices = gather_devices(inputs, captures);
+    if (devices.only) {
+        answer = summary_answer(&(summary_list){devices.only, 1, 1}, SUMMARY_BY_NAME, false);
+        answer->title = format_text("%s: %s", answer->title, captures.at[0].relative);
+        if (inputs->failed)
+            leave_out(answer,
+                      format_text("%s that could not be used", counted(inputs->failed, "input")));
+    } else if (!devices.job.ranks.count) {
+        tell_no_ranks(inputs);
         return NULL;
-    bool written = write_page(page, path, &problems);
+    } else if (shares_no_job(&devices.job) || !has_work(&devices.job)) {
+        answer = list_side_by_side(&devices.job);
+    } else {
+        cluster = memory_zeroed(1, sizeof *cluster);
+        *cluster = analyze_cluster(&devices.job, threshold);
+        answer = &cluster->answer;
+    }
+    tell_window(answer, inputs, &devices);
+    bool written = write_page(make_page(inputs, &devices, answer, cluster), path, &problems);
     tell_diagnostics(inputs, "", &problems);
     answer->put_json = put_json;
     answer->source = answer;

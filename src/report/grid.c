@@ -3,7 +3,7 @@
 #include "base/sort.h"
 #include "io/table_text.h"
 
-enum { MOST_CELLS = 50000 };
+enum { MOST_CELLS = 30000 };
 
 DEFINE_ORDER(smaller, int64_t, *a < *b)
 
@@ -39,11 +39,8 @@ void add_grid_view(struct page *page, const struct table *table, const struct gr
     uint32_t stride = table_rows(table) / MOST_CELLS + 1;
     name_list values = split_list(grid->values, ",");
     struct json *json = begin_view(page, grid->type, grid->title);
-    json_text(json, "word", grid->word);
-    json_text(json, "hint",
-              stride == 1
-                  ? grid->hint
-                  : format_text("%s One %s in %u is shown.", grid->hint, grid->word, stride));
+    json_unsigned(json, "stride", stride);
+    json_text(json, "command", page->command);
     struct map down = put_axis(json, "down", table, grid->down, 1),
                across = put_axis(json, "across", table, grid->across, stride);
     json_begin_array(json, "cells");

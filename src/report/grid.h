@@ -4,9 +4,9 @@
 #include "report/page.h"
 
 struct grid {
-    const char *type, *title, *hint;
-    const char *down, *across, *word; /* two columns of whole numbers, and what the second counts */
-    const char *values;               /* columns, separated by commas */
+    const char *type, *title;
+    const char *down, *across; /* two columns of whole numbers */
+    const char *values;        /* columns, separated by commas */
 };
 
 /* A large table loses whole columns of the grid, evenly. An empty one adds nothing. */

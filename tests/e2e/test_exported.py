@@ -178,8 +178,6 @@ class Exported(Case):
         saved = self.folder({"baseline": text}) / "baseline"
         self.assertEqual(self.answer("summary", saved)["captures"],
                          [json.loads(text)["captures"][0] | dict(source="summary", source_files="baseline")])
-        self.run_program("report", saved, "--html", self.scratch / "page.html")
-        self.assertIn("Operators by name", (self.scratch / "page.html").read_text())
         self.run_program("summary", saved, "--step=1", code=1)
 
     def test_export_destroys_nothing(self):

@@ -9,6 +9,7 @@ from decimal import Decimal
 
 import make_system
 from harness import Case, edit, main, one, remove, rewrite
+from report_page import packed_devices
 
 MB = 2**20
 
@@ -47,8 +48,9 @@ class Sampling(Case):
         page = self.fresh() / "page.html"
         page.parent.mkdir(exist_ok=True)
         self.run_program("report", capture, "--html", page)
-        points = re.search(r'"hbm 0 read: bandwidth, B/s", ?"points": ?(\[[^]]*\])', page.read_text())[1]
-        self.assert_close([rate / MB for rate in json.loads(points)[1::2]],
+        (curve,) = [curve for curve in packed_devices(page)[0]["timeline"]["curves"]
+                    if (curve["name"], curve["unit"]) == ("hbm 0 read: bandwidth", "MB/s")]
+        self.assert_close(curve["points"][1::2],
                           self.curve(export, "HBM", "HBM 0/Read", "Read(MB/s)"))
 
     def curve(self, export, layer, name, key):

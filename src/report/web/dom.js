@@ -65,11 +65,11 @@ export function chooser(parent, label, names, chosen, choose) {
 }
 
 /** @param {Element} parent @param {string[]} names */
-export function legend(parent, names) {
+export function legend(parent, names, colours = COLOURS) {
   const line = element(parent, "div", {class: "legend"});
   names.forEach((name, i) => {
     const entry = element(line, "span");
-    element(entry, "i", {style: `background:${COLOURS[i % COLOURS.length]}`});
+    element(entry, "i", {style: `background:${colours[i % colours.length]}`});
     entry.append(name);
   });
   return line;
