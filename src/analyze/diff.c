@@ -419,6 +419,19 @@ static void tell_unjudged(struct answer *answer, const struct comparison *compar
                                        counted(count - MOST_TOLD, "more pair")));
 }
 
+/* No row of the operators shows it, so they would seem to be the cause. */
+static void tell_idle_share(struct answer *answer, const struct pair_change *worst, bool too_slow)
+{
+    const double worth_explaining = 0.05;
+    double whole = growth(worst->totals[PART_GATED]), idle = growth(worst->totals[SHARE_IDLE]);
+    bool is_large = fabs(whole) > worth_explaining * worst->totals[PART_GATED][BASE];
+    if (worst->basis == BASIS_STEP && (too_slow || is_large) && idle / whole > 0.5)
+        array_push(&answer->verdict,
+                   whole > 0
+                       ? "Most of the growth is idle time, so look at the host before the kernels."
+                       : "Most of the saving is idle time: the device waits less for its work.");
+}
+
 static void write_verdict(struct diff *diff, const struct comparison *comparison)
 {
     struct answer *answer = &diff->answer;
@@ -433,10 +446,7 @@ static void write_verdict(struct diff *diff, const struct comparison *comparison
     if (failing)
         say(&answer->verdict, "%s grew by more than %g%%.", counted(failing, "operator"),
             comparison->gates.single_operator);
-    if (too_slow && worst->basis == BASIS_STEP &&
-        2 * growth(worst->totals[SHARE_IDLE]) > growth(worst->totals[PART_GATED]))
-        array_push(&answer->verdict,
-                   "Most of the growth is idle time, so look at the host before the kernels.");
+    tell_idle_share(answer, worst, too_slow);
     if (worst->counts_outside)
         array_push(&answer->verdict, "Kernels outside the iterations grew more than those inside, "
                                      "so each iteration is charged its share of them.");

@@ -1,12 +1,12 @@
 """`diff` and its gates."""
 
 import json
-import re
 import subprocess
 from pathlib import Path
 
 import make_optune as made
 from harness import PROGRAM, ROOT, Case, main, one
+from manual import blocks
 from planted import Planted
 
 
@@ -91,6 +91,14 @@ class Diff(Case):
         self.assertEqual(answer["culprits"], [])
         self.assert_says("\n".join(answer["verdict"]), "idle time")
 
+    def test_a_large_change_in_idle_time_is_named_without_a_gate(self):
+        def verdict(base, new):
+            return "\n".join(self.diff(base, new)["verdict"])
+        self.assert_says(verdict(stepped(BASE), stepped(BASE, pause=200)), "Most of the growth is idle time")
+        self.assert_says(verdict(stepped(BASE, pause=200), stepped(BASE)), "Most of the saving is idle time")
+        self.assertNotIn("idle", verdict(stepped(BASE, pause=200), stepped(BASE, pause=201)))
+        self.assertNotIn("idle", verdict(stepped([*BASE, ("extra", 500, (1,))]), stepped(BASE)))
+
     def test_without_steps_the_gate_is_on_kernel_time(self):
         sides = [Planted(), Planted()]
         for capture, duration in zip(sides, (100, 111)):
@@ -162,7 +170,7 @@ class Diff(Case):
         self.assertIn("each other", self.run_program("diff", base, self.sample(), code=1).stderr)
 
     def test_the_recipe_in_the_manual(self):
-        save, gate = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.S)[:2]
+        save, gate = blocks("ci.md", "sh")[:2]
         folder = self.fresh()
 
         def shell(script, job):
