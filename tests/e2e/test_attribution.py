@@ -57,6 +57,10 @@ class Attribution(Case):
         self.assertEqual(pick(self.summary(training_step())["lines"], "self_us", "total_us", "backward_us"), {
             "net.py(3): forward": (44, 44, 30), "train.py(11): main": (7, 7, 0), "train.py(9): main": (0, 44, 30)})
 
+    def test_stacks_alone_offer_lines_and_no_modules(self):
+        printed = self.run_program("summary", training_step().write(self.fresh())).stdout
+        self.assertIn("More with --table: lines,", printed)
+
     def test_a_window(self):
         summary = self.summary(training_step(), "--step", 2)
         self.assertEqual(pick(summary["framework_ops"], "total_us"), {"aten::add": (7,), "ProfilerStep#2": (7,)})
@@ -73,6 +77,7 @@ class Attribution(Case):
         self.assertEqual(pick(summary["modules"], "self_us", "total_us", "backward_us", "within"),
                          {"Linear_3": (44, 44, 30, "Net_0"), "Net_0": (0, 44, 30, None)})
         self.assertEqual(pick(summary["module_types"], "total_us"), {"Linear": (44,), "Net": (44,)})
+        self.assertIn("More with --table: modules, module_types", self.run_program("summary", path).stdout)
 
     def test_ranges_are_the_names_that_range_takes(self):
         run = training_step()

@@ -123,6 +123,8 @@ void attribute(summary_list *summaries, const struct profile *profile, summary_t
     summary_table_set possible = 0;
     for (enum summary_table which = SUMMARY_FRAMEWORK_OPS; which < SUMMARY_TABLES; which++)
         possible |= profile->contents & TABLES[which].needs ? TABLE_BIT(which) : 0;
+    if (!profile->framework.python_calls.count) /* the stacks of operators name no modules */
+        possible &= ~(TABLE_BIT(SUMMARY_MODULES) | TABLE_BIT(SUMMARY_MODULE_TYPES));
     for (uint32_t i = 0; !profile->provenance.saved && i < summaries->count; i++) {
         bool has_variety = table_rows(summaries->at[i].tables[SUMMARY_BY_NAME]) > 1;
         summaries->at[i].to_offer =
