@@ -4,7 +4,6 @@ import csv
 import io
 import os
 import random
-import re
 import sqlite3
 import statistics
 import subprocess
@@ -14,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from harness import OUTPUT, PROGRAM, ROOT, SAMPLE, main, one
+from manual import blocks
 from planted import START_US, Planted, all_reduce
 from planted_loop import Loop
 from planted_run import Run
@@ -249,7 +249,7 @@ class Manual(QueryCase):
                              [row["column"] for row in described if row["table"] == table])
 
     def test_each_recipe_gives_rows_with_values(self):
-        recipes = re.findall(r"```sql\n(.*?)```", MANUAL, re.S)
+        recipes = blocks("query.md", "sql")
         results = self.results(*self.job(), ";".join(recipes))
         self.assertEqual((len(recipes), len(results)), (10, 10))
         for recipe, rows in zip(recipes, results):
@@ -259,7 +259,7 @@ class Manual(QueryCase):
         if not find_spec("pandas"):
             print(f"skipped: {sys.executable} has no pandas")
             self.skipTest("no pandas")
-        folder, (script,) = self.fresh(), re.findall(r"```python\n(.*?)```", MANUAL, re.S)
+        folder, (script,) = self.fresh(), blocks("query.md", "python")
         (folder / "job").symlink_to(self.training(ranks=2, layers=1))
         printed = subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True,
                                           env=os.environ | dict(PATH=str(Path(PROGRAM).resolve().parent)))
