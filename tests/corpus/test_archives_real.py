@@ -8,7 +8,8 @@ from harness import SHARED, Case, main
 class RealArchives(Case):
     def test_each_command_answers_as_for_the_folder(self):
         for command, name, code in (("info", "field/killed", 3), ("summary", "field/sweep", 0),
-                                    ("cluster", "field/cluster", 0), ("summary", "corpus/real-a2-qwen-l0", 0)):
+                                    ("cluster", "corpus/train-4-ranks", 0), ("cluster", "field/cluster", 1),
+                                    ("summary", "corpus/real-a2-qwen-l0", 0)):
             with self.subTest(name):
                 folder, archive = os.path.realpath(self.unpack(name)), os.path.realpath(SHARED / f"{name}.tar.xz")
                 plain, packed = (self.run_program(command, path, "--format=json", code=code)
