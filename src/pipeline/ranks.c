@@ -72,7 +72,7 @@ void take_ranks(struct rank_gathering *gathering, const struct loaded_capture *i
     }
 }
 
-static void check_shards(const struct job *job, diagnostic_list *problems)
+static void check_shards(struct job *job, struct inputs *inputs)
 {
     enum { MOST_SHARDS = 1 << 20 };
     struct map here = {0};
@@ -82,10 +82,13 @@ static void check_shards(const struct job *job, diagnostic_list *problems)
     for (uint32_t shard = 0; shard < MIN(job->shard_count, MOST_SHARDS); shard++)
         if (map_get(&here, shard) == NO_INDEX)
             array_push(&absent, shard);
-    if (absent.count)
-        diagnose(
-            problems, SEVERITY_WARNING, "",
-            format_text("the summaries of these shards are missing: %s", list_numbers(&absent)));
+    if (!absent.count)
+        return;
+    tell(inputs, SEVERITY_WARNING,
+         format_text("the summaries of these shards are missing: %s", list_numbers(&absent)));
+    say(&job->left_out, "the ranks of %s", counted(absent.count, "missing shard"));
+    job->is_incomplete = true;
+    inputs->failed++;
 }
 
 /* Each cause has been told already. A verdict must say that there was one. */
@@ -135,12 +138,12 @@ struct job finish_gathering(struct rank_gathering *gathering)
             array_push(&job.shards, *shard);
         job.shard_count = MAX(job.shard_count, own->shard_count);
     }
-    check_shards(&job, &problems);
     settle_ranks(&job, &problems);
     tell_diagnostics(inputs, "", &problems);
     array_each (problem, &problems)
         inputs->failed += problem->severity != SEVERITY_NOTE;
     note_losses(&job, inputs);
+    check_shards(&job, inputs);
     return job;
 }
 

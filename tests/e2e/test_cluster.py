@@ -223,6 +223,8 @@ class Shards(Case):
         one(saved, "summary_3_*").unlink()
         result = self.run_program("cluster", saved, code=3)
         self.assert_says(result.stderr, "shards are missing: 3")
+        self.assert_says(result.stdout, "Left out: the ranks of 1 missing shard.")
+        self.assertNotIn("could not be used", result.stdout)
         self.assert_says(result.stdout, "Missing", "rank 3")
 
     def test_auto_asks_the_scheduler_and_nothing_else_does(self):
