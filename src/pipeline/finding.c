@@ -100,6 +100,9 @@ static const char *why_none(const char *path, const char *seems, const char *of_
 {
     if (path_status(path, &(struct stat){0}) != 0)
         return of_captures;
+    if (!seems && (starts_with(basename(resolved_path(path)), "OPPROF") ||
+                   ends_with(path, "visualize_data.bin")))
+        return "seems to be from `msprof op`; use `msprof-parse op`";
     if (!is_folder(path))
         return seems ? seems : "neither a capture, an archive nor an exported file that is known";
     return seems ? format_text("no capture here, and nothing that was exported from one; %s", seems)

@@ -16,6 +16,12 @@ ONE_CORE = trace([event("LD", 0, 2, 1, 10)])
 
 
 class Finding(OpCase):
+    def test_the_other_commands_point_to_op(self):
+        folder = self.generate("make_optune.py").rename(self.scratch / "OPPROF_20260101000000_A")
+        for command, path in (("summary", f"{folder}/"), ("export", folder), ("bench", folder / "visualize_data.bin")):
+            self.assert_says(self.run_program(command, path, code=1).stderr, str(folder), "use `msprof-parse op`")
+        self.assertNotIn("msprof op", self.run_program("summary", self.fresh(), code=1).stderr)
+
     def test_a_run_with_several_kernels(self):
         root = self.fresh() / "OPPROF_1"
         self.write(BASIC, "board/0/visualize_data.bin", root)
