@@ -6,7 +6,7 @@
 #include "pipeline/captures.h"
 
 /* Tells and counts what is wrong, and settles the ranks. `texts` is NULL for new ones. */
-struct job gather_job(struct inputs *inputs, capture_list captures, struct texts *texts);
+struct job gather_job(struct inputs *inputs, capture_list found, struct texts *texts);
 
 /* The same in parts, for a caller that has other work to do on each capture. */
 struct rank_gathering *begin_gathering(struct inputs *inputs, uint32_t captures,
