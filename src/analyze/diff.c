@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "analyze/first_baselines.h"
-#include "analyze/pair_change.h"
+#include "analyze/pair_tables.h"
 #include "base/sort.h"
 #include "base/words.h"
 
@@ -16,7 +16,7 @@ struct comparison {
     const struct pair_change *worst;
     operator_change_list operators;  /* of a job, each on the rank where it grew most */
     struct map place_of_operator[2]; /* kernels and collectives */
-    struct table *pair_table;
+    struct table *pair_table, *pair_totals, *steps;
 };
 
 static double gated_percent(const struct pair_change *change)
@@ -92,20 +92,15 @@ static const char *unit_of(const struct pair_change *change)
     return UNITS[change->basis];
 }
 
-static void add_times(struct table *table, const double time[SIDES])
+static void add_pair_rows(struct comparison *comparison, const struct pair_change *change,
+                          const char *gate)
 {
-    add_real(table, time[BASE], 3);
-    add_real(table, time[NEW], 3);
-    add_real(table, growth(time), 3);
-    add_real(table, growth_percent(time), 2);
-}
-
-static void add_pair_row(struct table *table, const struct pair_change *change, const char *gate)
-{
+    struct table *table = comparison->pair_table;
     const struct rank_pair *pair = change->pair;
-    add_text(table, pair->label || pair->rank == NO_RANK
-                        ? pair->label
-                        : format_text("rank %" PRId64, pair->rank));
+    const char *label = pair->label || pair->rank == NO_RANK
+                            ? pair->label
+                            : format_text("rank %" PRId64, pair->rank);
+    add_text(table, label);
     add_times(table, change->totals[PART_GATED]);
     add_text(table, gate);
     add_real(table, interval_percent(change->ratio.low), 2);
@@ -117,6 +112,11 @@ static void add_pair_row(struct table *table, const struct pair_change *change, 
         add_integer(table, change->warmup[side] + change->strays[side]);
     for (enum side side = 0; side < SIDES; side++)
         add_integer(table, llround(change->launches[side]));
+    for (enum side side = 0; side < SIDES; side++)
+        add_text(table, step_source_of(&pair->ranks[side], comparison->texts));
+    if (!comparison->of_tuning)
+        add_total_rows(comparison->pair_totals, change, label);
+    add_step_rows(comparison->steps, change, label);
 }
 
 static bool is_worse(const struct pair_change *change, const struct pair_change *than,
@@ -141,10 +141,10 @@ static void measure_pairs(struct comparison *comparison, bool by_step)
         if (is_worse(change, comparison->worst, gates))
             comparison->worst = change;
         merge_operators(comparison, change);
-        add_pair_row(comparison->pair_table, change,
-                     fails                         ? "failed"
-                     : why_unjudged(change, gates) ? "not judged"
-                                                   : "");
+        add_pair_rows(comparison, change,
+                      fails                         ? "failed"
+                      : why_unjudged(change, gates) ? "not judged"
+                                                    : "");
     }
 }
 
@@ -211,8 +211,6 @@ static void add_operator(struct table *table, const struct texts *texts,
 
 static void add_tables(struct answer *answer, const struct comparison *comparison)
 {
-    static const char *const PARTS[PARTS_COMPARED] = {"computing", "exposed communication", "idle",
-                                                      "step", "kernels"};
     const struct pair_change *worst = comparison->worst;
     const char *per = worst->basis == BASIS_TOTAL ? "" : format_text(", per %s", unit_of(worst));
     bool several = comparison->pairs.list.count > 1, of_labels = several && worst->pair->label;
@@ -227,15 +225,13 @@ static void add_tables(struct answer *answer, const struct comparison *compariso
     struct table *totals =
         add_table(answer, "totals", of_labels ? NULL : format_text("Totals%s", per),
                   "part,base_us,new_us,change_us,change_percent");
-    for (size_t part = 0; part < PARTS_COMPARED && !comparison->of_tuning; part++) {
-        if (part == PART_GATED && worst->basis != BASIS_STEP)
-            continue;
-        add_text(totals, PARTS[part]);
-        add_times(totals, worst->totals[part]);
-    }
+    if (!comparison->of_tuning)
+        add_total_rows(totals, worst, NULL);
     comparison->pair_table->title = of_labels ? "Captures, paired by folder" : NULL;
     comparison->pair_table->columns_shown = 11;
     array_push(&answer->tables, comparison->pair_table);
+    array_push(&answer->tables, comparison->pair_totals);
+    array_push(&answer->tables, comparison->steps);
 }
 
 /* Kernels come first: a collective mostly grows because another rank's kernels did. */
@@ -308,6 +304,18 @@ static void tell_noise(struct diff *diff, const struct pair_change *worst)
         diff->limit_is_in_interval
             ? " The limit lies inside that interval, so another run may be judged otherwise."
             : "");
+}
+
+static void tell_step_sources(struct answer *answer, const struct comparison *comparison)
+{
+    const struct pair_change *worst = comparison->worst;
+    const char *base = step_source_of(&worst->pair->ranks[BASE], comparison->texts);
+    const char *new = step_source_of(&worst->pair->ranks[NEW], comparison->texts);
+    if (worst->basis != BASIS_TOTAL && base && new && !same_text(base, new))
+        say(&answer->verdict,
+            "The sides' steps have different sources%s: %s for the base, and %s "
+            "for the new side.",
+            place_of(comparison, worst), base, new);
 }
 
 static const char *describe_counts(const struct pair_change *change)
@@ -452,6 +460,7 @@ static void write_verdict(struct diff *diff, const struct comparison *comparison
                                      "so each iteration is charged its share of them.");
     name_culprits(diff, comparison);
     tell_noise(diff, worst);
+    tell_step_sources(answer, comparison);
     tell_unjudged(answer, comparison);
     tell_counts(answer, comparison);
     tell_set_aside(answer, comparison);
@@ -474,15 +483,21 @@ struct diff compare_jobs(const struct job *base, const struct job *new, struct g
         .pair_table = table_create(
             "pairs",
             "label,base_us,new_us,change_us,change_percent,gate,low_percent,high_percent,"
-            "per,base_steps,new_steps,base_set_aside,new_set_aside,base_kernels,new_kernels")};
+            "per,base_steps,new_steps,base_set_aside,new_set_aside,base_kernels,new_kernels,"
+            "base_step_source,new_step_source"),
+        .pair_totals =
+            table_create("pair_totals", "part,base_us,new_us,change_us,change_percent,label"),
+        .steps = create_step_table()};
     struct diff diff = {.answer.title = "Base against new", .refusal = comparison.pairs.refusal};
     if (diff.refusal)
         return diff;
+    comparison.pair_totals->has_labels = true;
     measure_pairs(&comparison, check_sides(jobs, &diff.warnings));
     array_each (warning, &comparison.pairs.warnings)
         array_push(&diff.warnings, *warning);
     array_sort(&comparison.operators, larger_effect);
     add_tables(&diff.answer, &comparison);
+    array_push(&diff.answer.tables, describe_sides(jobs));
     const struct pair_change *worst = comparison.worst;
     diff.metric = worst->basis == BASIS_STEP ? "step_us"
                   : comparison.of_tuning     ? "duration_us"
@@ -496,6 +511,7 @@ struct diff compare_jobs(const struct job *base, const struct job *new, struct g
     diff.limit_is_in_interval = diff.low_percent < gates.whole && gates.whole < diff.high_percent;
     diff.rank = worst->pair->rank;
     diff.label = worst->pair->label;
+    diff.worst_pair = (uint32_t)(worst - comparison.changes);
     write_verdict(&diff, &comparison);
     return diff;
 }

@@ -11,7 +11,14 @@ struct gates {
     double noise_floor; /* of the whole: an operator's change below it never fails */
 };
 
-enum diff_table { DIFF_OPERATORS, DIFF_TOTALS, DIFF_PAIRS };
+enum diff_table {
+    DIFF_OPERATORS,
+    DIFF_TOTALS,
+    DIFF_PAIRS,
+    DIFF_PAIR_TOTALS,
+    DIFF_STEPS,
+    DIFF_SIDES
+};
 
 /* The figures are those of the worst pair. */
 struct diff {
@@ -23,6 +30,7 @@ struct diff {
     double low_percent, high_percent; /* the change's 95% interval, or NAN */
     int64_t rank;                     /* or NO_RANK */
     const char *label;                /* or NULL */
+    uint32_t worst_pair;              /* its row among the pairs */
     bool failed, limit_is_in_interval;
     name_list culprits, warnings;
 };

@@ -1,7 +1,6 @@
 #include "analyze/pair_change.h"
 
 #include "analyze/first_baselines.h"
-#include "analyze/steady.h"
 #include "base/words.h"
 
 /* Fewer steps, equally many on both sides, are like with like as they are. */
@@ -175,7 +174,6 @@ static struct spread average_steps(struct pair_change *change, enum side side,
             for (enum share share = 0; share <= SHARE_IDLE; share++)
                 change->totals[share][side] += ranks->at[i].steps.at[place].time[share] * weight;
         }
-        array_release(&series[i].steps);
     }
     struct spread spread = measure_spread(times.at, times.count);
     array_release(&times);
@@ -196,7 +194,7 @@ static void allow_for_clock_offset(struct pair_change *change)
 
 static void measure_steps_of_pair(struct pair_change *change)
 {
-    struct step_series *series[SIDES];
+    struct step_series **series = change->series;
     struct spread spreads[SIDES];
     for (enum side side = 0; side < SIDES; side++) {
         const rank_list *ranks = &change->pair->ranks[side];

@@ -3,6 +3,7 @@
 
 #include "analyze/pairs.h"
 #include "analyze/spread.h"
+#include "analyze/steady.h"
 
 enum basis {
     BASIS_STEP,      /* the time of a marked step, idle time included */
@@ -40,6 +41,7 @@ struct pair_change {
     /* Why a gate on the whole, or on operators, cannot pass; clauses, or NULL. */
     const char *whole_unjudged, *operators_unjudged;
     operator_change_list operators;
+    struct step_series *series[SIDES]; /* of each rank; NULL unless each step was measured */
 };
 
 /* `by_step` is false where the sides' steps are known not to be alike. */

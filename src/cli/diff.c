@@ -21,13 +21,15 @@ static enum exit_code run(int argc, char **argv)
 {
     struct presentation presentation = {.top = ROWS_ON_SCREEN};
     struct selection selection = {0};
-    const char *whole = NULL, *single = NULL, *floor = NULL, *jobs = NULL, *quiet = NULL;
+    const char *whole = NULL, *single = NULL, *floor = NULL, *html = NULL, *jobs = NULL,
+               *quiet = NULL;
     const struct option_spec options[] = {
         {"fail-above", 0, "PERCENT", "exit 4 if time per step, or else kernel time, grew more",
          &whole},
         {"fail-op-above", 0, "PERCENT", "exit 4 if a single operator grew more", &single},
         {"noise-floor", 0, "PERCENT", "of the whole: smaller changes never fail (default 0.5)",
          &floor},
+        {"html", 0, "FILE", "also write one self-contained page, with before beside after", &html},
         PRESENTATION_OPTIONS(&presentation),
         WINDOW_OPTIONS(&selection),
         JOBS_OPTION(&jobs),
@@ -43,11 +45,15 @@ static enum exit_code run(int argc, char **argv)
         !option_jobs(&call, jobs))
         return call.exit_code;
     be_quiet(quiet);
+    call.inputs.problems = html ? table_create("problems", "severity,message") : NULL;
     const struct diff *diff = compare_inputs(&call.inputs, gates);
     if (!diff)
         return EXIT_NOTHING;
     print_aside(&presentation, diff);
-    return present_answer(&call, &presentation, &diff->answer);
+    enum exit_code code = present_answer(&call, &presentation, &diff->answer);
+    if (code == EXIT_USAGE || !html || write_diff_page(&call.inputs, diff, gates, html))
+        return code;
+    return EXIT_NOTHING;
 }
 
 const struct command DIFF_COMMAND = {

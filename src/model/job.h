@@ -69,6 +69,7 @@ struct rank {
     uint32_t later_cycles;   /* that were pooled with it */
     struct placement placement;
     text_id host, chip, window; /* TEXT_NA if unknown */
+    text_id step_source;        /* as its summary names it, or TEXT_NA */
     int level;                  /* 0, 1 for any above, or -1 if unknown */
     bool number_is_made_up, is_partial;
     bool sends;             /* from point to point, as pipelines do */
@@ -97,6 +98,7 @@ struct job {
     name_list left_out;     /* phrases: what the paths hold and the ranks do not */
     name_list remarks;      /* clauses on how the ranks were put together */
     bool is_incomplete;     /* something that belongs to it could not be read */
+    const char *path;       /* as the user named a side of `diff`, or NULL */
 };
 
 static inline struct rank blank_rank(const char *path, enum rank_source source)

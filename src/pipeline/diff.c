@@ -34,7 +34,10 @@ static struct job read_tuning_job(const char *path, struct texts *texts, struct 
         array_push(&job.ranks, rank);
     tell_diagnostics(inputs, "", &problems);
     inputs->complete += job.ranks.count;
-    inputs->failed += diagnostics_reach(&problems, SEVERITY_WARNING);
+    job.is_incomplete = diagnostics_reach(&problems, SEVERITY_WARNING);
+    inputs->failed += job.is_incomplete;
+    if (job.is_incomplete)
+        array_push(&job.left_out, "what is damaged or has no duration");
     return job;
 }
 
@@ -51,17 +54,30 @@ static bool has_work(const struct job *job)
     return false;
 }
 
+/* `msprof op` leaves a table beside its files that reads as exported kernels, but is not a job. */
+static capture_list without_tuning_tables(capture_list found, const char *path)
+{
+    capture_list others = {0};
+    array_each (capture, &found)
+        if (!starts_with(basename(capture->path), "OpBasicInfo"))
+            array_push(&others, *capture);
+    return others.count < found.count && is_tuning_input(path) ? others : found;
+}
+
 /* False after telling why there is nothing to compare: a gate must not pass on an empty side. */
 static bool read_side(struct job *job, struct inputs *inputs, uint32_t side)
 {
     const char *path = inputs->paths.at[side];
     struct inputs own = {{&path, 1, 1}, inputs->window, .listener = inputs->listener};
     own.encoding = inputs->encoding;
+    own.problems = inputs->problems;
     open_inputs(&own);
     if (is_folder(path) || !is_tuning_input(path))
-        *job = gather_job(&own, captures_under(&own, false), job->texts);
+        *job =
+            gather_job(&own, without_tuning_tables(captures_under(&own, false), path), job->texts);
     if (!job->ranks.count && !own.failed && is_tuning_input(path))
         *job = read_tuning_job(path, job->texts, &own);
+    job->path = path;
     if (!job->ranks.count)
         tell_no_ranks(&own);
     else if (!has_work(job))
@@ -98,7 +114,8 @@ static void put_json(struct json *json, const void *context)
     json_real(json, "high_percent", diff->high_percent, 3);
     json_bool(json, "limit_in_interval", diff->limit_is_in_interval);
     json_texts(json, "caveats", &diff->answer.caveats);
-    json_table(json, "pairs", diff->answer.tables.at[DIFF_PAIRS], SIZE_MAX);
+    for (enum diff_table i = DIFF_PAIRS; i <= DIFF_SIDES; i++)
+        json_table(json, diff->answer.tables.at[i]->name, diff->answer.tables.at[i], SIZE_MAX);
 }
 
 const struct diff *compare_inputs(struct inputs *inputs, struct gates gates)
@@ -120,7 +137,8 @@ const struct diff *compare_inputs(struct inputs *inputs, struct gates gates)
     }
     diff->answer.put_json = put_json;
     diff->answer.source = diff;
+    struct inputs unrecorded = {.listener = inputs->listener}; /* the verdict has the warnings */
     array_each (warning, &diff->warnings)
-        tell(inputs, SEVERITY_WARNING, *warning);
+        tell(&unrecorded, SEVERITY_WARNING, *warning);
     return diff;
 }

@@ -169,6 +169,17 @@ class Diff(Case):
         self.assertGreater(self.diff(simulated, simulated, "--fail-above=0")["base_us"], 0)
         self.assertIn("each other", self.run_program("diff", base, self.sample(), code=1).stderr)
 
+    def test_tuning_files_count_and_the_table_beside_them_does_not(self):
+        folder = self.fresh()
+        (folder / "visualize_data.bin").write_bytes(made.container({made.BASIC: made.basic(duration=20.0)}))
+        (folder / "OpBasicInfo.csv").write_text("Op Name,Op Type,Task Duration(us),Device Id\nadd,vector,7,0\n")
+        answer = self.diff(folder, folder / "visualize_data.bin")
+        self.assertEqual((answer["metric"], answer["base_us"]), ("duration_us", 20))
+        (folder / "broken.bin").write_bytes(made.container({made.BASIC: made.basic()})[:30])
+        answer = self.diff(folder, folder / "visualize_data.bin", "--fail-above=5", code=3)
+        self.assertEqual(answer["gate"], "incomplete")
+        self.assert_says(answer["caveats"][0], "Left out", "base side", "damaged")
+
     def test_the_recipe_in_the_manual(self):
         save, gate = blocks("ci.md", "sh")[:2]
         folder = self.fresh()

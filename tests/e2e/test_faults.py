@@ -12,6 +12,7 @@ from pathlib import Path
 
 from harness import OUTPUT, PROGRAM, ROOT, SANITIZED, Case, contents, main, one, skip_file
 from planted import all_reduce
+from planted_loop import Loop
 from planted_model import Model, kernels
 from planted_run import Run
 
@@ -135,6 +136,21 @@ class Faults(Case):
 
         for call in ("allocation", "write", "rename"):
             self.at_every(call, check, ("report", self.input, "--html", "OUT/page.html", "--jobs=1"))
+
+    def test_allocations_and_writes_of_the_page_of_a_diff(self):
+        sides = [self.fresh() / "saved.json", Loop([2, 2, 2], marked=True).write(self.fresh())]
+        sides[0].write_text(json.dumps(self.answer("summary", Loop([1, 1], marked=True).write(self.fresh()))))
+        words, page = ("diff", *sides, "--fail-above=5", "--jobs=1", "--html"), self.fresh() / "page.html"
+        self.run_program(*words, page, code=4)
+
+        def check(result, files):
+            self.assertIn(result.returncode, (1, 4))
+            self.assertEqual("error: " in result.stderr, result.returncode == 1)
+            self.assertTrue(files.pop("page.html", None) == (page.read_bytes() if result.returncode == 4 else None))
+            self.assertTrue(files == self.old)
+
+        for call, stride in (("allocation", 3), ("write", 1), ("rename", 1)):
+            self.at_every(call, check, (*words, "OUT/page.html"), stride=stride)
 
     def test_allocations_and_a_full_stdout_of_a_query(self):
         words = ("query", self.input, "select k.name, median(k.duration_us), count(o.name) from kernels k "

@@ -135,6 +135,7 @@ static struct rank read_rank(struct summary_reading *reading, const cJSON *captu
     rank.host = text_at(texts, capture, "host");
     rank.chip = text_at(texts, capture, "chip");
     rank.window = text_at(texts, capture, "window");
+    rank.step_source = text_at(texts, capture, "step_source");
     rank.level = (int)MIN(json_count_at(capture, "level"), 1);
     rank.is_partial = status && same_text(status, "partial");
     reading->has_lacks = json_string_at(capture, "source_lacks") != NULL;

@@ -24,6 +24,15 @@ export const formatNumber = (value, decimals = 3) => formatWith(0, decimals).for
  */
 export const formatFixed = (value, decimals) => formatWith(decimals, decimals).format(value);
 
+/**
+ * For a change. One that rounds to nothing has no sign.
+ * @param {number} value @param {number} decimals
+ */
+export function formatSigned(value, decimals) {
+  const size = formatFixed(Math.abs(value), decimals);
+  return /[1-9]/.test(size) ? (value > 0 ? "+" : "-") + size : size;
+}
+
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 

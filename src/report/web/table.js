@@ -1,7 +1,7 @@
 // A table that can be sorted and filtered, and that sums what it shows.
 import {drawChart} from "chart.js";
 import {button, element, leftOut} from "dom.js";
-import {counted, formatFixed, formatNumber} from "numbers.js";
+import {counted, formatFixed, formatNumber, formatSigned} from "numbers.js";
 import {setState, stateOf} from "state.js";
 
 /** @typedef {string | number | null} Cell */
@@ -19,13 +19,16 @@ import {setState, stateOf} from "state.js";
  * @property {boolean} [is_excerpt] there are yet more, which were not counted
  * @property {string | null} [command] that shows all rows
  * @property {import("chart.js").Chart} [chart]
+ * @property {string[]} [summed] the keys of the columns that add up, where their names do not tell
  */
 
 const ROWS_AT_ONCE = 100;
 /** Columns that mean something when added up, as a mean, a rate or a rank does not. */
 const ADDS_UP = new RegExp("^(count|calls|kernels|collectives|hits|misses|share_percent|size_mb|" +
   "(total|kernel|working|duration|computing|communication|free|overlapped|waiting|host_delay|host_late)_us)$");
-const NAMES_A_THING = /^(rank|step|device|pid|line|source|destination|stream)$/;
+const NAMES_A_THING = /^(rank|(base_|new_)?step|device|pid|line|source|destination|stream)$/;
+/** Growth of a time, which has a sign and a colour. */
+const IS_A_CHANGE = /^(change_us|(change|effect|low|high)_percent)$/;
 const NATURAL = new Intl.Collator("en", {numeric: true});
 
 /**
@@ -33,6 +36,7 @@ const NATURAL = new Intl.Collator("en", {numeric: true});
  * @param {Table} table @param {string} key
  */
 function addsUp(table, key) {
+  if (table.summed) return table.summed.includes(key);
   if (table.keys.includes("self_us")) return key.startsWith("self_");
   return ADDS_UP.test(key) && !(table.keys[0] === "step" && table.rows[0][0] === null);
 }
@@ -40,9 +44,15 @@ function addsUp(table, key) {
 /** @param {Table} table @param {Cell} value @param {number} column */
 export function formatCell(table, value, column) {
   if (value === null) return "–";
-  return typeof value === "number" && !NAMES_A_THING.test(table.keys[column])
-    ? formatFixed(value, table.decimals[column]) : String(value);
+  if (typeof value !== "number" || NAMES_A_THING.test(table.keys[column])) return String(value);
+  return (IS_A_CHANGE.test(table.keys[column]) ? formatSigned : formatFixed)(value, table.decimals[column]);
 }
+
+/**
+ * The class that colours a growth of time.
+ * @param {Cell} change
+ */
+export const classOfChange = change => Number(change) > 0 ? "worse" : Number(change) < 0 ? "better" : "";
 
 /**
  * The rows that hold every word of the filter, whatever its case.
@@ -106,8 +116,8 @@ export function drawTable(section, table, follow) {
   function addRows() {
     for (const row of rows.slice(body.rows.length, Math.max(ROWS_AT_ONCE, 2 * body.rows.length))) {
       const line = element(body, "tr");
-      row.forEach((value, i) =>
-        element(line, "td", isText[i] ? {class: "text", title: value || ""} : {}, formatCell(table, value, i)));
+      row.forEach((value, i) => element(line, "td", isText[i] ? {class: "text", title: value || ""}
+        : IS_A_CHANGE.test(table.keys[i]) ? {class: classOfChange(value)} : {}, formatCell(table, value, i)));
       if (follow) makeLead(line, () => follow(row));
     }
     more.hidden = body.rows.length === rows.length;
