@@ -41,6 +41,7 @@ static enum exit_code run(int argc, char **argv)
     be_quiet(quiet);
     struct op_results results = {.view = view,
                                  .most_rows = presentation.top_given ? presentation.top : SIZE_MAX};
+    call.inputs.problems = html ? table_create("problems", "severity,message") : NULL;
     if (!read_op_results(&call.inputs, &results, html))
         return EXIT_NOTHING;
     enum exit_code code = present(&call, presentation, &results);

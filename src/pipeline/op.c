@@ -37,7 +37,7 @@ bool write_op_outputs(struct inputs *inputs, const struct op_results *results, c
     if (out_dir)
         unpack_tuning(tuning, out_dir, &problems);
     if (html && spares_inputs(tuning, html, &problems))
-        write_op_page(results, html, &problems);
+        write_op_page(inputs, results, html, &problems);
     if (xlsx && spares_inputs(tuning, xlsx, &problems))
         write_workbook(xlsx, op_answer_for_scripts(results, NULL), &problems);
     tell_diagnostics(inputs, "", &problems);

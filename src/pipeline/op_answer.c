@@ -34,8 +34,9 @@ struct table *operators_table(const struct op_results *results)
     return table;
 }
 
-const char *title_for(const struct op_results *results, const struct tuned_operator *op,
-                      const char *title)
+/* With the operator's label if there are several. */
+static const char *title_for(const struct op_results *results, const struct tuned_operator *op,
+                             const char *title)
 {
     return results->tuning.operators.count > 1 ? format_text("%s: %s", op->label, title) : title;
 }
@@ -178,6 +179,7 @@ void put_op_json(struct json *json, const void *context)
         array_each (line, &op->verdict)
             json_text(json, NULL, *line);
         json_end_array(json);
+        json_text(json, "no_roofline", op->no_roofline);
         for (enum view view = 0; view < VIEW_COUNT; view++)
             if (shows_view(results, op, view))
                 put_view(json, results, op, view);

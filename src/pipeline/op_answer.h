@@ -30,13 +30,11 @@ void put_op_json(struct json *json, const void *context);
 /* The L2 counters answer `--view cache` even without the block of cache lines. */
 bool shows_view(const struct op_results *results, const struct tuned_operator *op, enum view view);
 
-bool write_op_page(const struct op_results *results, const char *path,
+/* The page lists `inputs->problems`, which is set before the results are read. */
+bool write_op_page(const struct inputs *inputs, const struct op_results *results, const char *path,
                    diagnostic_list *diagnostics);
 
 /* For the page. */
 bool shows_table(const struct op_results *results, enum operator_table table);
 struct table *operators_table(const struct op_results *results);
-/* The title, with the operator's label if there are several. */
-const char *title_for(const struct op_results *results, const struct tuned_operator *op,
-                      const char *title);
 struct table *without_empty_columns(const struct table *table);

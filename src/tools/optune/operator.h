@@ -52,7 +52,8 @@ typedef ARRAY(struct trace_text) trace_text_list;
 struct tuned_operator {
     struct operator_files files;
     const char *name, *soc, *type, *bottleneck, *stored_bottleneck;
-    const char *label; /* the name, with its place if another operator has the same */
+    const char *no_roofline; /* why it has none, in sentences */
+    const char *label;       /* the name, with its place if another operator has the same */
     double duration_us, block_dim, mix_block_dim, device_id, pid, frequency, rated_frequency;
     double timeline_start_us, timeline_duration_us;
     const char *slowest_core, *cost_unit; /* of the timeline, and of the source view's ranking */

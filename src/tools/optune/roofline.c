@@ -85,6 +85,21 @@ static void judge(struct operator_details *details, const struct point *best)
         best->route, best->chart, 100 * best->ratio);
 }
 
+static const char *why_no_roofline(const struct tuned_operator *op)
+{
+    array_each (block, &op->blocks)
+        if (block->type == BLOCK_ROOFLINE)
+            return "The file's roofline block holds no point that could be read.";
+    if (!op->files.bin)
+        return "A trace holds no roofline. msprof op records one on a card, with "
+               "--aic-metrics=Roofline.";
+    return format_text("%s has no roofline block. msprof op records one only on a card, and only "
+                       "with --aic-metrics=Roofline.",
+                       diagnostics_reach(&op->diagnostics, SEVERITY_WARNING)
+                           ? "The file is damaged, and what is left of it"
+                           : "The file");
+}
+
 void read_roofline(struct operator_details *details)
 {
     static const struct taker TAKERS[] = {{"multiple_rooflines", take_chart}, {NULL, take_root}};
@@ -106,6 +121,8 @@ void read_roofline(struct operator_details *details)
         add_real(table, point->peak, 6);
         add_if_given(table, point->compute);
     }
+    if (!roofline.points.count)
+        op->no_roofline = why_no_roofline(op);
     if (roofline.points.count && nearness(roofline.points.at) >= 0)
         judge(details, roofline.points.at);
     const char *stored = op->stored_bottleneck;

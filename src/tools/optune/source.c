@@ -106,6 +106,7 @@ static void add_listing(struct source_view *source, const struct source_file *fi
     struct bytes line;
     for (uint32_t number = 1; cut_line(&in, true, &line); number++) {
         if (table_rows(table) == MOST_LISTED_LINES) {
+            source->op->limit_reported[TABLE_LISTING] = true;
             diagnose_at(&source->op->diagnostics, SEVERITY_NOTE, source->op->files.path, NO_OFFSET,
                         "the page shows only 50000 lines of source, the hottest files first");
             return;
