@@ -63,7 +63,9 @@ static struct placed_step step_at(const struct pair_change *change, enum side si
 void add_step_rows(struct table *table, const struct pair_change *change, const char *label)
 {
     uint32_t most = 0;
-    for (enum side side = 0; side < SIDES && change->series[side]; side++)
+    if (!change->series[BASE] || !change->series[NEW])
+        return;
+    for (enum side side = 0; side < SIDES; side++)
         array_each (rank, &change->pair->ranks[side])
             most = MAX(most, rank->steps.count);
     for (uint32_t place = 0; place < most; place++) {

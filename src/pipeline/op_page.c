@@ -24,7 +24,7 @@ static void begin_part(struct json *json, const char *name, const char *title)
 static void put_picture(struct json *json, const struct tuned_operator *op,
                         enum operator_table data)
 {
-    bool is_shown_table = op->tables[data]->title && data != TABLE_CACHE_LINES;
+    bool is_shown_table = data == TABLE_LOAD || data == TABLE_ROOFLINE;
     json_begin_object(json, "picture");
     json_table(json, "rows", op->tables[data], is_shown_table ? MOST_TABLE_ROWS : SIZE_MAX);
     json_text(json, "unpacking", command_for(op, "-o", "unpacked"));
@@ -97,7 +97,11 @@ bool write_op_page(const struct inputs *inputs, const struct op_results *results
         answer->verdict.count = 0;
     struct page *page = page_create(answer, "op_page.js");
     struct json *json = begin_view(page, "operators", count > 1 ? "Operators" : "Operator");
-    put_table(json, without_empty_columns(operators_table(results)), SIZE_MAX, NULL);
+    struct table *overview = operators_table(results);
+    for (uint32_t i = 0; i < count; i++) /* names repeat */
+        overview->cells.at[(size_t)i * overview->columns.count].text =
+            results->tuning.operators.at[i]->label;
+    put_table(json, without_empty_columns(overview), SIZE_MAX, NULL);
     json_text(json, "command_for_all", command_on_all(inputs, "op", " --format json"));
     json_begin_array(json, "operators");
     for (uint32_t i = 0; i < MIN(count, MOST_OPERATORS); i++)

@@ -5,34 +5,13 @@
 #include "analyze/cluster/cluster.h"
 #include "base/words.h"
 #include "io/table_text.h"
+#include "pipeline/command_text.h"
 #include "pipeline/ranks.h"
 #include "pipeline/report_devices.h"
 #include "report/grid.h"
 #include "report/summary.h"
 
 enum { ROWS_ON_PAGE = 1000, RANKS_ON_PAGE = 5000, FINDINGS_ON_PAGE = 100 };
-
-/* The words of a command that reads what this one did, with a space before each. */
-static const char *options_of(const struct inputs *inputs, bool with_window)
-{
-    const char *window =
-        with_window && inputs->window.kind != WINDOW_NONE ? inputs->window.text : NULL;
-    int flag = window ? (int)strcspn(window, " ") : 0;
-    return format_text(
-        "%s%s", inputs->encoding ? format_text(" --encoding %s", shell_word(inputs->encoding)) : "",
-        window ? format_text(" %.*s %s", flag, window, shell_word(window + flag + 1)) : "");
-}
-
-static const char *command_on_all(const struct inputs *inputs, const char *command,
-                                  const char *rest)
-{
-    struct buffer text = {0};
-    put_format(&text, "msprof-parse %s", command);
-    array_each (path, &inputs->paths)
-        put_format(&text, " %s", shell_word(*path));
-    put_format(&text, "%s%s", options_of(inputs, true), rest);
-    return buffer_text(&text);
-}
 
 static const char *rank_label(const struct job *job, const struct rank *rank)
 {

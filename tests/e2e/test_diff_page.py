@@ -54,7 +54,8 @@ class Page(DiffPageCase, Gates):
         self.assertEqual(self.facts("[data-name=change]")["gate"], "failed")
         self.assertEqual(self.facts("[data-name=new]")["source of steps"], "marks in the device's time")
         self.assertEqual([list(answer["steps"][i].values())[:-1] for i in (0, 6, 13)], [
-            [1, 1, 1001, 3020, 1220, -1800, -59.6, "warm-up", ""], [7, 7, 1007, 1020, 2420, 1400, 137.25, "", "outlier"],
+            [1, 1, 1001, 3020, 1220, -1800, -59.6, "warm-up", ""],
+            [7, 7, 1007, 1020, 2420, 1400, 137.25, "", "outlier"],
             [14, 14, None, 1020, None, None, None, "", None]])
         self.assertEqual(self.browser.texts("#steps circle"), [
             f"{step['place']}: {side} (us) {step[f'{side}_us']:,.0f}"
@@ -73,7 +74,8 @@ class Page(DiffPageCase, Gates):
         self.browser.open(self.browser.url())
         self.assertEqual([row["name"] for row in self.browser.rows("operators")], ["norm", "mm"])
         (total,) = self.browser.rows("operators", "tfoot")
-        self.assertEqual([total[key] for key in ("base_us", "change_us", "change_percent")], ["900.000", "+450.000", ""])
+        self.assertEqual([total[key] for key in ("base_us", "change_us", "change_percent")],
+                         ["900.000", "+450.000", ""])
 
     def test_a_job_against_its_summary_opens_on_the_worst_rank(self):
         answer = self.compare(self.saved(self.job(*ranks([1, 1, 1, 1]))), self.job(*ranks([1.1, 1.3, 0.9])))

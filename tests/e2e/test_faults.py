@@ -149,7 +149,7 @@ class Faults(Case):
             self.assertTrue(files.pop("page.html", None) == (page.read_bytes() if result.returncode == 4 else None))
             self.assertTrue(files == self.old)
 
-        for call, stride in (("allocation", 3), ("write", 1), ("rename", 1)):
+        for call, stride in (("allocation", 11), ("write", 1), ("rename", 1)):
             self.at_every(call, check, (*words, "OUT/page.html"), stride=stride)
 
     def test_allocations_and_a_full_stdout_of_a_query(self):

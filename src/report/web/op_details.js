@@ -1,6 +1,6 @@
 // The pictures of `op`'s details view: load bars and the roofline.
 import {COLOURS, element, hint, legend, shape} from "dom.js";
-import {counted, formatNumber, logScale} from "numbers.js";
+import {counted, formatFixed, formatNumber, logScale} from "numbers.js";
 import {chooseGroup, groupBy, widthOf} from "op_groups.js";
 
 /** @typedef {import("op_groups.js").Row} Row */
@@ -22,7 +22,7 @@ export function drawLoadBars(section, {rows: allRows}) {
       fill: COLOURS[cores.indexOf(row.core) % COLOURS.length]});
     shape(svg, "line", {x1: LEFT + x(row.least_percent), x2: LEFT + x(row.most_percent),
       y1: y + 8.5, y2: y + 8.5, stroke: "var(--ink)"});
-    shape(svg, "text", {x: width - 4, y: y + 12, "text-anchor": "end"}, `${formatNumber(row.mean_percent, 1)}%`);
+    shape(svg, "text", {x: width - 4, y: y + 12, "text-anchor": "end"}, `${formatFixed(row.mean_percent, 1)}%`);
   });
   hint(section, "A bar is the mean over the blocks, and its line runs from the least to the most." +
     (rows.length < allRows.length ? " Units that were never active are only in the table." : ""));

@@ -1,4 +1,4 @@
-// The page of `op`: the parts of one operator, which the reader chooses if there are several.
+// The page of `op`: the parts of one operator, at first the longest if there are several.
 import {chooser, element, facts, hint, leftOut} from "dom.js";
 import {addSection, startPage} from "frame.js";
 import {counted} from "numbers.js";
@@ -17,6 +17,9 @@ import {drawTable, formatCell} from "table.js";
 
 /** @type {Record<string, (section: HTMLElement, view: Picture) => void>} by the part's name */
 const PICTURES = {load: drawLoadBars, roofline: drawRoofline, pipes: drawPipes, listing: drawListing, cache: drawCacheMap};
+/** @type {Record<string, string[]>} by the part's name. Times on cores that work at once, or of lines that nest, do not add up. */
+const SUMMED = {l2: ["hits", "misses"], cache_lines: ["hits", "misses"], stalls: ["samples", "share_percent"],
+  instructions: ["share_percent", "cycles", "samples", "executed"]};
 
 /**
  * A table of one row reads better as a list.
@@ -29,7 +32,8 @@ function drawPart(parent, {name, title, lack, picture, table}) {
   const section = addSection(parent, name, title);
   if (lack) element(section, "p", {}, lack);
   if (picture) PICTURES[name](section, picture);
-  if (table) (name === "cache" ? drawRecord : drawTable)(section, {...table, title});
+  if (table) (name === "cache" ? drawRecord : drawTable)(section, {...table, title, summed: SUMMED[name] || []});
+  if (table && ["longest", "waits"].includes(name)) hint(section, `These are the ${table.rows.length} longest.`);
 }
 
 /** @param {HTMLElement} section @param {Overview} view @param {Operator} chosen */
@@ -56,7 +60,9 @@ function drawChoice(section, view, chosen) {
 
 /** @param {HTMLElement} section @param {Overview} view */
 function drawOperators(section, view) {
-  const chosen = view.operators.find(each => each.label === stateOf("operator")) || view.operators[0];
+  const durations = view.operators.map((_, i) => Number(view.rows[i][view.keys.indexOf("duration_us")]) || 0);
+  const chosen = view.operators.find(each => each.label === stateOf("operator")) ||
+    view.operators[durations.indexOf(Math.max(...durations))];
   if (view.rows.length > 1) drawChoice(section, view, chosen);
   else drawRecord(section, view);
   for (const part of chosen.parts) drawPart(/** @type {HTMLElement} */ (section.parentElement), part);

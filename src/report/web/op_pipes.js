@@ -1,6 +1,6 @@
 // A kernel's pipes over time.
 import {COLOURS, hint, leftOut, legend, shape} from "dom.js";
-import {formatNumber} from "numbers.js";
+import {formatFixed, formatNumber} from "numbers.js";
 import {chooseGroup, groupBy, widthOf} from "op_groups.js";
 
 /** @typedef {import("op_groups.js").Picture} Picture */
@@ -26,7 +26,7 @@ export function drawPipes(section, view) {
     const svg = shape(holder, "svg", {viewBox: `0 0 ${widthOf(holder)} ${rows.length * ROW + AXIS}`});
     for (const share of [0, 0.25, 0.5, 0.75, 1]) {
       shape(svg, "text", {x: LEFT + share * width, y: 11, "text-anchor": "middle"},
-        `${formatNumber(view.start_us + share * view.duration_us)} us`);
+        `${formatFixed(view.start_us + share * view.duration_us, 3)} us`);
     }
     rows.forEach((row, i) => {
       const box = {x: LEFT, y: AXIS + i * ROW, width, height: ROW - 2}, lane = shape(svg, "g");
@@ -36,7 +36,8 @@ export function drawPipes(section, view) {
       drawLevels(lane, row.busy, box, COLOURS[0]);
     });
   }, view.rows.length > FEW ? view.slowest_core : "");
-  hint(section, "A paler stretch is busy for less of its time.");
+  hint(section, "A fainter stretch is busy for less of its time." +
+    (view.rows.length > FEW ? ` The chart opens on ${view.slowest_core}, which runs longest; the table has every core.` : ""));
   if (view.rows.length < view.pipes) {
     leftOut(section, `The chart has the first ${formatNumber(view.rows.length)} of ${formatNumber(view.pipes)} pipes.`, view.command);
   }
