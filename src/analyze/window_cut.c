@@ -112,15 +112,30 @@ static void cut_frequencies(level_list *levels, struct interval hull)
         levels->at[0].time = MAX(levels->at[0].time, hull.start);
 }
 
+static bool has_run(const struct map *ran, struct task_id id)
+{
+    return map_get(ran, pair_key(id.stream, id.task)) != NO_INDEX;
+}
+
+/* They have no times, so they go with their tasks. */
+static void cut_task_results(struct device *device)
+{
+    struct map ran = {0};
+    if (!device->l2_results.count && !device->tlb_results.count && !device->page_faults.count)
+        return;
+    array_each (task, &device->tasks)
+        map_put(&ran, pair_key(task->id.stream, task->id.task), 0);
+    array_keep(result, &device->l2_results, has_run(&ran, result->id));
+    array_keep(result, &device->tlb_results, has_run(&ran, result->id));
+    array_keep(faults, &device->page_faults, has_run(&ran, faults->id));
+    map_release(&ran);
+}
+
 static void cut_device(const struct profile *profile, struct device *device)
 {
     const interval_list *set = &profile->window.device;
-    struct map ran = {0};
     cut_tasks(profile, device);
-    for (uint32_t i = 0; device->l2_results.count && i < device->tasks.count; i++)
-        map_put(&ran, pair_key(device->tasks.at[i].id.stream, device->tasks.at[i].id.task), 0);
-    array_keep(result, &device->l2_results,
-               map_get(&ran, pair_key(result->id.stream, result->id.task)) != NO_INDEX);
+    cut_task_results(device);
     array_keep(phase, &device->turn_phases, holds(set, phase->start));
     cut_steps(device, &profile->window);
     array_keep(passage, &device->marks, holds(set, passage->span.start));

@@ -19,6 +19,7 @@ static const struct text_output *const RUN_OUTPUTS[] = {EACH_RUN_OUTPUT(ADDRESS_
 static const struct {
     const char *kind, *name;
 } COPIED[] = {{"aicpu", "data_preprocess"},
+              {"soc_pmu", "soc_pmu"},
               {"nic", "nic"},
               {"roce", "roce"},
               {"pcie", "pcie"},

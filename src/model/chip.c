@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 
+/* The vendor withholds the L2 hit rate of every chip with STARS, so none has a formula for it. */
 #define STARS_L2_REQUESTS .requests = {2, {{0xfb, 1}, {0xfc, 1}}}, .victims = {1, {{0x9c, 1}}}
 
 /* What the chips of one family share. */
@@ -11,15 +12,12 @@
     .l2 = {{2, {{0x78, 1}, {0x79, 1}}}, {1, {{0x6a, 1}}}, {1, {{0x71, 1}}}}
 #define LIKE_310B                                                                                  \
     .task_log = LOG_STARS, .dialect = DIALECT_PYTHON, .counter_mhz = 48, .metrics = METRICS_OLDER, \
-    .coarse_core_time = true, .ddr_beat_bytes = 16,                                                \
-    .l2 = {STARS_L2_REQUESTS, .hits = {2, {{0x90, 1}, {0x91, 1}}}}
+    .coarse_core_time = true, .ddr_beat_bytes = 16, .l2 = {STARS_L2_REQUESTS}
 #define LIKE_950                                                                                   \
     .task_log = LOG_STARS_WIDE, .dialect = DIALECT_CPP, .counter_mhz = 1000,                       \
     .separate_cores = true, .coarse_core_time = true, .metrics = METRICS_950,                      \
     .first_vector_core = 36, .ddr_beat_bytes = 16,                                                 \
-    .l2 = {{1, {{0x00, 1}}},                                                                       \
-           {6, {{0x00, 1}, {0x81, -1}, {0x82, -1}, {0x83, -1}, {0x74, -1}, {0x75, -1}}},           \
-           {2, {{0x74, 1}, {0x75, 1}}}}
+    .l2 = {.requests = {1, {{0x00, 1}}}, .victims = {2, {{0x74, 1}, {0x75, 1}}}}
 
 static const struct chip CHIPS[] = {
     {.platform = 1,

@@ -18,8 +18,8 @@ enum dialect_id { DIALECT_CPP, DIALECT_PYTHON };
 
 enum { MOST_L2_TERMS = 6 };
 
-/* A sum of L2 cache counters. */
-struct l2_sum {
+/* A sum of some of a task's counters. */
+struct event_sum {
     unsigned count;
     struct {
         uint32_t event;
@@ -28,7 +28,7 @@ struct l2_sum {
 };
 
 struct l2_formulas {
-    struct l2_sum requests, hits, victims;
+    struct event_sum requests, hits, victims;
 };
 
 struct chip {

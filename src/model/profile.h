@@ -13,6 +13,19 @@ struct l2_result {
     double hit_rate, victim_rate; /* NAN if the chip cannot tell */
 };
 
+/* Of the cache of address translations. */
+struct tlb_result {
+    struct task_id id;
+    text_id name;
+    double hit_rate, miss_rate; /* NAN if their events were not counted */
+};
+
+struct page_faults {
+    struct task_id id;
+    text_id name;
+    uint64_t count;
+};
+
 struct device {
     const struct device_setup *setup;
     task_list tasks; /* by start */
@@ -28,6 +41,9 @@ struct device {
     ARRAY(struct device_mark) marks; /* by start */
     level_list frequencies;          /* MHz, from the start of the span to its end */
     ARRAY(struct l2_result) l2_results;
+    ARRAY(struct tlb_result) tlb_results;
+    ARRAY(struct page_faults) page_faults;
+    struct cpu_profile cpus[DEVICE_CPUS];
     struct stated_figures stated;
     step_list numbered_steps;
     enum step_source step_source;

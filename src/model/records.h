@@ -4,6 +4,7 @@
 #include "base/diagnostics.h"
 #include "model/call.h"
 #include "model/collective.h"
+#include "model/cpu_profile.h"
 #include "model/framework.h"
 #include "model/mark.h"
 #include "model/samples.h"
@@ -167,10 +168,13 @@ struct level_change {
 
 typedef ARRAY(struct level_change) level_list;
 
-struct l2_reading {
+/* One task's counters in a unit outside the cores. */
+struct event_reading {
     struct task_id id;
     uint64_t events[MOST_EVENTS];
 };
+
+typedef ARRAY(struct event_reading) event_reading_list;
 
 /* What the AI CPU reports about the communication that it drives. */
 struct aicpu_movement {
@@ -211,7 +215,9 @@ struct device_records {
     flip_list flips;
     ARRAY(struct step_mark) marks;
     level_list frequencies;
-    ARRAY(struct l2_reading) l2_readings;
+    event_reading_list l2_readings, soc_l2_readings; /* from two files */
+    event_reading_list tlb_readings, fault_readings;
+    struct cpu_profile cpus[DEVICE_CPUS];
     ARRAY(struct aicpu_movement) aicpu_movements;
     struct interner aicpu_details;
     ARRAY(struct aicpu_request) aicpu_requests;

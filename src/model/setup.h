@@ -45,7 +45,7 @@ struct setup {
     bool level0;                      /* operators have names only */
     bool counts_tasks, samples_cores; /* the two modes of the AI Core metrics */
     const char *metric_groups[CORE_KINDS];
-    struct event_list events[CORE_KINDS], l2_events;
+    struct event_list events[CORE_KINDS], l2_events, tlb_events;
     ARRAY(struct device_setup) devices;
 };
 

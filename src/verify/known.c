@@ -224,6 +224,11 @@ static bool ours_is_absent(const struct discrepancy *at)
     return !at->ours.datum;
 }
 
+static bool is_zero_for_unknown(const struct discrepancy *at)
+{
+    return their_number(at) == 0 && !at->ours.datum;
+}
+
 /* Their row must hold ours, and agree with itself. */
 static bool is_whole_mixed_task(const struct discrepancy *at)
 {
@@ -485,5 +490,9 @@ const struct known_difference KNOWN_DIFFERENCES[] = {
      .columns = "usage|freq|utilization*",
      .applies = is_our_first,
      .cause = "CANN takes the first interval as 1 ns or 1 s, not as the sampling interval"},
+    {.outputs = "*.db:NETDEV_STATS",
+     .columns = "mac*|roce*|nic*",
+     .applies = is_zero_for_unknown,
+     .cause = "CANN gives a growth of 0 to a total that was reset"},
     {0},
 };

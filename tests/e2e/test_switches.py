@@ -121,7 +121,7 @@ class Switches(Case):
 
     def test_kinds_that_are_not_decoded_are_named(self):
         capture = self.tasks("chip_950")
-        names = ("ccu0.instr", "ub.data", "instr.biu_perf_group0_aic", "ai_ctrl_cpu.data")
+        names = ("nts_task.data", "adprof.data", "aiVectorCore.data", "stars_block.data")
         for name in names:
             (capture / f"device_0/data/{name}.0.slice_0").write_bytes(b"1234")
         export = self.export(capture)

@@ -30,6 +30,7 @@ import make_ftrace  # noqa: E402
 import make_optune  # noqa: E402
 import make_system  # noqa: E402
 import make_tasks  # noqa: E402
+import make_units  # noqa: E402
 import planted_database  # noqa: E402
 import planted_run  # noqa: E402
 from make_training import MAGIC, NODE, RUNTIME  # noqa: E402
@@ -178,6 +179,10 @@ def sampled():
         files = files_below(generate("make_system.py", "--case", case, "--samples=3")[0], RECORDS)
         yield from each_alone(files, seen)
         yield from (bundle(files, options) for options in (*OUTPUTS, WINDOWS[2], VARIANT))
+    for build in make_units.CASES.values():
+        files = files_below(written(build()))
+        yield from each_alone(files, seen)
+        yield from (bundle(files, options) for options in (*OUTPUTS, WINDOWS[2]))
     yield from (bundle(files_below(written(version_2_samples())), output) for output in OUTPUTS)
 
 

@@ -26,8 +26,8 @@ class Planted:
         self.devices, self.device, self.thread, self.length = devices, devices[0], 100, length
         self.files = defaultdict(bytearray)
         self.names = {}
-        self.info, self.sample = {}, {}  # changes to the metadata
-        self.platform, self.is_950 = platform, platform == "15"
+        self.info, self.card, self.sample = {}, {}, {}  # changes to the metadata
+        self.platform, self.is_950 = platform, platform in ("15", "16")
 
     def key(self, text):
         """A name's hash. Bytes go into the dictionary as they are."""
@@ -132,7 +132,7 @@ class Planted:
     def metadata(self, device):
         suffix = "" if device is None else f".{device}"
         card = dict(id=device, ai_core_num=20, aiv_num=40, aic_frequency="1800",
-                    aiv_frequency="1800", hwts_frequency="50.000000", ai_cpu_core_num=6)
+                    aiv_frequency="1800", hwts_frequency="50.000000", ai_cpu_core_num=6) | self.card
         documents = {
             "info.json" + suffix: dict(
                 CPU=[dict(Frequency="100.000000", Id=0)], DeviceInfo=[card] if suffix else [],

@@ -1,6 +1,14 @@
 #include "export/csv/optional.h"
 
+#include "export/csv/device_cpus.h"
 #include "export/sampled/forms.h"
+
+void add_task_ids(struct table *table, const struct device *device, struct task_id id)
+{
+    add_integer(table, device->setup->id);
+    add_integer(table, id.stream);
+    add_integer(table, id.task);
+}
 
 static void add_fusions(struct table *table, const struct profile *profile)
 {
@@ -113,6 +121,29 @@ static void add_queue_waits(struct table *table, const struct profile *profile)
     }
 }
 
+static void add_tlb_rates(struct table *table, const struct profile *profile)
+{
+    array_each (device, &profile->devices) {
+        array_each (result, &device->tlb_results) {
+            add_task_ids(table, device, result->id);
+            add_real(table, result->hit_rate, 6);
+            add_real(table, result->miss_rate, 6);
+            add_text(table, profile_text(profile, result->name));
+        }
+    }
+}
+
+static void add_page_faults(struct table *table, const struct profile *profile)
+{
+    array_each (device, &profile->devices) {
+        array_each (faults, &device->page_faults) {
+            add_task_ids(table, device, faults->id);
+            add_integer(table, (int64_t)faults->count);
+            add_text(table, profile_text(profile, faults->name));
+        }
+    }
+}
+
 static const struct {
     const char *name;
     void (*add_rows)(struct table *table, const struct profile *profile);
@@ -133,12 +164,15 @@ static const struct {
      "Dispatch_time(us),Total_time(us),Stream ID,Task ID"},
     {"dp", add_queue_actions, "Device_id,Timestamp(us),Action,Source,Cached Buffer Size"},
     {"aicpu_mi", add_queue_waits, "Device_id,Node Name,Start Time(us),End Time(us),Queue Size"},
+    {"soc_pmu", add_tlb_rates, "Device_id,Stream Id,Task Id,TLB Hit Rate,TLB Miss Rate,Op Name"},
+    {"page_fault", add_page_faults, "Device Id,Stream Id,Task Id,Page Fault Num,Op Name"},
 };
 
 void list_optional_csvs(name_list *names)
 {
     for (size_t i = 0; i < COUNT_OF(OF_RECORDS); i++)
         array_push(names, OF_RECORDS[i].name);
+    list_cpu_csvs(names);
     for (const struct sampled_output *output = SAMPLED_OUTPUTS; output->kind; output++)
         for (size_t k = 0; k < COUNT_OF(output->csvs) && output->csvs[k].name; k++)
             array_push(names, output->csvs[k].name);
@@ -159,5 +193,5 @@ struct table *optional_csv(const struct profile *profile, const char *name)
             if (same_text(name, output->csvs[k].name))
                 return table_of_kind(profile, output->kind, &output->csvs[k]);
     }
-    return NULL;
+    return cpu_csv(profile, name);
 }

@@ -1,7 +1,10 @@
-/* The CSVs that only a switch brings: of sampled kinds, the graph engine and the AI CPU. */
+/* The CSVs that only a switch brings: of sampled kinds, and of reports that are no samples. */
 #pragma once
 
 #include "model/profile.h"
+
+/* Three cells: the device, the stream and the task. */
+void add_task_ids(struct table *table, const struct device *device, struct task_id id);
 
 void list_optional_csvs(name_list *names);
 

@@ -73,6 +73,10 @@ static void add_cpu_counts(struct table *table, const struct series *series)
     .csvs = {{csv, .add_rows = add_ports, .header = "Device_id,Timestamp(us),Bandwidth(MB/s)," \
         "Rx Bandwidth efficiency(%),rxPacket/s,rxError rate(%),rxDropped rate(%)," \
         "Tx Bandwidth efficiency(%),txPacket/s,txError rate(%),txDropped rate(%),funcId"}}
+#define BOTH_WAYS(part, name, count) {part "Tx" name " INTEGER", .of = part "_tx_" count}, \
+    {part "Rx" name " INTEGER", .of = part "_rx_" count}
+#define TRAFFIC(part, Way, way) {part Way "Byte INTEGER", .of = part "_" way "_bytes"}, \
+    {part Way "Bandwidth NUMERIC", .of = part "_" way "_rate", .decimals = 3}
 
 #define PCIE_CURVE(name, type) \
     CURVE("PCIe_" name, {"Rx", .of = "rx_" type, MIB}, {"Tx", .of = "tx_" type, MIB})
@@ -151,6 +155,13 @@ const struct sampled_output SAMPLED_OUTPUTS[] = {
          {"dieId NUMERIC", .from = CONSTANT, .constant = -1})}},
     {"nic", {"NIC", 21, .python_order = 5}, PORTS("NIC", "nic")},
     {"roce", {"RoCE", 22, .python_order = 6}, PORTS("ROCE", "roce")},
+    {"netdev", .tables = {TABLE("NETDEV_STATS", DEVICE, TIME(INTEGER),
+         BOTH_WAYS("mac", "PfcPkt", "pause_frames"), TRAFFIC("mac", "Tx", "tx"),
+         TRAFFIC("mac", "Rx", "rx"), BOTH_WAYS("mac", "BadByte", "bad_bytes"),
+         BOTH_WAYS("roce", "Pkt", "packets"), BOTH_WAYS("roce", "ErrPkt", "errors"),
+         BOTH_WAYS("roce", "CnpPkt", "congestion_notices"),
+         {"roceNewPktRty INTEGER", .of = "roce_retries"}, TRAFFIC("nic", "Tx", "tx"),
+         TRAFFIC("nic", "Rx", "rx"))}},
     {"pcie", {"PCIe", 23, .python_order = 3},
      CURVES(PCIE_CURVE("post", "posted"), PCIE_CURVE("nonpost", "non_posted"),
          PCIE_CURVE("cpl", "completion"), CURVE("PCIe_nonpost_latency", {"Rx", .from = CONSTANT},

@@ -188,6 +188,8 @@ static void read_switches(struct setup *setup, const settings *sample)
     setup->events[CORE_CUBE] = parse_events(text_or_empty(sample, "ai_core_profiling_events"));
     setup->events[CORE_VECTOR] = parse_events(text_or_empty(sample, "aiv_profiling_events"));
     setup->l2_events = parse_events(text_or_empty(sample, "l2CacheTaskProfilingEvents"));
+    const char *of_tlb = strcasestr(text_or_empty(sample, "npuEvents"), "SMMU:");
+    setup->tlb_events = parse_events(of_tlb ? of_tlb + strlen("SMMU:") : "");
 }
 
 static void read_machine(struct setup *setup, const struct folder *folder,

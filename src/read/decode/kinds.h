@@ -24,6 +24,7 @@
     X(SCHEDULER_TRACK) \
     X(FREQUENCIES) \
     X(L2_CACHE) \
+    X(SOC_PMU) \
     X(WIDE_TASK_LOG) \
     X(WIDE_COUNTERS) \
     X(HWTS_TASK_LOG) \
@@ -50,9 +51,13 @@
     X(SOC_PROFILE) \
     X(NIC) \
     X(ROCE) \
+    X(NETDEV) \
     X(PCIE) \
     X(HCCS) \
     X(DVPP) \
+    X(PERF_SAMPLES) \
+    X(SCHEDULER_CPU) \
+    X(SCHEDULER_CPU_32) \
     X(PROCESS_CPU) \
     X(PROCESS_MEMORY) \
     X(PROCESS_DISK) \

@@ -165,8 +165,8 @@ void join_counters(struct linker *linker, struct device *device)
                              unknown));
 }
 
-static double sum_events(const struct l2_sum *sum, const struct event_list *events,
-                         const struct l2_reading *reading)
+static double sum_events(const struct event_sum *sum, const struct event_list *events,
+                         const struct event_reading *reading)
 {
     double total = sum->count ? 0 : NAN;
     for (unsigned term = 0; term < sum->count; term++) {
@@ -178,25 +178,57 @@ static double sum_events(const struct l2_sum *sum, const struct event_list *even
     return total;
 }
 
-void join_l2_readings(struct linker *linker, struct device *device,
-                      const struct device_records *records)
+static double share(const struct event_sum *part, const struct event_sum *whole,
+                    const struct event_list *events, const struct event_reading *reading)
 {
-    const struct profile *profile = linker->profile;
-    const struct l2_formulas *formulas = &profile->setup.chip->l2;
-    const struct event_list *events = &profile->setup.l2_events;
-    if (!records->l2_readings.count)
-        return;
-    struct run_order runs = order_runs(profile, device);
-    array_each (reading, &records->l2_readings) {
-        uint32_t run = take_run(&runs, reading->id);
-        double requests = sum_events(&formulas->requests, events, reading);
-        double scale = requests == 0 ? 0 : 1 / requests;
-        array_push(&device->l2_results,
-                   (struct l2_result){reading->id,
-                                      run == NO_INDEX ? TEXT_NA
-                                                      : task_name(profile, &device->tasks.at[run]),
-                                      sum_events(&formulas->hits, events, reading) * scale,
-                                      sum_events(&formulas->victims, events, reading) * scale});
+    double all = sum_events(whole, events, reading);
+    return sum_events(part, events, reading) * (all == 0 ? 0 : 1 / all);
+}
+
+/* The name of each reading's kernel. */
+static text_id *name_readings(const struct profile *profile, const struct device *device,
+                              const event_reading_list *readings)
+{
+    text_id *names = memory_zeroed(readings->count, sizeof *names);
+    struct run_order runs = readings->count ? order_runs(profile, device) : (struct run_order){0};
+    for (uint32_t i = 0; i < readings->count; i++) {
+        uint32_t run = take_run(&runs, readings->at[i].id);
+        names[i] = run == NO_INDEX ? TEXT_NA : task_name(profile, &device->tasks.at[run]);
     }
     release_runs(&runs);
+    return names;
+}
+
+static void join_l2_readings(const struct profile *profile, struct device *device,
+                             const event_reading_list *readings)
+{
+    const struct l2_formulas *l2 = &profile->setup.chip->l2;
+    const struct event_list *events = &profile->setup.l2_events;
+    const text_id *name = name_readings(profile, device, readings);
+    array_each (reading, readings)
+        array_push(&device->l2_results,
+                   (struct l2_result){reading->id, *name++,
+                                      share(&l2->hits, &l2->requests, events, reading),
+                                      share(&l2->victims, &l2->requests, events, reading)});
+}
+
+void join_event_readings(struct linker *linker, struct device *device,
+                         const struct device_records *records)
+{
+    static const struct event_sum LOOKUPS = {1, {{0x8a, 1}}}, HITS = {2, {{0x8c, 1}, {0x8d, 1}}},
+                                  MISSES = {1, {{0x02, 1}}};
+    const struct profile *profile = linker->profile;
+    const struct event_list *events = &profile->setup.tlb_events;
+    join_l2_readings(profile, device, &records->l2_readings);
+    join_l2_readings(profile, device, &records->soc_l2_readings);
+    const text_id *name = name_readings(profile, device, &records->tlb_readings);
+    array_each (reading, &records->tlb_readings)
+        array_push(&device->tlb_results,
+                   (struct tlb_result){reading->id, *name++,
+                                       share(&HITS, &LOOKUPS, events, reading),
+                                       share(&MISSES, &LOOKUPS, events, reading)});
+    name = name_readings(profile, device, &records->fault_readings);
+    array_each (reading, &records->fault_readings)
+        array_push(&device->page_faults,
+                   (struct page_faults){reading->id, *name++, reading->events[0]});
 }

@@ -36,6 +36,7 @@ static void link_device(struct linker *linker, struct device *device,
     device->counters = records->counters;
     device->turn_phases = records->turn_phases;
     device->aicpu = records->aicpu;
+    memcpy(device->cpus, records->cpus, sizeof device->cpus);
     array_each (task, &records->cpu_tasks)
         array_push(&device->tasks, *task);
     if (records->cpu_tasks.count)
@@ -48,7 +49,7 @@ static void link_device(struct linker *linker, struct device *device,
     join_tasks(linker, device);
     settle_frequencies(device, &records->frequencies);
     join_counters(linker, device);
-    join_l2_readings(linker, device, records);
+    join_event_readings(linker, device, records);
     make_collectives(linker, device, records);
     make_steps(device, records);
     join_marks(linker, device, records);

@@ -53,8 +53,8 @@ void find_streams(struct linker *linker, struct device *device, struct device_re
 void join_tasks(struct linker *linker, struct device *device);
 void settle_frequencies(struct device *device, level_list *changes);
 void join_counters(struct linker *linker, struct device *device);
-void join_l2_readings(struct linker *linker, struct device *device,
-                      const struct device_records *records);
+void join_event_readings(struct linker *linker, struct device *device,
+                         const struct device_records *records);
 void make_collectives(struct linker *linker, struct device *device, struct device_records *records);
 void make_steps(struct device *device, struct device_records *records);
 void join_marks(struct linker *linker, struct device *device, const struct device_records *records);

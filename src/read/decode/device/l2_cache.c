@@ -7,7 +7,7 @@ enum { L2_BYTES = 72, L2_EVENTS = 8 };
 static void read_l2(struct decoding *decoding, struct cursor in)
 {
     skip_bytes(&in, 2); /* task_type */
-    struct l2_reading reading = {.id = read_id(decoding, &in)};
+    struct event_reading reading = {.id = read_id(decoding, &in)};
     skip_bytes(&in, 2); /* reserved */
     uint64_t all_bits = 0;
     for (size_t i = 0; i < L2_EVENTS; i++)
