@@ -2,7 +2,7 @@
 # Sourced by the scripts that build: installs the Debian or Ubuntu packages that are missing.
 
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkgconf libcjson-dev libsqlite3-dev zlib1g-dev
-    libxlsxwriter-dev libyajl-dev libutf8proc-dev libcsv-dev libdeflate-dev
+    libxlsxwriter-dev libyajl-dev libutf8proc-dev libcsv-dev libdeflate-dev libisal-dev
     libarchive-dev liblzma-dev libzstd-dev libbz2-dev nettle-dev)
 
 is_installed() {

@@ -1,6 +1,6 @@
 #include "io/fingerprint.h"
 
-#include <libdeflate.h>
+#include <isa-l/crc.h>
 #include <zlib.h>
 
 #include "io/files.h"
@@ -10,7 +10,7 @@ void fingerprint_add(struct fingerprint *print, const void *bytes, size_t size)
 {
     print->bytes += size;
     if (size)
-        print->crc32 = libdeflate_crc32(print->crc32, bytes, size);
+        print->crc32 = crc32_gzip_refl(print->crc32, bytes, size);
 }
 
 void fingerprint_join(struct fingerprint *print, struct fingerprint next)
@@ -43,5 +43,5 @@ bool fingerprint_file(const char *path, struct fingerprint *print)
 
 uint32_t checksum_of(const char *text)
 {
-    return libdeflate_crc32(0, text, strlen(text));
+    return crc32_gzip_refl(0, (const unsigned char *)text, strlen(text));
 }

@@ -15,7 +15,7 @@ if(MSPROF_PARSE_RELEASE_ARCH)
 endif()
 
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcjson yajl libutf8proc sqlite3 zlib)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET libcjson yajl libutf8proc sqlite3 zlib libisal)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
 if(MSPROF_PARSE_XLSX)

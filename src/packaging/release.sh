@@ -5,7 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 source samples/packages.sh
 (($#)) || set -- x86_64 aarch64
-need_packages gcc make cmake dpkg-dev file rpm python3-wheel qemu-user-static
+need_packages gcc make cmake nasm dpkg-dev file rpm python3-wheel qemu-user-static
 command -v "${MAMBA_EXE:-micromamba}" >/dev/null || {
     echo "micromamba is needed, to fetch glibc 2.17 from conda-forge" >&2
     exit 1

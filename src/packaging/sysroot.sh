@@ -49,7 +49,7 @@ fetch_debian() {
     apt_here update
     # The last two hold the licences of their -dev packages.
     apt_here download "${packages[@]}" libnettle8 libbz2-1.0
-    apt_here source cjson libxlsxwriter bzip2
+    apt_here source cjson libxlsxwriter bzip2 libisal
     for package in ./*.deb; do
         dpkg-deb --extract "$package" unpacked
     done
@@ -69,6 +69,16 @@ build_library() {
     "$arch-linux-gnu-ar" rcs "$ours/lib/lib$name.a" "$name"/*.o
 }
 
+# Its own makefile knows which routines each CPU has. Those for aarch64 do not say that they need no
+# executable stack.
+build_isal() {
+    local assembler=()
+    [[ $arch == x86_64 ]] || assembler=(arch=aarch64 AS="$compiler -D__ASSEMBLY__ -Wa,--noexecstack")
+    make -C "$work"/libisal-*/ -f Makefile.unx -j"$(nproc)" lib units="crc igzip" have_threads=n \
+        host_cpu="$arch" "${assembler[@]}" CC="$compiler ${flags[*]} -fPIC -w" \
+        AR="$arch-linux-gnu-ar" lib_name="$ours/lib/libisal.a" >/dev/null
+}
+
 rm -rf "build/release/$arch"
 mkdir -p "$work"
 cd "$work"
@@ -80,6 +90,7 @@ build_library cjson -DENABLE_LOCALES "$work"/cjson-*/cJSON.c
 xlsx=$(echo "$work"/libxlsxwriter-*/)
 build_library xlsxwriter -DNOCRYPT -DNOUNCRYPT -DUSE_NO_MD5 -I"$xlsx/include" "$xlsx"/src/*.c \
     "$xlsx"/third_party/{minizip/{ioapi,zip},tmpfileplus/tmpfileplus}.c
+build_isal
 build_library newer_glibc "$newer_calls"
 rm -rf "$work"
 echo "$recipe" >"$sysroot/complete"

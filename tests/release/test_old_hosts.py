@@ -1,7 +1,9 @@
 """Both packaged programs, each in a root that holds only glibc 2.17, do what this machine's build does."""
 
+import gzip
 import os
 import platform
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -39,7 +41,12 @@ def make_root(machine):
 
 
 def content(path):
-    """Two versions of SQLite may lay out one database differently, and a workbook holds the time."""
+    """Two versions of SQLite may lay out one database differently, two CPUs compress differently, and a workbook
+    holds the time."""
+    if path.suffix == ".gz":
+        return gzip.decompress(path.read_bytes())
+    if path.name == "manifest.json":
+        return re.sub(rb'(\.gz", .*)"bytes": \d+, "crc32": \d+', rb"\1", path.read_bytes())
     if path.suffix == ".db":
         with closing(sqlite3.connect(path)) as database:
             return [(sql, kind == "table" and database.execute(f'SELECT * FROM "{name}"').fetchall())
