@@ -2,7 +2,6 @@
 #include "pipeline/advise.h"
 #include "base/words.h"
 #include "cli/answering.h"
-#include "cli/console.h"
 #include "cli/selection.h"
 
 enum { FINDINGS_ON_SCREEN = 10 };
@@ -29,36 +28,29 @@ static bool option_rules(struct invocation *call, const char *text, name_list *r
     return true;
 }
 
-static enum exit_code run(int argc, char **argv)
+static enum exit_code run(struct invocation *call)
 {
     struct presentation presentation = {.top = FINDINGS_ON_SCREEN};
-    struct selection selection = {0};
     struct advise_request request = {0};
-    const char *fail_on = NULL, *tflops = NULL, *bandwidth = NULL, *jobs = NULL, *quiet = NULL;
+    const char *fail_on = NULL;
     const struct option_spec options[] = {
-        {"fail-on", 0, "RULE,...", "exit with 4 if one of these rules, or any, has a finding",
-         &fail_on},
+        {"--fail-on=RULE,...", "exit with 4 if one of these rules, or any, has a finding",
+         .given = &fail_on},
         PRESENTATION_OPTIONS(&presentation),
-        {"peak-tflops", 0, "N", "the chip's peak for 16-bit matrices (default: from the capture)",
-         &tflops},
-        {"peak-bandwidth", 0, "N", "the peak of its memory, in GB/s (default: by the chip)",
-         &bandwidth},
-        WINDOW_OPTIONS(&selection),
-        JOBS_OPTION(&jobs),
-        QUIET_OPTION(&quiet),
+        PEAK_OPTIONS(&request),
+        WINDOW_OPTIONS,
+        JOBS_OPTION,
+        QUIET_OPTION,
         {0}};
-    struct invocation call = {.command = &ADVISE_COMMAND};
-    if (!parse_options(&call, argc, argv, options) || !need_operands(&call, 1, UINT32_MAX) ||
-        !option_rules(&call, fail_on, &request.fail_on) ||
-        !option_real(&call, "peak-tflops", tflops, &request.peak_tflops) ||
-        !option_real(&call, "peak-bandwidth", bandwidth, &request.peak_gb_per_s) ||
-        !option_presentation(&call, &presentation) || !option_selection(&call, &selection) ||
-        !option_jobs(&call, jobs))
-        return call.exit_code;
-    be_quiet(quiet);
-    request.most_told = presentation.top_given ? presentation.top : FINDINGS_ON_SCREEN;
-    return present_answer(&call, &presentation, answer_advise(&call.inputs, &request));
+    if (!parse_options(call, options, 1, ANY_NUMBER) ||
+        !option_rules(call, fail_on, &request.fail_on))
+        return call->exit_code;
+    request.most_told = presentation.top;
+    return present_answer(call, &presentation, answer_advise(&call->inputs, &request));
 }
 
 const struct command ADVISE_COMMAND = {
-    "advise", "PATH...", "Say what to change, ranked by the time that it could save", run};
+    .name = "advise",
+    .operands = "PATH...",
+    .purpose = "Say what to change, ranked by the time that it could save",
+    .run = run};

@@ -10,33 +10,25 @@
 
 _Static_assert((int)ANSWER_VERSION == (int)SUMMARY_VERSION, "a saved summary is such an answer");
 
-bool option_presentation(struct invocation *call, struct presentation *presentation)
+size_t most_rows_on_screen(const struct presentation *presentation)
 {
-    if (!option_choice(call, "format", presentation->format_given, "table|csv|json|markdown",
-                       &presentation->format) ||
-        !option_unsigned(call, "top", presentation->top_given, 1, UINT32_MAX, &presentation->top))
-        return false;
-    if (presentation->format == FORMAT_TABLE && !presentation->top_given &&
-        result_height() > presentation->top) {
-        presentation->least_top = presentation->top;
-        presentation->top = result_height();
-    }
-    return true;
+    bool may_rise = presentation->format == FORMAT_TABLE && !presentation->top_given;
+    return MAX(presentation->top, may_rise ? result_height() : 0);
 }
 
 static const struct table *with_labels_first(const struct table *table)
 {
-    struct table *turned = memory_zeroed(1, sizeof *turned);
+    struct table *rotated = memory_zeroed(1, sizeof *rotated);
     uint32_t rows = table_rows(table), width = table->columns.count;
-    turned->name = table->name;
-    turned->is_excerpt = table->is_excerpt;
-    turned->columns_shown = table->columns_shown + (table->columns_shown > 0);
+    rotated->name = table->name;
+    rotated->is_excerpt = table->is_excerpt;
+    rotated->columns_shown = table->columns_shown + (table->columns_shown > 0);
     for (uint32_t i = 0; i < width; i++)
-        array_push(&turned->columns, table->columns.at[(i + width - 1) % width]);
+        array_push(&rotated->columns, table->columns.at[(i + width - 1) % width]);
     for (uint32_t row = 0; row < rows; row++)
         for (uint32_t i = 0; i < width; i++)
-            array_push(&turned->cells, table_row(table, row)[(i + width - 1) % width]);
-    return turned;
+            array_push(&rotated->cells, table_row(table, row)[(i + width - 1) % width]);
+    return rotated;
 }
 
 static void put_table(struct buffer *out, unsigned format, const struct table *table,
@@ -88,15 +80,15 @@ static void put_for_people(struct buffer *out, unsigned format, const struct ans
 /* The most rows of each table with which the whole answer and the next prompt are in sight. */
 static size_t rows_that_fit(const struct presentation *presentation, const struct answer *answer)
 {
-    size_t fits = presentation->least_top ? presentation->least_top : presentation->top;
-    for (size_t most = presentation->top; fits < most;) {
+    size_t fits = presentation->top, height = most_rows_on_screen(presentation);
+    for (size_t most = height; fits < most;) {
         struct buffer trial = {0};
         size_t rows = (fits + most + 1) / 2, lines = 0;
         put_for_people(&trial, presentation->format, answer, rows);
         for (size_t i = 0; i < trial.size; i++)
             lines += trial.at[i] == '\n';
         buffer_release(&trial);
-        if (lines < presentation->top)
+        if (lines < height)
             fits = rows;
         else
             most = rows - 1;

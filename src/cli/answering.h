@@ -10,19 +10,21 @@ enum { ANSWER_VERSION = 1 };
 struct presentation {
     const char *format_given, *top_given, *table, *xlsx;
     unsigned format;
-    uint64_t top;       /* rows of each table on the screen; set it to the command's default */
-    uint64_t least_top; /* that default, where the terminal's height has raised `top`; or 0 */
+    uint64_t top; /* rows of each table on the screen; set it to the command's default */
 };
 
 // clang-format off
+#define FORMAT_OPTION(presentation, help) \
+    {"--format=FORMAT", help, &(presentation)->format_given, .choices = "table|csv|json|markdown", .choice = &(presentation)->format}
 #define PRESENTATION_OPTIONS(presentation) \
-    {"format", 0, "FORMAT", "table (default), csv, json or markdown", &(presentation)->format_given}, \
-    {"table", 0, "NAME", "print this one table, whole", &(presentation)->table}, \
-    {"top", 0, "N", "show this many rows of each table", &(presentation)->top_given}, \
-    {"xlsx", 0, "FILE", "also write every table to an Excel workbook", &(presentation)->xlsx}
+    FORMAT_OPTION(presentation, "table (default), csv, json or markdown"), \
+    {"--table=NAME", "print this one table, whole", .given = &(presentation)->table}, \
+    {"--top=N", "show this many rows of each table", &(presentation)->top_given, .whole = &(presentation)->top, .least = 1, .most = UINT32_MAX}, \
+    {"--xlsx=FILE", "also write every table to an Excel workbook", .given = &(presentation)->xlsx}
 // clang-format on
 
-bool option_presentation(struct invocation *call, struct presentation *presentation);
+/* That is `top`, unless a tall terminal raises the default. */
+size_t most_rows_on_screen(const struct presentation *presentation);
 
 void put_answer_json(struct buffer *out, const struct answer *answer);
 

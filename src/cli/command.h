@@ -1,7 +1,7 @@
 /* The commands. Each has a file, runs inside the program's scope, and returns an exit code. */
 #pragma once
 
-#include <stdbool.h>
+#include "pipeline/inputs.h"
 
 enum exit_code {
     EXIT_COMPLETE = 0,
@@ -11,12 +11,20 @@ enum exit_code {
     EXIT_THRESHOLD = 4,
 };
 
+/* The functions that take one and return false have printed why, and have set the exit code. */
+struct invocation {
+    const struct command *command;
+    int argc;
+    char **argv;          /* the first is the command's name, or the program's */
+    struct inputs inputs; /* its paths are the operands */
+    enum exit_code exit_code;
+};
+
 struct command {
     const char *name;
     const char *operands;
     const char *purpose;
-    /* argv[0] is the command's name, or the program's. */
-    enum exit_code (*run)(int argc, char **argv);
+    enum exit_code (*run)(struct invocation *call);
 };
 
 extern const struct command EXPORT_COMMAND, INFO_COMMAND, SUMMARY_COMMAND, ADVISE_COMMAND,

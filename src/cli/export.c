@@ -15,60 +15,52 @@ static bool option_kinds(struct invocation *call, const char *text, name_list *k
     return true;
 }
 
-static enum exit_code run(int argc, char **argv)
+static enum exit_code run(struct invocation *call)
 {
     enum { MOST_MEGABYTES = 1000000 };
-    struct export_job job = {.print = print_result};
-    struct selection selection = {0};
-    struct {
-        const char *type, *only, *analyze, *gzip, *perfetto, *block_dim, *no_slice, *slice_size,
-            *jobs, *quiet;
-    } given = {0};
-    const struct option_spec options[] = {
-        {"out-dir", 'o', "DIR", "write there, and never into the input", &job.out_dir},
-        {"type", 0, "TYPE", "text (default), db or all", &given.type},
-        {"only", 0, "KIND,...", "of the text, only these: timeline, op_summary, ...", &given.only},
-        {"analyze", 0, NULL, "also write the communication analysis", &given.analyze},
-        {"gzip", 0, NULL, "compress the timeline and the CSVs", &given.gzip},
-        {"perfetto", 0, NULL, "also write a timeline that Perfetto draws correctly",
-         &given.perfetto},
-        WINDOW_OPTIONS(&selection),
-        SHARD_OPTION(&selection),
-        BLOCK_DIM_OPTION(&given.block_dim),
-        {"no-slice", 0, NULL, "do not cut CSVs at 1,000,000 rows", &given.no_slice},
-        {"slice-size", 0, "MB", "cut the timeline into files of at most this size",
-         &given.slice_size},
-        JOBS_OPTION(&given.jobs),
-        QUIET_OPTION(&given.quiet),
-        {0}};
-    struct invocation call = {.command = &EXPORT_COMMAND};
+    struct export_job job = {.export.block_dim = environment_wants_block_dim(),
+                             .print = print_result};
+    const char *only = NULL;
     unsigned type = TYPE_TEXT;
     uint64_t megabytes = 0;
-    if (!parse_options(&call, argc, argv, options) || !need_operands(&call, 1, UINT32_MAX) ||
-        !option_choice(&call, "type", given.type, "text|db|all", &type) ||
-        !option_kinds(&call, given.only, &job.export.only) ||
-        !option_unsigned(&call, "slice-size", given.slice_size, 1, MOST_MEGABYTES, &megabytes) ||
-        !option_selection(&call, &selection) || !option_jobs(&call, given.jobs))
-        return call.exit_code;
-    if (type == TYPE_DATABASE && (given.only || given.gzip || given.slice_size)) {
-        usage_error(&call,
+    bool analyze = false;
+    const struct option_spec options[] = {
+        {"-o, --out-dir=DIR", "write there, and never into the input", .given = &job.out_dir},
+        {"--type=TYPE", "text (default), db or all", .choices = "text|db|all", .choice = &type},
+        {"--only=KIND,...", "of the text, only these: timeline, op_summary, ...", .given = &only},
+        {"--analyze", "also write the communication analysis", .is_given = &analyze},
+        {"--gzip", "compress the timeline and the CSVs", .is_given = &job.export.gzip},
+        {"--perfetto", "also write a timeline that Perfetto draws correctly",
+         .is_given = &job.export.perfetto},
+        WINDOW_OPTIONS,
+        SHARD_OPTION,
+        BLOCK_DIM_OPTION(&job.export.block_dim),
+        {"--no-slice", "do not cut CSVs at 1,000,000 rows", .is_given = &job.export.whole_csvs},
+        {"--slice-size=MB", "cut the timeline into files of at most this size", .whole = &megabytes,
+         .least = 1, .most = MOST_MEGABYTES},
+        JOBS_OPTION,
+        QUIET_OPTION,
+        {0}};
+    if (!parse_options(call, options, 1, ANY_NUMBER) || !option_kinds(call, only, &job.export.only))
+        return call->exit_code;
+    if (type == TYPE_DATABASE && (only || job.export.gzip || megabytes)) {
+        usage_error(call,
                     "--only, --gzip and --slice-size are for text, which --type db leaves out");
-        return call.exit_code;
+        return call->exit_code;
     }
-    be_quiet(given.quiet);
     job.export.text = type != TYPE_DATABASE;
     job.export.database = type != TYPE_TEXT;
-    job.export.gzip = given.gzip;
-    job.export.perfetto = given.perfetto;
-    job.export.block_dim = wants_block_dim(given.block_dim);
-    job.is_quiet = given.quiet;
-    job.export.whole_csvs = given.no_slice;
+    job.is_quiet = is_quiet();
     job.export.slice_bytes = megabytes * 1000000;
-    if (given.analyze)
-        job.analysis = (struct analysis_options){job.export.text, true, true, true};
-    run_export_job(&call.inputs, &job);
-    return exit_code_of(&call.inputs);
+    if (analyze)
+        job.analysis = (struct analysis_options){
+            .text = job.export.text, .database = true, .times = true, .matrix = true};
+    run_export_job(&call->inputs, &job);
+    return exit_code_of(&call->inputs);
 }
 
 const struct command EXPORT_COMMAND = {
-    "export", "PATH...", "Write the timeline, the CSVs and the database of each capture", run};
+    .name = "export",
+    .operands = "PATH...",
+    .purpose = "Write the timeline, the CSVs and the database of each capture",
+    .run = run};

@@ -3,28 +3,13 @@
 
 #include "base/number.h"
 #include "cli/answering.h"
-#include "cli/console.h"
 #include "pipeline/host.h"
 
 enum { ROWS_ON_SCREEN = 10 };
 
-static const char *const LIMIT_NAMES[BOTTLENECKS] = {
-    [BOTTLENECK_CPU_WAIT] = "max-wait",     [BOTTLENECK_LATENCY] = "max-latency",
-    [BOTTLENECK_SWITCHES] = "max-switches", [BOTTLENECK_MIGRATIONS] = "max-migrations",
-    [BOTTLENECK_INTERRUPTS] = "max-irq",
-};
-
-struct host_flags {
-    const char *capture, *gaps, *clock_offset, *pid_map, *fail, *quiet;
-    const char *limits[BOTTLENECKS];
-};
-
-static struct option_spec limit_option(struct host_flags *given, enum bottleneck kind,
-                                       const char *value, const char *help)
+static struct option_spec limit_option(const char *usage, const char *help, double *limit)
 {
-    return (struct option_spec){LIMIT_NAMES[kind], 0, value,
-                                format_text("%s (default %g)", help, default_limits().most[kind]),
-                                &given->limits[kind]};
+    return (struct option_spec){usage, format_text("%s (default %g)", help, *limit), .real = limit};
 }
 
 static bool option_offset(struct invocation *call, const char *text, int64_t *offset)
@@ -50,56 +35,49 @@ static bool option_pid_map(struct invocation *call, const char *text, struct map
     return true;
 }
 
-static bool read_options(struct invocation *call, const struct host_flags *given,
-                         struct host_options *options, struct trace_alignment *alignment)
+static enum exit_code run(struct invocation *call)
 {
-    uint64_t gaps = options->most_gaps;
-    for (enum bottleneck kind = 0; kind < BOTTLENECKS; kind++)
-        if (!option_real(call, LIMIT_NAMES[kind], given->limits[kind], &options->limits.most[kind]))
-            return false;
-    if (!given->capture && (given->gaps || given->clock_offset || given->pid_map))
-        return usage_error(call, "--gaps, --clock-offset and --pid-map need --capture");
-    if (!option_unsigned(call, "gaps", given->gaps, 1, MOST_STALLS, &gaps))
-        return false;
-    options->most_gaps = (uint32_t)gaps;
-    return option_offset(call, given->clock_offset, &alignment->offset) &&
-           option_pid_map(call, given->pid_map, &alignment->trace_pid);
-}
-
-static enum exit_code run(int argc, char **argv)
-{
-    struct host_flags given = {0};
     struct presentation presentation = {.top = ROWS_ON_SCREEN};
-    const struct option_spec specs[] = {
-        PRESENTATION_OPTIONS(&presentation),
-        limit_option(&given, BOTTLENECK_CPU_WAIT, "PERCENT",
-                     "of the trace spent waiting for a CPU"),
-        limit_option(&given, BOTTLENECK_LATENCY, "US", "mean time from wake-up to running"),
-        limit_option(&given, BOTTLENECK_SWITCHES, "N", "context switches a second"),
-        limit_option(&given, BOTTLENECK_MIGRATIONS, "N", "migrations a second"),
-        limit_option(&given, BOTTLENECK_INTERRUPTS, "PERCENT", "of the trace taken by interrupts"),
-        {"fail-on-problem", 0, NULL, "exit 4 if a thread is over one of those limits", &given.fail},
-        {"capture", 0, "PROF", "explain the device gaps of this capture, or of those below it",
-         &given.capture},
-        {"gaps", 0, "N", "explain the N longest (default 10)", &given.gaps},
-        {"clock-offset", 0, "SECONDS", "how far the trace's clock is ahead of mono_raw",
-         &given.clock_offset},
-        {"pid-map", 0, "A=B,...", "thread A of the capture is B in the trace, as in a container",
-         &given.pid_map},
-        QUIET_OPTION(&given.quiet),
-        {0}};
-    struct invocation call = {.command = &HOST_COMMAND};
     struct host_options options = default_host_options();
     struct trace_alignment alignment = {0};
-    if (!parse_options(&call, argc, argv, specs) || !need_operands(&call, 1, 1) ||
-        !option_presentation(&call, &presentation) ||
-        !read_options(&call, &given, &options, &alignment))
-        return call.exit_code;
-    be_quiet(given.quiet);
-    return present_answer(&call, &presentation,
-                          answer_host(&call.inputs, given.capture, alignment, options, given.fail));
+    const char *capture = NULL, *clock_offset = NULL, *pid_map = NULL;
+    double *limits = options.limits.most;
+    uint64_t gaps = 0;
+    bool fail = false;
+    const struct option_spec specs[] = {
+        PRESENTATION_OPTIONS(&presentation),
+        limit_option("--max-wait=PERCENT", "of the trace spent waiting for a CPU",
+                     &limits[BOTTLENECK_CPU_WAIT]),
+        limit_option("--max-latency=US", "mean time from wake-up to running",
+                     &limits[BOTTLENECK_LATENCY]),
+        limit_option("--max-switches=N", "context switches a second", &limits[BOTTLENECK_SWITCHES]),
+        limit_option("--max-migrations=N", "migrations a second", &limits[BOTTLENECK_MIGRATIONS]),
+        limit_option("--max-irq=PERCENT", "of the trace taken by interrupts",
+                     &limits[BOTTLENECK_INTERRUPTS]),
+        {"--fail-on-problem", "exit 4 if a thread is over one of those limits", .is_given = &fail},
+        {"--capture=PROF", "explain the device gaps of this capture, or of those below it",
+         .given = &capture},
+        {"--gaps=N", "explain the N longest (default 10)", .whole = &gaps, .least = 1,
+         .most = MOST_STALLS},
+        {"--clock-offset=SECONDS", "how far the trace's clock is ahead of mono_raw",
+         .given = &clock_offset},
+        {"--pid-map=A=B,...", "thread A of the capture is B in the trace, as in a container",
+         .given = &pid_map},
+        QUIET_OPTION,
+        {0}};
+    if (!parse_options(call, specs, 1, 1) ||
+        (!capture && (gaps || clock_offset || pid_map) &&
+         !usage_error(call, "--gaps, --clock-offset and --pid-map need --capture")) ||
+        !option_offset(call, clock_offset, &alignment.offset) ||
+        !option_pid_map(call, pid_map, &alignment.trace_pid))
+        return call->exit_code;
+    options.most_gaps = gaps ? (uint32_t)gaps : options.most_gaps;
+    return present_answer(call, &presentation,
+                          answer_host(&call->inputs, capture, alignment, options, fail));
 }
 
 const struct command HOST_COMMAND = {
-    "host", "TRACE", "Find what holds threads back, in an ftrace text (gzipped or not; - is stdin)",
-    run};
+    .name = "host",
+    .operands = "TRACE",
+    .purpose = "Find what holds threads back, in an ftrace text (gzipped or not; - is stdin)",
+    .run = run};

@@ -3,27 +3,25 @@
 #include "cli/console.h"
 #include "cli/selection.h"
 
-static enum exit_code run(int argc, char **argv)
+static enum exit_code run(struct invocation *call)
 {
-    const char *format = NULL, *encoding = NULL, *jobs = NULL, *quiet = NULL;
-    const struct option_spec options[] = {
-        {"format", 0, "FORMAT", "table (default), csv or json", &format},
-        ENCODING_OPTION(&encoding),
-        JOBS_OPTION(&jobs),
-        QUIET_OPTION(&quiet),
-        {0}};
-    struct invocation call = {.command = &INFO_COMMAND};
-    unsigned chosen = FORMAT_TABLE;
-    if (!parse_options(&call, argc, argv, options) || !need_operands(&call, 1, UINT32_MAX) ||
-        !option_choice(&call, "format", format, "table|csv|json", &chosen) ||
-        !option_encoding(&call, encoding) || !option_jobs(&call, jobs))
-        return call.exit_code;
-    be_quiet(quiet);
+    unsigned format = FORMAT_TABLE;
+    const struct option_spec options[] = {{"--format=FORMAT", "table (default), csv or json",
+                                           .choices = "table|csv|json", .choice = &format},
+                                          ENCODING_OPTION,
+                                          JOBS_OPTION,
+                                          QUIET_OPTION,
+                                          {0}};
+    if (!parse_options(call, options, 1, ANY_NUMBER))
+        return call->exit_code;
     struct buffer out = {0};
-    put_info(&out, &call.inputs, chosen, result_width());
+    put_info(&out, &call->inputs, format, result_width());
     print_result(&out);
-    return exit_code_of(&call.inputs);
+    return exit_code_of(&call->inputs);
 }
 
 const struct command INFO_COMMAND = {
-    "info", "PATH...", "Show what each capture holds and what is damaged, and write nothing", run};
+    .name = "info",
+    .operands = "PATH...",
+    .purpose = "Show what each capture holds and what is damaged, and write nothing",
+    .run = run};

@@ -81,6 +81,12 @@ static const char *misplaced_command(int argc, char **argv)
     return NULL;
 }
 
+static enum exit_code invoke(const struct command *command, int argc, char **argv)
+{
+    return command->run(&(struct invocation){
+        .command = command, .argc = argc, .argv = argv, .inputs.listener = &CONSOLE});
+}
+
 static enum exit_code dispatch(int argc, char **argv)
 {
     if (argc == 2 && (same_text(argv[1], "--help") || same_text(argv[1], "-h"))) {
@@ -89,16 +95,16 @@ static enum exit_code dispatch(int argc, char **argv)
     }
     for (size_t i = 0; argc > 1 && i < COUNT_OF(COMMANDS); i++)
         if (same_text(argv[1], COMMANDS[i]->name))
-            return COMMANDS[i]->run(argc - 1, argv + 1);
+            return invoke(COMMANDS[i], argc - 1, argv + 1);
     for (int i = 1; i < argc && !same_text(argv[i], "--"); i++)
         if (is_msprof_flag(argv[i]))
-            return MSPROF_COMMAND.run(argc, argv);
+            return invoke(&MSPROF_COMMAND, argc, argv);
     const char *mistake = misplaced_command(argc, argv);
     if (mistake) {
         print_problem(SEVERITY_ERROR, mistake);
         return EXIT_USAGE;
     }
-    return EXPORT_COMMAND.run(argc, argv);
+    return invoke(&EXPORT_COMMAND, argc, argv);
 }
 
 static void run(void *argument)

@@ -25,12 +25,8 @@ static void print_help(const struct command *command, const struct option_spec *
     struct buffer out = {0};
     put_format(&out, "Usage: msprof-parse %s%s%s\n\n%s\n\nOptions:\n", command->name,
                *command->name ? " " : "", command->operands, command->purpose);
-    for (const struct option_spec *option = options; option->name; option++)
-        put_help_line(
-            &out,
-            format_text("%s--%s%s%s", option->letter ? format_text("-%c, ", option->letter) : "",
-                        option->name, option->value ? "=" : "", option->value ? option->value : ""),
-            option->help);
+    for (const struct option_spec *option = options; option->usage; option++)
+        put_help_line(&out, option->usage, option->help);
     put_help_line(&out, "-h, --help", "show this text");
     put_help_line(&out, "-V, --version", "show the version");
     print_result(&out);
@@ -50,23 +46,50 @@ bool usage_error(struct invocation *call, const char *format, ...)
     return false;
 }
 
-bool parse_options(struct invocation *call, int argc, char **argv,
-                   const struct option_spec *options)
+static bool option_unsigned(struct invocation *call, const char *name, const char *text,
+                            uint64_t least, uint64_t most, uint64_t *value)
+{
+    return !text || (parse_unsigned(text, value) && *value >= least && *value <= most) ||
+           usage_error(call, "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not %s",
+                       name, least, most, text);
+}
+
+static bool take_value(struct invocation *call, const struct option_spec *option, const char *name,
+                       const char *text)
+{
+    if (option->given)
+        *option->given = text;
+    if (option->is_given && text)
+        *option->is_given = true;
+    if (option->real && text && !(parse_real(text, option->real) && *option->real >= 0))
+        return usage_error(call, "--%s takes a number that is not negative, not %s", name, text);
+    return option->whole
+               ? option_unsigned(call, name, text, option->least, option->most, option->whole)
+           : option->choice ? option_choice(call, name, text, option->choices, option->choice)
+                            : !option->take || option->take(call, text);
+}
+
+bool parse_options(struct invocation *call, const struct option_spec *options,
+                   uint32_t least_operands, uint32_t most_operands)
 {
     ARRAY(struct option) table = {0};
     struct buffer letters = {0};
-    call->inputs.listener = &CONSOLE;
+    char **argv = call->argv;
     put_text(&letters, "-:hV");
-    for (const struct option_spec *option = options; option->name; option++) {
-        int code = option->letter ? option->letter : FIRST_LONG + (int)table.count;
-        array_push(&table, (struct option){option->name, option->value != NULL, NULL, code});
-        if (option->letter)
-            put_format(&letters, "%c%s", option->letter, option->value ? ":" : "");
+    for (const struct option_spec *option = options; option->usage; option++) {
+        name_list words = split_list(strstr(option->usage, "--") + 2, "=");
+        bool has_letter = option->usage[1] != '-', has_value = words.count > 1;
+        int code = has_letter ? option->usage[1] : FIRST_LONG + (int)table.count;
+        array_push(&table, (struct option){.name = words.at[0], .has_arg = has_value, .val = code});
+        if (has_letter)
+            put_format(&letters, "%c%s", code, has_value ? ":" : "");
     }
-    array_push(&table, (struct option){"help", no_argument, NULL, HELP});
-    array_push(&table, (struct option){"version", no_argument, NULL, VERSION});
+    const char **texts = memory_zeroed(table.count, sizeof *texts);
+    array_push(&table, (struct option){.name = "help", .val = HELP});
+    array_push(&table, (struct option){.name = "version", .val = VERSION});
     array_push(&table, (struct option){0});
-    for (int code; (code = getopt_long(argc, argv, buffer_text(&letters), table.at, NULL)) != -1;) {
+    for (int code;
+         (code = getopt_long(call->argc, argv, buffer_text(&letters), table.at, NULL)) != -1;) {
         if (code == OPERAND) {
             array_push(&call->inputs.paths, optarg);
         } else if (code == HELP) {
@@ -83,13 +106,16 @@ bool parse_options(struct invocation *call, int argc, char **argv,
             return usage_error(call, "unknown option %s",
                                is_letter ? format_text("-%c", optopt) : argv[optind - 1]);
         }
-        for (size_t i = 0; options[i].name; i++)
+        for (size_t i = 0; options[i].usage; i++)
             if (table.at[i].val == code)
-                *options[i].given = optarg ? optarg : "";
+                texts[i] = optarg ? optarg : "";
     }
-    while (optind < argc)
+    while (optind < call->argc)
         array_push(&call->inputs.paths, argv[optind++]);
-    return true;
+    bool is_valid = need_operands(call, least_operands, most_operands);
+    for (size_t i = 0; is_valid && options[i].usage; i++)
+        is_valid = take_value(call, &options[i], table.at[i].name, texts[i]);
+    return is_valid;
 }
 
 bool need_operands(struct invocation *call, uint32_t least, uint32_t most)
@@ -106,20 +132,6 @@ enum exit_code exit_code_of(const struct inputs *inputs)
         return EXIT_NOTHING;
     return inputs->partial || inputs->failed || inputs->has_damaged_archive ? EXIT_PARTIAL
                                                                             : EXIT_COMPLETE;
-}
-
-bool option_unsigned(struct invocation *call, const char *name, const char *text, uint64_t least,
-                     uint64_t most, uint64_t *value)
-{
-    return !text || (parse_unsigned(text, value) && *value >= least && *value <= most) ||
-           usage_error(call, "--%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not %s",
-                       name, least, most, text);
-}
-
-bool option_real(struct invocation *call, const char *name, const char *text, double *value)
-{
-    return !text || (parse_real(text, value) && *value >= 0) ||
-           usage_error(call, "--%s takes a number that is not negative, not %s", name, text);
 }
 
 bool option_choice(struct invocation *call, const char *name, const char *text, const char *choices,
@@ -147,8 +159,15 @@ bool option_jobs(struct invocation *call, const char *text)
     return true;
 }
 
-bool wants_block_dim(const char *given)
+bool option_quiet(struct invocation *call, const char *text)
+{
+    (void)call;
+    be_quiet(text);
+    return true;
+}
+
+bool environment_wants_block_dim(void)
 {
     const char *setting = getenv("MSPROF_PARSE_BLOCK_DIM");
-    return given || (setting && *setting && !same_text(setting, "0"));
+    return setting && *setting && !same_text(setting, "0");
 }

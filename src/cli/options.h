@@ -2,52 +2,49 @@
 #pragma once
 
 #include "cli/command.h"
-#include "pipeline/inputs.h"
 
 struct option_spec {
-    const char *name;
-    char letter;       /* or 0 */
-    const char *value; /* what its value is called; NULL for a switch */
+    const char *usage; /* as --help shows it: "--gzip", "--top=N" or "-o, --out-dir=DIR" */
     const char *help;
-    const char **given; /* gets the value, or "" for a switch */
+    const char **given; /* gets the value, or "" for a switch; may be NULL, as may all the rest */
+    bool *is_given;
+    double *real;    /* not negative */
+    uint64_t *whole; /* from `least` to `most` */
+    uint64_t least, most;
+    unsigned *choice; /* the place among `choices`, which is like "text|db|all" */
+    const char *choices;
+    bool (*take)(struct invocation *call, const char *text); /* also NULL, if it is not given */
 };
 
-/* The functions that return false have printed why, and have set this. */
-struct invocation {
-    const struct command *command;
-    struct inputs inputs; /* its paths are the operands */
-    enum exit_code exit_code;
-};
+#define ANY_NUMBER UINT32_MAX
 
-/* The table ends with a NULL name. False also after --help and --version. */
-bool parse_options(struct invocation *call, int argc, char **argv,
-                   const struct option_spec *options);
+/* The table ends with a NULL usage. False also after --help and --version. */
+bool parse_options(struct invocation *call, const struct option_spec *options,
+                   uint32_t least_operands, uint32_t most_operands);
 bool usage_error(struct invocation *call, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 bool need_operands(struct invocation *call, uint32_t least, uint32_t most);
 
 enum exit_code exit_code_of(const struct inputs *inputs);
 
-/* Each leaves `value` alone if `text` is NULL. */
-bool option_unsigned(struct invocation *call, const char *name, const char *text, uint64_t least,
-                     uint64_t most, uint64_t *value);
-bool option_real(struct invocation *call, const char *name, const char *text, double *value);
-/* `choices` is like "text|db|all"; the value is the place in it. */
+/* Leaves `value` alone if `text` is NULL. */
 bool option_choice(struct invocation *call, const char *name, const char *text, const char *choices,
                    unsigned *value);
-/* Sets the scope's threads. */
 bool option_jobs(struct invocation *call, const char *text);
+bool option_quiet(struct invocation *call, const char *text);
 
-/* By that option, or by the environment, which is all that a framework passes on. */
-bool wants_block_dim(const char *given);
+/* For callers that pass on only the environment, as the frameworks do. */
+bool environment_wants_block_dim(void);
 
 // clang-format off
-#define JOBS_OPTION(given) \
-    {"jobs", 'j', "N", "use N threads (default: the cores that the process may use)", given}
-#define THRESHOLD_OPTION(given) \
-    {"speed-threshold", 0, "PERCENT", "the least difference from the peers that counts (default 5)", given}
-#define BLOCK_DIM_OPTION(given) \
-    {"block-dim", 0, NULL, "name the Block Num columns Block Dim, as older CANN does", given}
-#define QUIET_OPTION(given) \
-    {"quiet", 'q', NULL, "print no notes, progress or status lines", given}
+#define JOBS_OPTION \
+    {"-j, --jobs=N", "use N threads (default: the cores that the process may use)", .take = option_jobs}
+#define QUIET_OPTION {"-q, --quiet", "print no notes, progress or status lines", .take = option_quiet}
+#define THRESHOLD_OPTION(percent) \
+    {"--speed-threshold=PERCENT", "the least difference from the peers that counts (default 5)", .real = (percent)}
+#define BLOCK_DIM_OPTION(flag) \
+    {"--block-dim", "name the Block Num columns Block Dim, as older CANN does", .is_given = (flag)}
+#define PEAK_OPTIONS(request) \
+    {"--peak-tflops=N", "the chip's peak for 16-bit matrices (default: from the capture)", .real = &(request)->peak_tflops}, \
+    {"--peak-bandwidth=N", "the peak of its memory, in GB/s (default: by the chip)", .real = &(request)->peak_gb_per_s}
 // clang-format on

@@ -101,43 +101,40 @@ static enum exit_code ask(struct query *query, struct inputs *inputs, const char
     return is_written ? exit_code_of(inputs) : EXIT_NOTHING;
 }
 
-static enum exit_code run(int argc, char **argv)
+static enum exit_code run(struct invocation *call)
 {
     struct presentation presentation = {.top = UINT32_MAX};
-    struct selection selection = {0};
-    const char *file = NULL, *schema = NULL, *jobs = NULL, *quiet = NULL;
+    const char *file = NULL, *schema = NULL;
     const struct option_spec options[] = {
-        {"file", 'f', "FILE", "take the SQL from this file; - is stdin", &file},
-        {"schema", 0, NULL, "describe the tables; with a PATH, its metrics too", &schema},
+        {"-f, --file=FILE", "take the SQL from this file; - is stdin", .given = &file},
+        {"--schema", "describe the tables; with a PATH, its metrics too", .given = &schema},
         PRESENTATION_OPTIONS(&presentation),
-        WINDOW_OPTIONS(&selection),
-        SHARD_OPTION(&selection),
-        JOBS_OPTION(&jobs),
-        QUIET_OPTION(&quiet),
+        WINDOW_OPTIONS,
+        SHARD_OPTION,
+        JOBS_OPTION,
+        QUIET_OPTION,
         {0}};
-    struct invocation call = {.command = &QUERY_COMMAND};
-    if (!parse_options(&call, argc, argv, options) || !need_operands(&call, !schema, UINT32_MAX) ||
-        !option_presentation(&call, &presentation) || !option_selection(&call, &selection) ||
-        !option_jobs(&call, jobs))
-        return call.exit_code;
+    if (!parse_options(call, options, 0, ANY_NUMBER) || !need_operands(call, !schema, ANY_NUMBER))
+        return call->exit_code;
     if (schema ? file : presentation.table) {
-        usage_error(&call, schema ? "--schema runs no SQL" : "--table is for --schema");
-        return call.exit_code;
+        usage_error(call, schema ? "--schema runs no SQL" : "--table is for --schema");
+        return call->exit_code;
     }
-    be_quiet(quiet);
     if (schema)
-        return present_answer(&call, &presentation, answer_schema(&call.inputs));
-    const char *sql = file ? read_sql(&call, file) : take_sql(&call);
+        return present_answer(call, &presentation, answer_schema(&call->inputs));
+    const char *sql = file ? read_sql(call, file) : take_sql(call);
     if (!sql)
-        return call.exit_code;
+        return call->exit_code;
     struct query query = {0};
     struct cleanup closing;
     cleanup_push(&closing, close_statements, &query.statements);
-    enum exit_code code = ask(&query, &call.inputs, sql, &presentation);
+    enum exit_code code = ask(&query, &call->inputs, sql, &presentation);
     cleanup_pop(&closing);
     return code;
 }
 
 const struct command QUERY_COMMAND = {
-    "query", "PATH... SQL", "Answer any question with SQL over kernels, calls, steps and more",
-    run};
+    .name = "query",
+    .operands = "PATH... SQL",
+    .purpose = "Answer any question with SQL over kernels, calls, steps and more",
+    .run = run};

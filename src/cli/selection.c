@@ -8,10 +8,29 @@
 #include "base/texts.h"
 #include "io/encoding.h"
 
-static bool option_steps(struct invocation *call, const char *text, struct window_request *window)
+static bool set_window(struct invocation *call, enum window_kind kind, const char *option,
+                       const char *text)
 {
+    if (call->inputs.window.kind != WINDOW_NONE)
+        return usage_error(call, "only one of --step, --time and --range can be given");
+    call->inputs.window = (struct window_request){kind, .text = format_text("%s %s", option, text)};
+    return true;
+}
+
+bool option_range(struct invocation *call, const char *text)
+{
+    if (!text || !set_window(call, WINDOW_RANGE, "--range", text))
+        return !text;
+    call->inputs.window.range = text;
+    return true;
+}
+
+bool option_steps(struct invocation *call, const char *text)
+{
+    struct window_request *window = &call->inputs.window;
     const char *rest = text;
-    *window = (struct window_request){WINDOW_STEPS, .text = format_text("--step %s", text)};
+    if (!text || !set_window(call, WINDOW_STEPS, "--step", text))
+        return !text;
     bool valid = scan_unsigned(&rest, &window->first_step);
     window->last_step = window->first_step;
     if (valid && *rest)
@@ -67,14 +86,15 @@ static char *without_separators(const char *text)
     return is_grouped ? plain : format_text("%s", text);
 }
 
-static bool option_time(struct invocation *call, const char *text, struct window_request *window)
+bool option_time(struct invocation *call, const char *text)
 {
+    if (!text || !set_window(call, WINDOW_TIME, "--time", text))
+        return !text;
     char *to = without_separators(text);
     bool has_comma = strchr(to, ',');
     const char *from = strsep(&to, "-");
-    *window = (struct window_request){WINDOW_TIME, format_text("--time %s", text),
-                                      .time = {0, INT64_MAX / 2}};
-    struct interval *time = &window->time;
+    struct interval *time = &call->inputs.window.time;
+    *time = (struct interval){0, INT64_MAX / 2};
     bool valid = to && (*from || *to) && (!*to || parse_time(to, &time->end));
     if (valid && *from) /* as in 2-3ms, one unit serves both */
         valid = parse_time(isdigit((unsigned char)from[strlen(from) - 1])
@@ -125,10 +145,12 @@ static bool shard_from_scheduler(struct inputs *inputs)
     return index < count;
 }
 
-static bool option_shard(struct invocation *call, const struct selection *selection)
+bool option_shard(struct invocation *call, const char *text)
 {
     struct inputs *inputs = &call->inputs;
-    const char *rest = selection->shard;
+    const char *rest = text;
+    if (!text)
+        return true;
     if (same_text(rest, "auto"))
         return shard_from_scheduler(inputs) ||
                usage_error(
@@ -137,8 +159,7 @@ static bool option_shard(struct invocation *call, const struct selection *select
     return (scan_unsigned(&rest, &inputs->shard_index) && *rest == '/' &&
             parse_unsigned(rest + 1, &inputs->shard_count) &&
             inputs->shard_index < inputs->shard_count) ||
-           usage_error(call, "--shard takes auto, or I/N with I from 0 to N-1, not %s",
-                       selection->shard);
+           usage_error(call, "--shard takes auto, or I/N with I from 0 to N-1, not %s", text);
 }
 
 bool option_encoding(struct invocation *call, const char *name)
@@ -146,17 +167,4 @@ bool option_encoding(struct invocation *call, const char *name)
     call->inputs.encoding = name;
     return !name || is_known_encoding(name) ||
            usage_error(call, "--encoding takes a name that iconv --list shows, not %s", name);
-}
-
-bool option_selection(struct invocation *call, const struct selection *selection)
-{
-    if (!!selection->step + !!selection->time + !!selection->range > 1)
-        return usage_error(call, "only one of --step, --time and --range can be given");
-    if (selection->range)
-        call->inputs.window = (struct window_request){
-            WINDOW_RANGE, format_text("--range %s", selection->range), .range = selection->range};
-    return option_encoding(call, selection->encoding) &&
-           (!selection->step || option_steps(call, selection->step, &call->inputs.window)) &&
-           (!selection->time || option_time(call, selection->time, &call->inputs.window)) &&
-           (!selection->shard || option_shard(call, selection));
 }

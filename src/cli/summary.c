@@ -2,7 +2,6 @@
 #include "pipeline/summary.h"
 #include "base/texts.h"
 #include "cli/answering.h"
-#include "cli/console.h"
 #include "cli/selection.h"
 #include "io/files.h"
 #include "io/single_file.h"
@@ -29,45 +28,34 @@ static size_t gaps_needed(const struct presentation *presentation)
     if (presentation->xlsx || (presentation->table && same_text(presentation->table, "gaps")))
         return SIZE_MAX;
     bool is_saved = presentation->format == FORMAT_JSON && !presentation->top_given;
-    return is_saved ? GAPS_SAVED : presentation->top;
+    return is_saved ? GAPS_SAVED : most_rows_on_screen(presentation);
 }
 
-static enum exit_code run(int argc, char **argv)
+static enum exit_code run(struct invocation *call)
 {
     struct presentation presentation = {.top = ROWS_ON_SCREEN};
-    struct selection selection = {0};
-    const char *by = NULL, *out_dir = NULL, *jobs = NULL, *quiet = NULL;
-    const char *tflops = NULL, *bandwidth = NULL;
+    const char *out_dir = NULL;
+    unsigned grouping = 0;
     struct summary_request request = {0};
     const struct option_spec options[] = {
-        {"by", 0, "KEY", "group operators by name (default), type or shape", &by},
+        {"--by=KEY", "group operators by name (default), type or shape",
+         .choices = "name|type|shape", .choice = &grouping},
         PRESENTATION_OPTIONS(&presentation),
-        {"out-dir", 'o', "DIR", "save the JSON there, named for the shard, and print nothing",
-         &out_dir},
-        {"peak-tflops", 0, "N", "the chip's peak for 16-bit matrices (default: from the capture)",
-         &tflops},
-        {"peak-bandwidth", 0, "N", "the peak of its memory, in GB/s (default: by the chip)",
-         &bandwidth},
-        WINDOW_OPTIONS(&selection),
-        SHARD_OPTION(&selection),
-        JOBS_OPTION(&jobs),
-        QUIET_OPTION(&quiet),
+        {"-o, --out-dir=DIR", "save the JSON there, named for the shard, and print nothing",
+         .given = &out_dir},
+        PEAK_OPTIONS(&request),
+        WINDOW_OPTIONS,
+        SHARD_OPTION,
+        JOBS_OPTION,
+        QUIET_OPTION,
         {0}};
-    struct invocation call = {.command = &SUMMARY_COMMAND};
-    unsigned grouping = 0;
-    if (!parse_options(&call, argc, argv, options) || !need_operands(&call, 1, UINT32_MAX) ||
-        !option_choice(&call, "by", by, "name|type|shape", &grouping) ||
-        !option_presentation(&call, &presentation) || !option_selection(&call, &selection) ||
-        !option_real(&call, "peak-tflops", tflops, &request.peak_tflops) ||
-        !option_real(&call, "peak-bandwidth", bandwidth, &request.peak_gb_per_s) ||
-        !option_jobs(&call, jobs))
-        return call.exit_code;
+    if (!parse_options(call, options, 1, ANY_NUMBER))
+        return call->exit_code;
     if (out_dir && (presentation.table || presentation.xlsx ||
                     (presentation.format_given && presentation.format != FORMAT_JSON))) {
-        usage_error(&call, "-o saves JSON, and takes no --table, --xlsx or other --format");
-        return call.exit_code;
+        usage_error(call, "-o saves JSON, and takes no --table, --xlsx or other --format");
+        return call->exit_code;
     }
-    be_quiet(quiet);
     if (out_dir)
         presentation.format = FORMAT_JSON;
     request.shown = SUMMARY_BY_NAME + grouping;
@@ -76,18 +64,20 @@ static enum exit_code run(int argc, char **argv)
     request.table = presentation.table;
     request.saves_all =
         presentation.xlsx || (presentation.format == FORMAT_JSON && !presentation.table);
-    const struct answer *answer = answer_summary(&call.inputs, request);
+    const struct answer *answer = answer_summary(&call->inputs, request);
     if (!answer)
         return EXIT_NOTHING;
     if (out_dir)
-        return save(&call.inputs, answer, out_dir) ? exit_code_of(&call.inputs) : EXIT_NOTHING;
+        return save(&call->inputs, answer, out_dir) ? exit_code_of(&call->inputs) : EXIT_NOTHING;
     if (presentation.format == FORMAT_CSV && !presentation.table && answer->tables.count)
         presentation.table = answer->tables.at[request.shown]->name;
     if (!answer->tables.count)
         presentation.table = NULL;
-    return present_answer(&call, &presentation, answer);
+    return present_answer(call, &presentation, answer);
 }
 
 const struct command SUMMARY_COMMAND = {
-    "summary", "PATH...", "Show where the time went: steps, operators, APIs, collectives and gaps",
-    run};
+    .name = "summary",
+    .operands = "PATH...",
+    .purpose = "Show where the time went: steps, operators, APIs, collectives and gaps",
+    .run = run};
