@@ -1,11 +1,38 @@
 #include "base/array.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 void *array_grown(void *items, uint32_t *capacity, size_t size)
 {
-    uint64_t wanted = MIN((uint64_t)*capacity * 2 + 8, NO_INDEX - 1);
+    /* Room that is never used costs only addresses, but those may be limited too. */
+    enum { LARGE_BYTES = 8 << 20 };
+    uint64_t more = *capacity * size < LARGE_BYTES ? *capacity : *capacity / 8;
+    uint64_t wanted = MIN(*capacity + more + 8, NO_INDEX - 1);
     if (wanted == *capacity)
         scope_abandon(OUTCOME_NO_MEMORY);
     items = memory_resize(items, wanted, size);
     *capacity = (uint32_t)wanted;
+    return items;
+}
+
+/* One call gets the pages for half the price of a fault on each. Older kernels refuse it. */
+static void get_pages(char *start, size_t bytes)
+{
+    enum { WORTH_A_CALL = 1 << 20, POPULATE_WRITE = 23 };
+    if (bytes < WORTH_A_CALL)
+        return;
+    size_t before = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
+    madvise(start - before, before + bytes, POPULATE_WRITE);
+}
+
+void *array_reserved(void *items, uint32_t *capacity, size_t size, uint64_t count)
+{
+    count = MIN(count, NO_INDEX - 1);
+    if (count <= *capacity)
+        return items;
+    items = memory_resize(items, count, size);
+    get_pages(items, count * size);
+    *capacity = (uint32_t)count;
     return items;
 }

@@ -19,6 +19,13 @@ typedef ARRAY(double) double_list;
 
 void *array_grown(void *items, uint32_t *capacity, size_t size) __attribute__((returns_nonnull));
 
+void *array_reserved(void *items, uint32_t *capacity, size_t size, uint64_t count);
+
+/* Room for that many in all, which are sure to come: it is cheaper to get at once. */
+#define array_reserve(array, wanted)                                                               \
+    ((void)((array)->at =                                                                          \
+                array_reserved((array)->at, &(array)->capacity, sizeof(*(array)->at), wanted)))
+
 /* Appends a value, which must not read the array itself, and gives its address. */
 #define array_add(array, ...)                                                                      \
     ((void)((!(array)->at || (array)->count == (array)->capacity) &&                               \

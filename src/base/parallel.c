@@ -47,6 +47,22 @@ void parallel_for(size_t count, void (*work)(void *context, size_t index), void 
         scope_abandon(team.outcome);
 }
 
+struct two_jobs {
+    void (*work[2])(void *context);
+    void *context;
+};
+
+static void do_either(void *argument, size_t index)
+{
+    const struct two_jobs *jobs = argument;
+    jobs->work[index](jobs->context);
+}
+
+void side_by_side(void (*first)(void *context), void (*second)(void *context), void *context)
+{
+    parallel_for(2, do_either, &(struct two_jobs){{first, second}, context});
+}
+
 static void release_lock(void *lock)
 {
     pthread_mutex_unlock(lock);

@@ -9,5 +9,8 @@
  * one call is abandoned, no more start and the caller is abandoned too. */
 void parallel_for(size_t count, void (*work)(void *context, size_t index), void *context);
 
+/* The same for two different pieces of work. */
+void side_by_side(void (*first)(void *context), void (*second)(void *context), void *context);
+
 /* Takes the lock until cleanup_pop(unlock), for code that may be abandoned while it holds it. */
 void lock_until_pop(pthread_mutex_t *lock, struct cleanup *unlock);

@@ -28,6 +28,19 @@ void texts_fork(struct texts *texts, const struct texts *original)
     *texts = (struct texts){table, PTHREAD_MUTEX_INITIALIZER};
 }
 
+/* Another thread may be reading the old entries, so they stay. */
+static void make_room(struct interner *table)
+{
+    uint32_t count = table->entries.count;
+    if (count < table->entries.capacity || !count)
+        return;
+    uint32_t capacity = (uint32_t)MIN((uint64_t)count * 2, NO_INDEX - 1);
+    struct bytes *grown = memory_resize(NULL, capacity, sizeof *grown);
+    memcpy(grown, table->entries.at, count * sizeof *grown);
+    table->entries.capacity = capacity;
+    __atomic_store_n(&table->entries.at, grown, __ATOMIC_RELEASE);
+}
+
 text_id text_add_bytes(struct texts *texts, const char *bytes, size_t size)
 {
     struct buffer mended = {0};
@@ -38,6 +51,7 @@ text_id text_add_bytes(struct texts *texts, const char *bytes, size_t size)
     }
     struct cleanup unlock;
     lock_until_pop(&texts->lock, &unlock);
+    make_room(&texts->table);
     text_id id = intern(&texts->table, bytes, size);
     cleanup_pop(&unlock);
     buffer_release(&mended);

@@ -9,8 +9,8 @@ typedef uint32_t text_id;
 
 enum { TEXT_NA = 0 /* "N/A" */, TEXT_EMPTY = 1 };
 
-/* Threads may add at the same time, but not while one reads. Numbers then depend on timing, so
- * no output may be ordered by them. */
+/* Threads may add, and call text_of, at the same time. Numbers then depend on timing, so no output
+ * may be ordered by them. */
 struct texts {
     struct interner table;
     pthread_mutex_t lock;
@@ -23,7 +23,7 @@ text_id text_add_number(struct texts *texts, uint64_t number);
 
 static inline const char *text_of(const struct texts *texts, text_id id)
 {
-    return interned(&texts->table, id);
+    return __atomic_load_n(&texts->table.entries.at, __ATOMIC_ACQUIRE)[id].at;
 }
 
 bool starts_with(const char *text, const char *prefix);
