@@ -19,7 +19,10 @@ struct gap {
 
 typedef ARRAY(struct gap) gap_list;
 
-/* Longest first. */
+gap_list list_gaps_in_order(const struct profile *profile, const struct device *device,
+                            const struct overlap *overlap);
+/* Both leave the longest first. */
+void keep_longest_gaps(gap_list *gaps, size_t most);
 gap_list find_gaps(const struct profile *profile, const struct device *device,
                    const struct overlap *overlap);
 const char *gap_cause_name(enum gap_cause cause);

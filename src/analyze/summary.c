@@ -94,12 +94,11 @@ static void add_outside(struct table *table, const struct profile *profile,
 }
 
 static struct table *list_gaps(const struct profile *profile, const struct device *device,
-                               const gap_list *gaps, size_t most)
+                               const gap_list *gaps)
 {
     struct table *table =
         table_create("gaps", "duration_us,cause,host_delay_us,next_task,offset_us,start_us");
-    for (uint32_t i = 0; i < MIN(gaps->count, most); i++) {
-        const struct gap *gap = &gaps->at[i];
+    array_each (gap, gaps) {
         add_duration(table, span_length(gap->span));
         add_text(table, gap_cause_name(gap->cause));
         add_duration(table, gap->host_delay);
@@ -165,13 +164,14 @@ static void work_out(void *context, size_t part)
         parts->operators = rank_operators(profile, device);
     } else if (part == PART_GAPS) {
         parts->work = measure_work(profile, device);
-        gap_list gaps = find_gaps(profile, device, &parts->work.overlap);
-        parts->gaps = list_gaps(profile, device, &gaps, parts->most_gaps);
+        gap_list gaps = list_gaps_in_order(profile, device, &parts->work.overlap);
         parts->gap_histogram = count_gaps_by_length(&gaps);
         array_each (gap, &gaps) {
             parts->host_late += gap->host_delay;
             parts->unexplained += gap->cause == GAP_UNKNOWN ? span_length(gap->span) : 0;
         }
+        keep_longest_gaps(&gaps, parts->most_gaps);
+        parts->gaps = list_gaps(profile, device, &gaps);
         array_release(&gaps);
     } else if (part == PART_CALLS) {
         parts->calls = rank_calls(profile);

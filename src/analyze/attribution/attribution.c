@@ -43,16 +43,16 @@ struct table *count_gaps_by_length(const gap_list *gaps)
     } sums[COUNT_OF(BINS)] = {0};
     struct table *table = empty_table(SUMMARY_GAP_HISTOGRAM);
     int64_t whole = 0, so_far = 0;
-    size_t bin = COUNT_OF(BINS) - 1;
-    array_each (gap, gaps) { /* longest first */
-        while (bin && span_length(gap->span) < BINS[bin].from_us * NS_PER_US)
-            bin--;
+    array_each (gap, gaps) {
+        size_t bin = 0;
+        for (size_t i = 1; i < COUNT_OF(BINS); i++)
+            bin += span_length(gap->span) >= BINS[i].from_us * NS_PER_US;
         sums[bin].count++;
         sums[bin].time += span_length(gap->span);
         sums[bin].late += gap->host_delay;
         whole += span_length(gap->span);
     }
-    for (bin = 0; gaps->count && bin < COUNT_OF(BINS); bin++) {
+    for (size_t bin = 0; gaps->count && bin < COUNT_OF(BINS); bin++) {
         so_far += sums[bin].time;
         add_text(table, BINS[bin].name);
         add_integer(table, sums[bin].count);
