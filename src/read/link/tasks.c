@@ -1,10 +1,11 @@
 /* Joins each run on the device to its launch, on stream, batch, task and context. */
 #include "read/link/kernels.h"
+#include "read/link/launch_index.h"
 
 struct join {
     struct linker *linker;
     const struct device *device;
-    struct map launch_of_key;
+    struct launch_index index;
     uint32_t *same_key_next; /* by launch: a later one with the same ids */
     uint32_t host_launches;
     struct imbalance undescribed_contexts, repeated_launches;
@@ -19,20 +20,20 @@ static uint64_t whole_task_key(const struct task *task)
 static uint32_t find_launch(struct join *join, uint64_t key, instant start)
 {
     const struct launch *launches = join->linker->profile->launches.at;
-    uint32_t found = map_get(&join->launch_of_key, key), first = found;
+    uint32_t found = *launch_slot(&join->index, key), first = found;
     while (found < join->host_launches && join->same_key_next[found] != NO_INDEX &&
            launches[join->same_key_next[found]].time <= start)
         found = join->same_key_next[found];
     if (found != first)
-        map_put(&join->launch_of_key, key, found);
+        index_launch(&join->index, found);
     return found;
 }
 
 static uint32_t add_launch(struct join *join, struct launch launch)
 {
     struct profile *profile = join->linker->profile;
-    map_put(&join->launch_of_key, task_key(launch.id, launch.batch), profile->launches.count);
     array_push(&profile->launches, launch);
+    index_launch(&join->index, profile->launches.count - 1);
     return profile->launches.count - 1;
 }
 
@@ -138,36 +139,10 @@ static void report_join(const struct join *join)
                          "are probably missing");
 }
 
-void join_tasks(struct linker *linker, struct device *device)
+/* Returns whether a kernel has no name. */
+static bool count_runs(struct profile *profile, const struct device *device)
 {
-    enum { AHEAD = 16 };
-    struct profile *profile = linker->profile;
-    struct join join = {linker, device, .host_launches = profile->launches.count};
-    if (!device->tasks.count)
-        return;
-    join.same_key_next = memory_resize(NULL, join.host_launches, sizeof(uint32_t));
-    map_reserve(&join.launch_of_key, join.host_launches);
-    for (uint32_t i = join.host_launches; i--;) {
-        const struct launch *launch = &profile->launches.at[i], *soon = launch - MIN(i, AHEAD);
-        map_prefetch(&join.launch_of_key, task_key(soon->id, soon->batch));
-        if (launch->device != device->setup->id)
-            continue;
-        uint32_t twin = map_put(&join.launch_of_key, task_key(launch->id, launch->batch), i);
-        join.same_key_next[i] = twin;
-        if (twin != NO_INDEX && profile->launches.at[twin].time == launch->time &&
-            launch->id.context == NO_CONTEXT)
-            count_imbalance(&join.repeated_launches, launch->time);
-    }
-    array_each (task, &device->tasks) {
-        const struct task *soon = task + MIN(array_last(&device->tasks) - task, AHEAD);
-        map_prefetch(&join.launch_of_key, task_key(soon->id, soon->batch));
-        task->launch = launch_for(&join, task);
-    }
-    map_release(&join.launch_of_key);
-    memory_release(join.same_key_next);
-    report_join(&join);
-    keep_nameless_kernels(linker, device);
-
+    bool has_nameless = false;
     array_each (task, &device->tasks) {
         struct launch *launch = &profile->launches.at[task->launch];
         launch->flags |= LAUNCH_RAN;
@@ -178,5 +153,34 @@ void join_tasks(struct linker *linker, struct device *device)
         profile->links.linked_tasks += !unseen;
         if (launch->flags & LAUNCH_COPY && launch->call != NO_INDEX)
             profile->calls.at[launch->call].flags |= CALL_STARTS_FLOW;
+        has_nameless |= is_nameless_kernel(profile, task);
     }
+    return has_nameless;
+}
+
+void join_tasks(struct linker *linker, struct device *device)
+{
+    struct profile *profile = linker->profile;
+    struct join join = {linker, device, .host_launches = profile->launches.count};
+    if (!device->tasks.count)
+        return;
+    join.same_key_next = memory_resize(NULL, join.host_launches, sizeof(uint32_t));
+    join.index = make_launch_index(profile, MAX(join.host_launches, device->tasks.count));
+    for (uint32_t i = join.host_launches; i--;) {
+        const struct launch *launch = &profile->launches.at[i];
+        if (launch->device != device->setup->id)
+            continue;
+        uint32_t twin = index_launch(&join.index, i);
+        join.same_key_next[i] = twin;
+        if (twin != NO_INDEX && profile->launches.at[twin].time == launch->time &&
+            launch->id.context == NO_CONTEXT)
+            count_imbalance(&join.repeated_launches, launch->time);
+    }
+    array_each (task, &device->tasks)
+        task->launch = launch_for(&join, task);
+    release_launch_index(&join.index);
+    memory_release(join.same_key_next);
+    report_join(&join);
+    if (count_runs(profile, device))
+        keep_nameless_kernels(linker, device);
 }
