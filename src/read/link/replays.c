@@ -75,9 +75,13 @@ void link_replays(const struct profile *profile, struct device *device)
         find_interned(&profile->texts.table, "MODEL_EXECUTE", strlen("MODEL_EXECUTE"));
     uint8_t *runs = memory_zeroed(profile->launches.count, 1);
     struct replay_matching matching = {0};
-    array_each (task, &device->tasks)
-        runs[task->launch] = runs[task->launch] ? 2 : 1;
+    bool has_graphs = false;
     array_each (task, &device->tasks) {
+        has_graphs |= runs[task->launch] || launch_of(profile, task)->model != NO_MODEL;
+        runs[task->launch] = runs[task->launch] ? 2 : 1;
+    }
+    for (uint32_t i = 0; has_graphs && i < device->tasks.count; i++) {
+        struct task *task = &device->tasks.at[i];
         const struct launch *launch = launch_of(profile, task);
         bool repeats = runs[task->launch] > 1;
         note_follower(&matching, profile, task);
