@@ -116,7 +116,7 @@ struct core_share {
 };
 
 static void take_share(struct core_share *share, const struct metric_plan *plan,
-                       const struct counter_reading *reading, double estimated_time)
+                       const struct counter_values *reading, double estimated_time)
 {
     share->present = true;
     for (size_t i = 0; i < MOST_EVENTS; i++)
@@ -131,18 +131,17 @@ void compute_metrics(const struct metric_plan *plan, const struct device_setup *
                      const counter_list *counters, uint32_t reading, const struct kernel *kernel,
                      double values[MOST_METRICS])
 {
-    const struct counter_reading *main = &counters->at[reading];
+    const struct counter_reading *main = &counters->readings.at[reading];
+    const struct counter_values own = counter_values_of(counters, reading);
     struct core_share shares[CORE_KINDS] = {0};
     enum core_kind first = plan->separate_cores ? main->core : CORE_CUBE;
     enum core_kind second = first == CORE_CUBE ? CORE_VECTOR : CORE_CUBE;
-    take_share(
-        &shares[first], plan, main,
-        core_time(main->cycles, main->mhz, kernel ? kernel->blocks : 0, device->cores[first]));
+    take_share(&shares[first], plan, &own,
+               core_time(own.cycles, main->mhz, kernel ? kernel->blocks : 0, device->cores[first]));
     if (main->partner != NO_INDEX && kernel && kernel->mix_blocks) {
-        const struct counter_reading *partner = &counters->at[main->partner];
-        take_share(
-            &shares[second], plan, partner,
-            core_time(partner->cycles, main->mhz, kernel->mix_blocks, device->cores[second]));
+        const struct counter_values partner = counter_values_of(counters, main->partner);
+        take_share(&shares[second], plan, &partner,
+                   core_time(partner.cycles, main->mhz, kernel->mix_blocks, device->cores[second]));
     }
     for (uint32_t i = 0; i < plan->columns.count; i++) {
         const struct metric_column *column = &plan->columns.at[i];

@@ -207,11 +207,19 @@ struct turn_phase {
 
 typedef ARRAY(struct turn_phase) turn_phase_list;
 
+/* When a reading of counters was made, and of which task. */
+struct counter_origin {
+    instant time;
+    struct task_id id;
+    uint32_t reading;
+};
+
 struct device_records {
     task_list tasks;     /* by start */
     task_list cpu_tasks; /* those that bypass the task log */
     struct aicpu_records aicpu;
     counter_list counters;
+    ARRAY(struct counter_origin) counter_origins;
     flip_list flips;
     ARRAY(struct step_mark) marks;
     level_list frequencies;

@@ -1,6 +1,7 @@
 /* Work for the device: what the host launched, and each run of it. */
 #pragma once
 
+#include "model/counters.h"
 #include "model/setup.h"
 #include "model/tensor.h"
 #include "model/vocabulary.h"
@@ -96,21 +97,6 @@ static inline bool task_runs_code(const struct task *task)
     return type <= CONTEXT_AIV || type == CONTEXT_MIX_AIC || type == CONTEXT_MIX_AIV ||
            type == CONTEXT_AI_CPU;
 }
-
-/* The performance counters of one task on one kind of core. */
-struct counter_reading {
-    instant time;
-    struct task_id id;
-    uint64_t cycles, events[MOST_EVENTS];
-    picoseconds busy; /* 0 unless the chip measures it */
-    uint32_t partner; /* the other kind of core's share of a mixed kernel, or NO_INDEX */
-    float mhz;        /* the cores' frequency at the time */
-    uint16_t blocks;  /* how many per-block records are summed here; 0 for a whole task's record */
-    uint8_t core;
-    bool mixed;
-};
-
-typedef ARRAY(struct counter_reading) counter_list;
 
 struct copy {
     uint32_t launch;

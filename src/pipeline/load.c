@@ -65,8 +65,10 @@ static void load_whole(struct loading *loading)
     struct rest none = {0};
     if (loading->capture.folders.count) {
         struct records records = {0};
-        decode_capture(&loading->capture, profile, &records, NULL);
-        link_profile(profile, &records, &none);
+        struct linker *linker = begin_linking(profile, &records, &none);
+        decode_capture(&loading->capture, profile, &records, NULL,
+                       (struct work_beside){link_host, linker});
+        link_devices(linker);
     }
     if (loading->found->run) {
         struct run run;

@@ -73,7 +73,7 @@ static const char *load_chosen(struct profile *profile, const struct window_load
                                   .keeps = chosen->keeps,
                                   .numbered_from = chosen->first_of_window};
     profile->diagnostics = of_metadata;
-    decode_capture(load->capture, profile, &records, &choice);
+    decode_capture(load->capture, profile, &records, &choice, NOTHING_BESIDE);
     records.flips = division->flips;
     struct link_findings findings = link_profile(profile, &records, &chosen->rest);
     if (choice.failed || host_is_damaged(profile, &records))
@@ -108,7 +108,7 @@ static const char *try_window(struct profile *profile, struct window_load *load)
     profile->diagnostics = (diagnostic_list){0};
     move_open_ends(&profile->setup, NO_INSTANT, (instant)LATEST_NS);
     const struct decoding decoding =
-        decode_capture(load->capture, profile, &records, &(struct piece_choice){0});
+        decode_capture(load->capture, profile, &records, &(struct piece_choice){0}, NOTHING_BESIDE);
     link_profile(profile, &records, &(struct rest){0});
     struct piece_survey survey = {load->capture, profile, &decoding, &division,
                                   .has_framework = load->run};

@@ -1,11 +1,14 @@
 #include "read/decode/decode.h"
 
 #include "base/parallel.h"
+#include "io/files.h"
 #include "read/decode/device/task_pairs.h"
 #include "read/decode/kinds.h"
 
 #define ADDRESS_OF(name) &(name),
 const struct kind *const KINDS[] = {EACH_KIND(ADDRESS_OF) NULL};
+
+enum { LARGE_STREAM = 1 << 20 };
 
 struct decoder_run {
     const struct kind *kind;
@@ -28,9 +31,20 @@ static void take_line(void *context, char *line, size_t length)
     job->kind->read_line(&job->decoding, line, length);
 }
 
-static void run_decoder(void *jobs, size_t index)
+/* A sparse file of junk has a size too. */
+static void expect_records(struct decoder_run *job, const struct data_stream *stream)
 {
-    struct decoder_run *job = &((job_list *)jobs)->at[index];
+    const struct kind *kind = job->kind;
+    uint8_t first[ADDITIONAL_BYTES];
+    if (kind->expect && stream->bytes > LARGE_STREAM &&
+        read_start(format_text("%s/data/%s", job->decoding.folder->path, stream->slices.at->name),
+                   first, kind->format.size) == (ssize_t)kind->format.size &&
+        kind->format.is_record(first))
+        kind->expect(&job->decoding, stream->bytes / kind->format.size);
+}
+
+static void read_streams(struct decoder_run *job)
+{
     const struct kind *kind = job->kind;
     struct decoding *decoding = &job->decoding;
     const struct folder *folder = decoding->folder;
@@ -41,6 +55,8 @@ static void run_decoder(void *jobs, size_t index)
             continue;
         struct reader *reader = &decoding->reader;
         *reader = (struct reader){folder, stream, &decoding->diagnostics, .loss = kind->loss};
+        if (!job->choice)
+            expect_records(job, stream);
         if (kind->read_line)
             read_lines(reader, take_line, job);
         else if (job->choice && kind->place)
@@ -54,20 +70,34 @@ static void run_decoder(void *jobs, size_t index)
         tally->records += reader->records;
         tally->skipped += reader->skipped;
     }
-    if (kind->finish)
-        kind->finish(decoding);
 }
 
-static job_list plan_jobs(const struct capture *capture, struct decoding shared, enum pass pass,
+static void run_decoder(struct decoder_run *job)
+{
+    struct decoding *decoding = &job->decoding;
+    const struct decoding fresh = *decoding;
+    read_streams(job);
+    if (decoding->met_disorder) {
+        *decoding = fresh;
+        decoding->expects_disorder = true;
+        job->tallies.count = 0;
+        read_streams(job);
+    }
+    if (job->kind->finish)
+        job->kind->finish(decoding);
+}
+
+static job_list plan_jobs(const struct capture *capture, struct decoding shared,
                           struct piece_choice *choice)
 {
     job_list jobs = {0};
+    shared.expects_disorder = choice; /* pieces are small, and are counted as they are read */
     for (const struct kind *const *kind = KINDS; *kind; kind++) {
         array_each (folder, &capture->folders) {
             bool present = false;
             array_each (stream, &folder->streams)
                 present = present || kind_reads(*kind, shared.setup, folder, stream);
-            if (!present || (*kind)->pass != pass)
+            if (!present)
                 continue;
             shared.folder = folder;
             shared.device =
@@ -114,15 +144,20 @@ static void note_undecoded(const struct capture *capture, const struct setup *se
     }
 }
 
-/* A dictionary is missing only if a record refers to it. */
-static void check_dictionary(const struct kind *kind, uint64_t unknown, struct records *records,
-                             diagnostic_list *diagnostics)
+static bool has_job(const job_list *jobs, const struct kind *kind)
 {
-    bool present = false;
-    array_each (tally, &records->tallies)
-        present |= tally->decoded && same_text(tally->kind, kind->stems[0]);
+    array_each (job, jobs)
+        if (job->kind == kind)
+            return true;
+    return false;
+}
+
+/* A dictionary is missing only if a record refers to it. */
+static void check_dictionary(const job_list *jobs, const struct kind *kind, uint64_t unknown,
+                             struct records *records, diagnostic_list *diagnostics)
+{
     const char *file = format_text("host/data/unaging.%s.slice_0", kind->stems[0]);
-    if (present) {
+    if (has_job(jobs, kind)) {
         diagnose_count(diagnostics, SEVERITY_NOTE, file, unknown,
                        "a record refers to an entry that is not here; its number is shown");
     } else if (unknown) {
@@ -140,45 +175,85 @@ static void end_open_spans(struct setup *setup, instant latest)
             device->span.end = MAX(latest, device->span.start);
 }
 
-static void run_jobs(job_list *jobs, struct decoding *total, diagnostic_list *diagnostics)
+struct running_pass {
+    ARRAY(struct decoder_run *) jobs; /* NULL stands for the work beside them */
+    struct work_beside beside;
+};
+
+static void run_job(void *argument, size_t index)
 {
-    struct records *records = total->records;
-    parallel_for(jobs->count, run_decoder, jobs);
+    const struct running_pass *pass = argument;
+    if (pass->jobs.at[index])
+        run_decoder(pass->jobs.at[index]);
+    else
+        pass->beside.run(pass->beside.context);
+}
+
+static void run_pass(job_list *jobs, enum pass which, struct work_beside beside,
+                     struct decoding *total)
+{
+    struct running_pass pass = {.beside = beside};
+    if (beside.run)
+        array_push(&pass.jobs, NULL);
+    array_each (job, jobs)
+        if (job->kind->pass == which)
+            array_push(&pass.jobs, job);
+    parallel_for(pass.jobs.count, run_job, &pass);
     array_each (job, jobs) {
         const struct decoding *done = &job->decoding;
-        diagnostics_append(diagnostics, &done->diagnostics);
-        array_each (series, &done->series)
-            array_push(&records->series, *series);
-        array_each (tally, &job->tallies)
-            array_push(&records->tallies, *tally);
+        if (job->kind->pass != which)
+            continue;
         total->unknown_names += done->unknown_names;
         total->unknown_types += done->unknown_types;
         total->latest = MAX(total->latest, done->latest);
-        records->host_damaged |=
+        total->records->host_damaged |=
             !done->device && diagnostics_reach(&done->diagnostics, SEVERITY_WARNING);
+    }
+    array_release(&pass.jobs);
+}
+
+/* The devices' work is listed among the main kinds. */
+static void gather_results(const job_list *jobs, struct records *records,
+                           diagnostic_list *diagnostics)
+{
+    for (enum pass pass = PASS_FIRST; pass <= PASS_LAST; pass++) {
+        array_each (job, jobs) {
+            if ((job->kind->pass == PASS_WORK ? PASS_MAIN : job->kind->pass) != pass)
+                continue;
+            diagnostics_append(diagnostics, &job->decoding.diagnostics);
+            array_each (series, &job->decoding.series)
+                array_push(&records->series, *series);
+            array_each (tally, &job->tallies)
+                array_push(&records->tallies, *tally);
+        }
     }
 }
 
 struct decoding decode_capture(struct capture *capture, struct profile *profile,
-                               struct records *records, struct piece_choice *choice)
+                               struct records *records, struct piece_choice *choice,
+                               struct work_beside beside)
 {
     struct setup *setup = &profile->setup;
-    diagnostic_list *diagnostics = &profile->diagnostics;
     struct dictionaries *dictionaries = memory_zeroed(1, sizeof *dictionaries);
     struct decoding total = {setup, NULL, &profile->texts, dictionaries, .records = records};
-    const struct decoding shared = total;
+    diagnostic_list diagnostics = profile->diagnostics, of_dictionaries = {0};
     records->devices = memory_zeroed(setup->devices.count, sizeof *records->devices);
     map_put(&dictionaries->names, 0, text_add(&profile->texts, "0"));
     array_each (folder, &capture->folders)
         if (folder->device != NO_INDEX && !folder->device_anchored)
             anchor_to_first_task(folder, setup);
-    for (enum pass pass = PASS_FIRST; pass <= PASS_LAST; pass++) {
-        job_list jobs = plan_jobs(capture, shared, pass, choice);
-        run_jobs(&jobs, &total, diagnostics);
-    }
-    check_dictionary(&NAME_DICTIONARY, total.unknown_names, records, diagnostics);
-    check_dictionary(&TYPE_DICTIONARY, total.unknown_types, records, diagnostics);
-    note_undecoded(capture, setup, &records->tallies, diagnostics);
+    job_list jobs = plan_jobs(capture, total, choice);
+    for (enum pass pass = PASS_FIRST; pass <= PASS_LAST; pass++)
+        run_pass(&jobs, pass, NOTHING_BESIDE, &total);
+    check_dictionary(&jobs, &NAME_DICTIONARY, total.unknown_names, records, &of_dictionaries);
+    check_dictionary(&jobs, &TYPE_DICTIONARY, total.unknown_types, records, &of_dictionaries);
+    profile->diagnostics = (diagnostic_list){0};
+    run_pass(&jobs, PASS_WORK, beside, &total);
+    gather_results(&jobs, records, &diagnostics);
+    diagnostics_append(&diagnostics, &of_dictionaries);
+    note_undecoded(capture, setup, &records->tallies, &diagnostics);
+    diagnostics_append(&diagnostics, &profile->diagnostics);
+    profile->diagnostics = diagnostics;
     end_open_spans(setup, total.latest);
     return total;
 }
@@ -191,8 +266,10 @@ struct decoding decode_piece(const struct capture *capture, const struct decodin
                              .records = records};
     records->wide_stream_ids = outline->records->wide_stream_ids;
     records->devices = memory_zeroed(1, sizeof *records->devices);
-    job_list jobs = plan_jobs(capture, total, PASS_MAIN, choice);
+    job_list jobs = plan_jobs(capture, total, choice);
     array_keep(job, &jobs, job->kind->place);
-    run_jobs(&jobs, &total, &profile->diagnostics);
+    run_pass(&jobs, PASS_MAIN, NOTHING_BESIDE, &total);
+    run_pass(&jobs, PASS_WORK, NOTHING_BESIDE, &total);
+    gather_results(&jobs, records, &profile->diagnostics);
     return total;
 }

@@ -26,6 +26,9 @@ struct decoding {
     diagnostic_list diagnostics;
     uint64_t unknown_names, unknown_types;
     instant latest;
+    /* A decoder that counts on its records being nearly in order sets the first if they are not,
+     * and undoes its work. It is then run again, with the second set. */
+    bool met_disorder, expects_disorder;
     /* For sampling.h. */
     series_list series;
     ARRAY(struct meter) meters;
@@ -47,8 +50,9 @@ enum side { ON_HOST = 1, ON_DEVICE = 2 };
     .stems = {__VA_ARGS__}, .sides = (where), .loss = what " samples are missing"
 // clang-format on
 
-/* Kinds are read in three passes, for those that need what others have read. */
-enum pass { PASS_FIRST = -1, PASS_MAIN, PASS_LAST };
+/* Kinds are read in passes, for those that need what others have read. The last has the devices'
+ * work, and runs while the host's records are being linked. */
+enum pass { PASS_FIRST = -1, PASS_MAIN, PASS_LAST, PASS_WORK };
 
 /* When a record was made, in ticks of its own side. All zeros if it does not say. */
 struct record_place {
@@ -64,6 +68,7 @@ struct kind {
     struct record_format format;
     void (*read_record)(struct decoding *decoding, struct cursor in);
     void (*read_line)(struct decoding *decoding, char *line, size_t length); /* for text */
+    void (*expect)(struct decoding *decoding, uint64_t records); /* before a stream is read whole */
     void (*finish)(struct decoding *decoding);
     size_t state_bytes;
     bool (*applies)(const struct setup *setup, const struct folder *folder); /* NULL: always */

@@ -15,15 +15,6 @@ static void report_missing(struct linker *linker, const char *file, const char *
              format_text("missing; %s", consequence));
 }
 
-static bool device_ran_kernels(const struct linker *linker)
-{
-    for (uint32_t i = 0; i < linker->profile->setup.devices.count; i++)
-        array_each (task, &linker->records->devices[i].tasks)
-            if (task_runs_code(task))
-                return true;
-    return false;
-}
-
 static void check_devices_exist(struct linker *linker)
 {
     struct map seen = {0};
@@ -43,7 +34,7 @@ void check_host_is_whole(struct linker *linker)
 {
     const struct profile *profile = linker->profile;
     uint32_t before = profile->diagnostics.count;
-    if (!has_kind(profile, "compact.task_track") && device_ran_kernels(linker))
+    if (!has_kind(profile, "compact.task_track") && linker->devices_ran_kernels)
         report_missing(
             linker, profile->setup.has_host ? "host/data/aging.compact.task_track.slice_0" : "host",
             "kernels have no names");
@@ -73,7 +64,7 @@ void check_device_is_whole(struct linker *linker, const struct device *device,
                                    profile->setup.chip->task_log == LOG_HWTS ? "hwts" : "stars_soc",
                                    setup->id),
                        "the host launched kernels, but none is in any output");
-    else if (ran && profile->setup.counts_tasks && !device->counters.count)
+    else if (ran && profile->setup.counts_tasks && !device->counters.readings.count)
         diagnose(&profile->diagnostics, SEVERITY_NOTE, setup->folder,
                  "AI Core metrics were switched on, but there are no counters");
 }

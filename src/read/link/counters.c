@@ -4,8 +4,10 @@
 #include "base/sort.h"
 #include "read/link/linker.h"
 
+enum { FEW_RUNS = 256 };
+
 DEFINE_ORDER(change_before, struct level_change, a->time < b->time)
-DEFINE_ORDER(reading_before, struct counter_reading, a->time < b->time)
+DEFINE_ORDER(reading_before, struct counter_origin, a->time < b->time)
 
 void settle_frequencies(struct device *device, level_list *changes)
 {
@@ -36,21 +38,16 @@ static float frequency_at(const struct device *device, instant time)
     return mhz ? (float)mhz : (float)device->setup->nominal_mhz;
 }
 
-static void add_blocks(struct counter_reading *sum, const struct counter_reading *more)
-{
-    sum->cycles += more->cycles;
-    for (size_t i = 0; i < MOST_EVENTS; i++)
-        sum->events[i] += more->events[i];
-}
-
 /* Until its own record comes, a task points at its blocks. */
 static void attach(struct device *device, struct task *task, uint32_t index)
 {
-    struct counter_reading *all = device->counters.at, *reading = &all[index];
+    struct counter_reading *all = device->counters.readings.at, *reading = &all[index];
     bool has_own = task->counters != NO_INDEX && !all[task->counters].blocks;
     uint32_t *blocks = has_own ? &all[task->counters].partner : &task->counters;
     if (reading->blocks && *blocks != NO_INDEX) {
-        add_blocks(&all[*blocks], reading);
+        struct counter_values more = counter_values_of(&device->counters, index);
+        more.busy = 0; /* blocks run at the same time */
+        add_counter_values(&device->counters, *blocks, &more);
     } else if (reading->blocks) {
         *blocks = index;
     } else if (!has_own) {
@@ -63,11 +60,12 @@ static void attach(struct device *device, struct task *task, uint32_t index)
 static bool is_implausible(const struct device *device, const struct task *task)
 {
     enum { MARGIN = 10, LONGEST_LATENCY_NS = 100000 };
-    const struct counter_reading *reading = &device->counters.at[task->counters];
+    const struct counter_reading *reading = &device->counters.readings.at[task->counters];
     const uint32_t *cores = device->setup->cores;
     double possible = (double)(to_nanoseconds(task->duration) + LONGEST_LATENCY_NS) * reading->mhz /
                       NS_PER_US * MAX(cores[CORE_CUBE], cores[CORE_VECTOR]);
-    return possible > 0 && (double)reading->cycles > MARGIN * possible;
+    return possible > 0 &&
+           (double)counter_values_of(&device->counters, task->counters).cycles > MARGIN * possible;
 }
 
 /* For records without a time: the nth with some ids belongs to the nth kernel with them. */
@@ -103,10 +101,11 @@ static void release_runs(struct run_order *runs)
 }
 
 /* One that finds no run stays before every task, and is counted as unlinked. */
-static void date_readings(const struct profile *profile, struct device *device)
+static void date_readings(const struct profile *profile, struct device *device,
+                          struct device_records *records)
 {
     struct run_order runs = order_runs(profile, device);
-    array_each (reading, &device->counters) {
+    array_each (reading, &records->counter_origins) {
         uint32_t run = take_run(&runs, reading->id);
         if (run != NO_INDEX)
             reading->time = task_end(&device->tasks.at[run]);
@@ -114,38 +113,68 @@ static void date_readings(const struct profile *profile, struct device *device)
     release_runs(&runs);
 }
 
-void join_counters(struct linker *linker, struct device *device)
+/* The end of a task is rounded twice, hence the nanosecond. */
+static bool has_ended(const struct task *task, instant time)
+{
+    return time > task_end(task) + 1;
+}
+
+/* It keeps the map small enough for the cache. */
+static void forget_ended(struct map *latest_run, const struct device *device, instant time)
+{
+    struct map running = {0};
+    for (size_t i = 0; i < latest_run->capacity; i++) {
+        struct map_slot slot = latest_run->slots[i];
+        if (slot.value != NO_INDEX && !has_ended(&device->tasks.at[slot.value], time))
+            map_put(&running, slot.key, slot.value);
+    }
+    map_reserve(&running, 4 * running.count + FEW_RUNS * 4);
+    map_release(latest_run);
+    *latest_run = running;
+}
+
+static void attach_readings(struct linker *linker, struct device *device,
+                            const struct device_records *records)
+{
+    struct map latest_run = {0};
+    size_t tidy_at = FEW_RUNS;
+    uint32_t next = 0;
+    array_each (origin, &records->counter_origins) {
+        struct counter_reading *reading = &device->counters.readings.at[origin->reading];
+        for (; next < device->tasks.count && device->tasks.at[next].start <= origin->time; next++)
+            if (task_runs_code(&device->tasks.at[next]))
+                map_put(&latest_run, task_key(device->tasks.at[next].id, 0), next);
+        if (latest_run.count > tidy_at) {
+            forget_ended(&latest_run, device, origin->time);
+            tidy_at = 2 * latest_run.count + FEW_RUNS;
+        }
+        uint32_t run = map_get(&latest_run, task_key(origin->id, 0));
+        if (run != NO_INDEX && !has_ended(&device->tasks.at[run], origin->time)) {
+            reading->mhz = frequency_at(device, origin->time);
+            attach(device, &device->tasks.at[run], origin->reading);
+        } else if (!reading->blocks) {
+            linker->profile->links.counters_without_task++;
+            if (origin->time == NO_INSTANT)
+                count_imbalance(&linker->counters_without_task, device->setup->span.end);
+            else if (origin->time >= device->setup->span.start || !linker->dropped_kernels)
+                count_imbalance(&linker->counters_without_task, origin->time);
+        }
+    }
+    map_release(&latest_run);
+}
+
+void join_counters(struct linker *linker, struct device *device, struct device_records *records)
 {
     struct profile *profile = linker->profile;
-    struct map latest_run = {0};
-    uint32_t next = 0;
     uint64_t implausible = 0;
     linker->counters_without_task = (struct imbalance){0};
     if (profile->setup.chip->task_log == LOG_HWTS)
-        date_readings(profile, device);
-    array_sort(&device->counters, reading_before);
-    map_reserve(&latest_run, device->counters.count);
-    array_each (reading, &device->counters) {
-        for (; next < device->tasks.count && device->tasks.at[next].start <= reading->time; next++)
-            if (task_runs_code(&device->tasks.at[next]))
-                map_put(&latest_run, task_key(device->tasks.at[next].id, 0), next);
-        uint32_t run = map_get(&latest_run, task_key(reading->id, 0));
-        /* The end of a task is rounded twice, hence the nanosecond. */
-        if (run == NO_INDEX || reading->time > task_end(&device->tasks.at[run]) + 1) {
-            profile->links.counters_without_task += !reading->blocks;
-            if (!reading->blocks && reading->time == NO_INSTANT)
-                count_imbalance(&linker->counters_without_task, device->setup->span.end);
-            else if (!reading->blocks &&
-                     (reading->time >= device->setup->span.start || !linker->dropped_kernels))
-                count_imbalance(&linker->counters_without_task, reading->time);
-            continue;
-        }
-        reading->mhz = frequency_at(device, reading->time);
-        attach(device, &device->tasks.at[run], array_index(&device->counters, reading));
-    }
-    map_release(&latest_run);
+        date_readings(profile, device, records);
+    array_sort(&records->counter_origins, reading_before);
+    attach_readings(linker, device, records);
+    array_release(&records->counter_origins);
     array_each (task, &device->tasks) {
-        if (task->counters != NO_INDEX && device->counters.at[task->counters].blocks)
+        if (task->counters != NO_INDEX && device->counters.readings.at[task->counters].blocks)
             task->counters = NO_INDEX;
         if (task->counters == NO_INDEX)
             continue;

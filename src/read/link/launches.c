@@ -263,6 +263,7 @@ void make_launches(struct linker *linker)
     start_builder(&builder, &indexing);
     survey_notes(&indexing);
     array_sort(&records->copies, request_before);
+    array_reserve(&profile->launches, records->tracks.count);
     struct nesting nesting = {.profile = profile, .includes_start = records->ticks_share_instants};
     array_each (track, &records->tracks) {
         uint64_t undescribed = linker->undescribed_kernels;

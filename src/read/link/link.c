@@ -1,5 +1,6 @@
 #include "read/link/link.h"
 
+#include "base/parallel.h"
 #include "base/sort.h"
 #include "read/link/linker.h"
 
@@ -29,28 +30,71 @@ static void drop_early_tasks(struct linker *linker, struct device *device)
 
 DEFINE_ORDER(task_before, struct task, a->start < b->start)
 
-static void link_device(struct linker *linker, struct device *device,
-                        struct device_records *records)
+static bool devices_ran_kernels(const struct profile *profile, const struct records *records)
 {
-    device->tasks = records->tasks;
-    device->counters = records->counters;
-    device->turn_phases = records->turn_phases;
-    device->aicpu = records->aicpu;
-    memcpy(device->cpus, records->cpus, sizeof device->cpus);
-    array_each (task, &records->cpu_tasks)
-        array_push(&device->tasks, *task);
-    if (records->cpu_tasks.count)
-        array_sort(&device->tasks, task_before);
-    if (linker->profile->setup.chip->task_log == LOG_STARS_WIDE)
-        find_streams(linker, device, records);
-    else
-        assign_batches(linker, device, records);
-    drop_early_tasks(linker, device);
-    join_tasks(linker, device);
+    for (uint32_t i = 0; i < profile->setup.devices.count; i++)
+        array_each (task, &records->devices[i].tasks)
+            if (task_runs_code(task))
+                return true;
+    return false;
+}
+
+static void check_host(void *argument)
+{
+    struct linker *linker = argument;
+    link_engine(linker);
+    check_folders_belong(linker->profile);
+    check_host_is_whole(linker);
+    balance_host(linker);
+}
+
+/* Beside check_host: of the launches, it changes only the batches. */
+static void complete_ids(void *argument)
+{
+    struct linker *linker = argument;
+    struct profile *profile = linker->profile;
+    array_each (setup, &profile->setup.devices) {
+        struct device_records *records = &linker->records->devices[profile->devices.count];
+        struct device *device =
+            array_add(&profile->devices, (struct device){.setup = setup,
+                                                         .tasks = records->tasks,
+                                                         .counters = records->counters,
+                                                         .turn_phases = records->turn_phases,
+                                                         .aicpu = records->aicpu});
+        memcpy(device->cpus, records->cpus, sizeof device->cpus);
+        array_each (task, &records->cpu_tasks)
+            array_push(&device->tasks, *task);
+        if (records->cpu_tasks.count)
+            array_sort(&device->tasks, task_before);
+        if (profile->setup.chip->task_log == LOG_STARS_WIDE)
+            find_streams(linker, device, records);
+        else
+            assign_batches(linker, device, records);
+    }
+}
+
+struct device_link {
+    struct linker *linker;
+    struct device *device;
+    struct device_records *records;
+};
+
+/* Beside the next, so it adds no diagnostic and changes no task. */
+static void link_collectives(void *argument)
+{
+    const struct device_link *link = argument;
+    make_collectives(link->linker, link->device, link->records);
+}
+
+static void link_details(void *argument)
+{
+    const struct device_link *link = argument;
+    struct linker *linker = link->linker;
+    struct device *device = link->device;
+    struct device_records *records = link->records;
     settle_frequencies(device, &records->frequencies);
-    join_counters(linker, device);
+    join_counters(linker, device, records);
     join_event_readings(linker, device, records);
-    make_collectives(linker, device, records);
     make_steps(device, records);
     join_marks(linker, device, records);
     name_aicpu_operators(linker->profile, device);
@@ -58,34 +102,56 @@ static void link_device(struct linker *linker, struct device *device,
     balance_device(linker, device, records);
 }
 
-struct link_findings link_profile(struct profile *profile, struct records *records,
-                                  struct rest *rest)
+struct linker *begin_linking(struct profile *profile, struct records *records, struct rest *rest)
 {
-    struct linker linker = {.profile = profile, .records = records, .rest = rest};
+    struct linker *linker = memory_zeroed(1, sizeof *linker);
+    *linker = (struct linker){.profile = profile, .records = records, .rest = rest};
+    return linker;
+}
+
+void link_host(void *argument)
+{
+    struct linker *linker = argument;
+    struct profile *profile = linker->profile;
+    struct records *records = linker->records;
     profile->calls = records->calls;
     profile->call_kinds = records->call_kinds;
+    array_each (group, &records->aicpu_groups)
+        map_put(&linker->driver_streams, group->driver_stream,
+                array_index(&records->aicpu_groups, group));
+    mark_calls(linker);
+    make_launches(linker);
+    linker->findings.host_launches = profile->launches.count;
+}
+
+struct link_findings link_devices(struct linker *linker)
+{
+    struct profile *profile = linker->profile;
+    struct records *records = linker->records;
     profile->marks = records->marks;
     profile->os_calls = records->os_calls;
     profile->series = records->series;
     profile->tallies = records->tallies;
-    array_each (group, &records->aicpu_groups)
-        map_put(&linker.driver_streams, group->driver_stream,
-                array_index(&records->aicpu_groups, group));
-    mark_calls(&linker);
-    make_launches(&linker);
-    linker.findings.host_launches = profile->launches.count;
-    link_engine(&linker);
-    check_folders_belong(profile);
-    check_host_is_whole(&linker);
-    balance_host(&linker);
-    for (uint32_t i = 0; i < profile->setup.devices.count; i++) {
+    linker->devices_ran_kernels = devices_ran_kernels(profile, records);
+    side_by_side(check_host, complete_ids, linker);
+    array_each (device, &profile->devices) {
         scope_report(0, 0);
-        link_device(
-            &linker,
-            array_add(&profile->devices, (struct device){.setup = &profile->setup.devices.at[i]}),
-            &records->devices[i]);
+        drop_early_tasks(linker, device);
+        join_tasks(linker, device);
+        side_by_side(
+            link_details, link_collectives,
+            &(struct device_link){linker, device,
+                                  &records->devices[array_index(&profile->devices, device)]});
     }
     array_each (launch, &profile->launches)
         profile->links.launches_without_task += !(launch->flags & LAUNCH_RAN);
-    return linker.findings;
+    return linker->findings;
+}
+
+struct link_findings link_profile(struct profile *profile, struct records *records,
+                                  struct rest *rest)
+{
+    struct linker *linker = begin_linking(profile, records, rest);
+    link_host(linker);
+    return link_devices(linker);
 }

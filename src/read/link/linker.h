@@ -26,6 +26,7 @@ struct linker {
     uint64_t kernel_launches, undescribed_kernels;
     struct imbalance undescribed, notes_without_call;
     instant last_description;
+    bool devices_ran_kernels;
     /* Of the device at hand. */
     struct imbalance counters_without_task;
     bool dropped_kernels; /* that ended before profiling began */
@@ -52,7 +53,7 @@ void assign_batches(struct linker *linker, struct device *device, struct device_
 void find_streams(struct linker *linker, struct device *device, struct device_records *records);
 void join_tasks(struct linker *linker, struct device *device);
 void settle_frequencies(struct device *device, level_list *changes);
-void join_counters(struct linker *linker, struct device *device);
+void join_counters(struct linker *linker, struct device *device, struct device_records *records);
 void join_event_readings(struct linker *linker, struct device *device,
                          const struct device_records *records);
 void make_collectives(struct linker *linker, struct device *device, struct device_records *records);

@@ -23,6 +23,7 @@ void mark_calls(struct linker *linker)
                 map_element(&by_thread, call->thread, &threads,
                             (struct thread_ends){NO_INSTANT, NO_INSTANT, NO_INSTANT, NO_INSTANT});
         instant end = call_end(call);
+        call->flags = 0;
         if (kind->loads_model)
             ends->loading = MAX(ends->loading, end);
         /* A graph is often loaded before profiling starts, and is still worth seeing. */

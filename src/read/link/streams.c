@@ -17,7 +17,7 @@ void find_streams(struct linker *linker, struct device *device, struct device_re
             map_put(&stream_of_task, launch->id.task, launch->id.stream);
     array_each (task, &device->tasks)
         find_stream(&stream_of_task, &task->id);
-    array_each (reading, &device->counters)
+    array_each (reading, &records->counter_origins)
         find_stream(&stream_of_task, &reading->id);
     array_each (reading, &records->l2_readings)
         find_stream(&stream_of_task, &reading->id);

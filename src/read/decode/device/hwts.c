@@ -1,5 +1,6 @@
 /* Chips with the older HWTS scheduler: hwts.data is the task log, aicore.data the counters.
  * Platform 2 logs the tasks of its vector cores apart, in hwts.aiv_data. */
+#include "read/decode/device/counters.h"
 #include "read/decode/device/stars.h"
 #include "read/decode/device/task_pairs.h"
 #include "read/decode/kinds.h"
@@ -25,16 +26,16 @@ static void read_log(struct decoding *decoding, struct cursor in)
 
 static void read_counters(struct decoding *decoding, struct cursor in)
 {
-    struct counter_reading reading = {.time = NO_INSTANT, .partner = NO_INDEX};
+    struct counter_values values = {0};
     skip_bytes(&in, 6); /* type and count, reserved, hex6bd3, reserved (2) */
     uint16_t task = read_u16(&in);
     skip_bytes(&in, 8); /* two words that no reader names */
-    reading.cycles = read_u64(&in);
+    values.cycles = read_u64(&in);
     skip_bytes(&in, 8); /* ovcycle */
     for (size_t i = 0; i < EVENTS; i++)
-        reading.events[i] = read_u64(&in);
-    reading.id = unpack_id(decoding, read_u16(&in), task, ENTRY_AI_CORE);
-    array_push(&decoding->device->counters, reading);
+        values.events[i] = read_u64(&in);
+    struct task_id id = unpack_id(decoding, read_u16(&in), task, ENTRY_AI_CORE);
+    add_reading(decoding->device, NO_INSTANT, id, (struct counter_reading){0}, &values);
 }
 
 static bool has_hwts(const struct setup *setup, const struct folder *folder)
@@ -54,7 +55,9 @@ const struct kind HWTS_TASK_LOG = {
     .read_record = read_log,
     .finish = finish_task_log,
     .state_bytes = sizeof(struct edge_state),
-    .applies = has_hwts};
+    .applies = has_hwts,
+    .pass = PASS_WORK};
 const struct kind HWTS_COUNTERS = {DEVICE_RECORDS(COUNTER_BYTES, is_device_record, "aicore.data"),
                                    .loss = "some kernels have no counters",
-                                   .read_record = read_counters, .applies = has_task_counters};
+                                   .read_record = read_counters, .applies = has_task_counters,
+                                   .pass = PASS_WORK};

@@ -63,7 +63,9 @@ static bool has_wide_ids(const struct setup *setup, const struct folder *folder)
 const struct kind STARS_TASK_LOG = {DEVICE_RECORDS(LOG_BYTES, is_device_record, "stars_soc.data"),
                                     .loss = "tasks are missing",
                                     .read_record = read_log,
+                                    .expect = expect_edges,
                                     .finish = finish_task_log,
+                                    .pass = PASS_WORK,
                                     .state_bytes = sizeof(struct edge_state),
                                     .applies = has_narrow_ids,
                                     .place = place_edge};
@@ -71,6 +73,8 @@ const struct kind WIDE_TASK_LOG = {
     DEVICE_RECORDS(WIDE_LOG_BYTES, is_device_record, "stars_soc.data"),
     .loss = "tasks are missing",
     .read_record = read_log,
+    .expect = expect_edges,
     .finish = finish_task_log,
+    .pass = PASS_WORK,
     .state_bytes = sizeof(struct edge_state),
     .applies = has_wide_ids};

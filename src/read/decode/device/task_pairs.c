@@ -3,57 +3,99 @@
 #include "base/sort.h"
 #include "read/decode/kinds.h"
 
-enum { STILL_RUNNING = -1 };
+/* A log is nearly in order, so edges are paired while it is read, a good way behind. */
+enum { HELD_EDGES = 1 << 14 };
+/* In place of a task's launch, while its duration holds its first tick. */
+enum { STILL_RUNNING = 0 };
 
 DEFINE_ORDER(edge_before, struct task_edge,
              a->tick != b->tick ? a->tick < b->tick : a->is_end < b->is_end)
 
+static text_id name_of_type(struct decoding *decoding, const struct task_edge *edge)
+{
+    bool is_context = edge->id.context != NO_CONTEXT;
+    text_id *name =
+        &((struct edge_state *)decoding->state)->type_names[is_context][edge->entry_type];
+    if (*name == TEXT_NA)
+        *name = term_text(decoding->texts, is_context ? CONTEXT_TYPES : QUEUE_ENTRY_TYPES,
+                          edge->entry_type);
+    return *name;
+}
+
+static void pair_earliest(struct decoding *decoding, uint32_t count)
+{
+    struct edge_state *state = decoding->state;
+    const struct clock *clock = &decoding->folder->device_counter;
+    task_list *tasks = &state->tasks;
+    if (!count)
+        return;
+    array_sort(&state->edges, edge_before);
+    for (const struct task_edge *edge = state->edges.at; edge < state->edges.at + count; edge++) {
+        if (!edge->is_end) {
+            map_put(&state->running, task_key(edge->id, 0), tasks->count);
+            text_id type = name_of_type(decoding, edge);
+            array_push(tasks, (struct task){clock_instant(clock, edge->tick),
+                                            (picoseconds)edge->tick, edge->id, STILL_RUNNING,
+                                            NO_INDEX, type, .entry_type = edge->entry_type});
+            continue;
+        }
+        uint32_t index = map_remove(&state->running, task_key(edge->id, 0));
+        if (index == NO_INDEX) {
+            state->unstarted++;
+            continue;
+        }
+        struct task *task = &tasks->at[index];
+        task->duration = clock_duration(clock, (uint64_t)task->duration, edge->tick);
+        task->launch = task->duration < 0 ? STILL_RUNNING : NO_INDEX;
+        state->ended += task->duration >= 0;
+    }
+    state->paired_until = state->edges.at[count - 1].tick + 1;
+    state->edges.count -= count;
+    memmove(state->edges.at, state->edges.at + count, state->edges.count * sizeof *state->edges.at);
+}
+
+static void release_edges(struct edge_state *state)
+{
+    array_release(&state->edges);
+    map_release(&state->running);
+}
+
 void add_edge(struct decoding *decoding, struct task_edge edge)
 {
     struct edge_state *state = decoding->state;
-    bool is_context = edge.id.context != NO_CONTEXT;
-    text_id *name = &state->type_names[is_context][edge.entry_type];
-    if (*name == TEXT_NA)
-        *name = term_text(decoding->texts, is_context ? CONTEXT_TYPES : QUEUE_ENTRY_TYPES,
-                          edge.entry_type);
-    edge.device_type = *name;
     instant time;
-    if (device_instant(decoding, edge.tick, &time))
-        array_push(&state->edges, edge);
+    if (decoding->met_disorder || !device_instant(decoding, edge.tick, &time))
+        return;
+    if (edge.tick < state->paired_until) {
+        decoding->met_disorder = decoding->reader.stop = true;
+        release_edges(state);
+        array_release(&state->tasks);
+        return;
+    }
+    array_push(&state->edges, edge);
+    if (state->edges.count == 4 * HELD_EDGES && !decoding->expects_disorder)
+        pair_earliest(decoding, 3 * HELD_EDGES);
+}
+
+void expect_edges(struct decoding *decoding, uint64_t count)
+{
+    task_list *tasks = &((struct edge_state *)decoding->state)->tasks;
+    array_reserve(tasks, tasks->count + count / 2);
 }
 
 void pair_edges(struct decoding *decoding, task_list *tasks)
 {
-    edge_list *edges = &((struct edge_state *)decoding->state)->edges;
-    const struct clock *clock = &decoding->folder->device_counter;
-    struct map running = {0};
-    uint64_t unstarted = 0;
-    array_sort(edges, edge_before);
-    /* Task n overwrites the tick of edge n, which has been dealt with, with its own start. */
-    array_each (edge, edges) {
-        if (!edge->is_end) {
-            map_put(&running, task_key(edge->id, 0), tasks->count);
-            array_push(tasks, (struct task){clock_instant(clock, edge->tick), STILL_RUNNING,
-                                            edge->id, NO_INDEX, NO_INDEX, edge->device_type,
-                                            .entry_type = edge->entry_type});
-            edges->at[tasks->count - 1].tick = edge->tick;
-            continue;
-        }
-        uint32_t task = map_remove(&running, task_key(edge->id, 0));
-        if (task == NO_INDEX)
-            unstarted++;
-        else
-            tasks->at[task].duration = clock_duration(clock, edges->at[task].tick, edge->tick);
-    }
-    array_release(edges);
-    map_release(&running);
-
-    uint32_t started = tasks->count;
-    array_keep(task, tasks, task->duration >= 0);
+    struct edge_state *state = decoding->state;
+    pair_earliest(decoding, state->edges.count);
+    release_edges(state);
+    *tasks = state->tasks;
+    uint32_t unended = tasks->count - state->ended;
+    if (unended)
+        array_keep(task, tasks, task->launch != STILL_RUNNING);
     const char *file = stream_file(decoding->folder, decoding->reader.stream);
-    diagnose_count(&decoding->diagnostics, SEVERITY_NOTE, file, started - tasks->count,
+    diagnose_count(&decoding->diagnostics, SEVERITY_NOTE, file, unended,
                    "a task has a start but no end, and is left out");
-    diagnose_count(&decoding->diagnostics, SEVERITY_NOTE, file, unstarted,
+    diagnose_count(&decoding->diagnostics, SEVERITY_NOTE, file, state->unstarted,
                    "a task has an end but no start, and is left out");
 }
 

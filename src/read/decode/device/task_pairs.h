@@ -6,7 +6,6 @@
 struct task_edge {
     uint64_t tick;
     struct task_id id;
-    text_id device_type;
     uint8_t entry_type;
     bool is_end;
 };
@@ -15,11 +14,15 @@ typedef ARRAY(struct task_edge) edge_list;
 
 /* To be the `state` of a kind that uses these functions. */
 struct edge_state {
-    edge_list edges;
+    edge_list edges; /* not yet paired */
+    task_list tasks;
+    struct map running;
+    uint64_t paired_until, unstarted;
+    uint32_t ended;
     text_id type_names[2][UINT8_MAX + 1]; /* of entries and of contexts, once they are met */
 };
 
-/* Fills in the edge's `device_type`. */
+void expect_edges(struct decoding *decoding, uint64_t count);
 void add_edge(struct decoding *decoding, struct task_edge edge);
 /* Makes tasks, in order of start, and releases the edges. */
 void pair_edges(struct decoding *decoding, task_list *tasks);

@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "read/decode/kinds.h"
 
-enum { API_BYTES = 40 };
+enum { API_BYTES = 40, LEVELS_APART = 500 };
 
 #define IS_EVENT UINT64_MAX /* in place of the end time */
 
@@ -38,25 +38,29 @@ static void add_call(struct decoding *decoding, const struct identity *identity,
 {
     struct call_decoding *state = decoding->state;
     call_kind_list *kinds = &decoding->records->call_kinds;
-    struct call call = {.thread = identity->thread,
-                        .duration = clock_duration(&decoding->folder->host_counter, begin, end)};
-    instant ended;
-    if (!host_instant(decoding, begin, &call.start))
+    picoseconds duration = clock_duration(&decoding->folder->host_counter, begin, end);
+    instant start, ended;
+    if (!host_instant(decoding, begin, &start))
         return;
-    if (call.duration < 0) {
+    if (duration < 0) {
         skip_damaged(decoding, "a call has an impossible duration");
         return;
     }
     if (!host_instant(decoding, end, &ended))
         return;
-    call.end_rounding = (int8_t)(ended - call_end(&call));
     const struct call_kind *kind =
         map_element(&state->kinds, pair_key(identity->level, identity->type), kinds,
                     describe_kind(decoding, (uint16_t)identity->level, identity->type));
-    call.kind = array_index(kinds, kind);
-    call.item =
+    uint32_t item =
         kind->numbered_item ? (uint32_t)identity->item : hashed_name(decoding, identity->item);
-    array_push(&decoding->records->calls, call);
+    array_push(&decoding->records->calls,
+               (struct call){.start = start,
+                             .duration = duration,
+                             .thread = identity->thread,
+                             .kind = array_index(kinds, kind),
+                             .item = item,
+                             .flags = (uint8_t)(kind->level / LEVELS_APART),
+                             .end_rounding = (int8_t)(ended - start - duration / PS_PER_NS)});
 }
 
 static void pair_event(struct decoding *decoding, const struct identity *identity, uint64_t tick)
@@ -86,6 +90,11 @@ static void read_call(struct decoding *decoding, struct cursor in)
         add_call(decoding, &identity, head.tick, end);
 }
 
+static void expect_calls(struct decoding *decoding, uint64_t count)
+{
+    array_reserve(&decoding->records->calls, decoding->records->calls.count + count);
+}
+
 static struct record_place place_call(const struct decoding *decoding, struct cursor in)
 {
     struct record_place place = {.tick = read_report_head(&in).tick};
@@ -95,7 +104,7 @@ static struct record_place place_call(const struct decoding *decoding, struct cu
     return place;
 }
 
-/* A call comes before those inside it. Until `finish` ends, the flags hold the level's rank. */
+/* A call comes before those inside it. Until they are linked, the flags hold the level's rank. */
 DEFINE_ORDER(call_before, struct call,
              a->start != b->start   ? a->start < b->start
              : a->flags != b->flags ? a->flags > b->flags
@@ -103,7 +112,6 @@ DEFINE_ORDER(call_before, struct call,
 
 static void finish(struct decoding *decoding)
 {
-    enum { LEVELS_APART = 500 };
     struct call_decoding *state = decoding->state;
     struct records *records = decoding->records;
     uint64_t open = 0;
@@ -112,11 +120,7 @@ static void finish(struct decoding *decoding)
     diagnose_count(&decoding->diagnostics, SEVERITY_NOTE,
                    stream_file(decoding->folder, decoding->reader.stream), open,
                    "a call never ended, and is left out");
-    array_each (call, &records->calls)
-        call->flags = (uint8_t)(records->call_kinds.at[call->kind].level / LEVELS_APART);
     array_sort(&records->calls, call_before);
-    array_each (call, &records->calls)
-        call->flags = 0;
     records->ticks_share_instants = decoding->folder->host_counter.ns_per_tick < 1;
 }
 
@@ -126,6 +130,7 @@ const struct kind API_CALLS = {
     .loss = "API calls, and the names of the kernels they launched, are missing",
     .format = MARKED_RECORDS(API_BYTES, is_report),
     .read_record = read_call,
+    .expect = expect_calls,
     .finish = finish,
     .place = place_call,
     .state_bytes = sizeof(struct call_decoding)};

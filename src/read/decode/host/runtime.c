@@ -39,6 +39,11 @@ static void read_track(struct decoding *decoding, struct cursor in)
     array_push(&records->tracks, track);
 }
 
+static void expect_tracks(struct decoding *decoding, uint64_t count)
+{
+    array_reserve(&decoding->records->tracks, decoding->records->tracks.count + count);
+}
+
 DEFINE_ORDER(track_before, struct track, a->time < b->time)
 
 static void sort_tracks(struct decoding *decoding)
@@ -63,9 +68,12 @@ static void read_expansion(struct decoding *decoding, struct cursor in)
     decoding->records->wide_stream_ids = read_u8(&in) == 1;
 }
 
-const struct kind TASK_TRACK = {
-    COMPACT_REPORTS("compact.task_track"), .loss = "some tasks have no name and no launch",
-    .read_record = read_track, .finish = sort_tracks, .place = place_report};
+const struct kind TASK_TRACK = {COMPACT_REPORTS("compact.task_track"),
+                                .loss = "some tasks have no name and no launch",
+                                .read_record = read_track,
+                                .expect = expect_tracks,
+                                .finish = sort_tracks,
+                                .place = place_report};
 const struct kind COPIES = {COMPACT_REPORTS("compact.memcpy_info"),
                             .loss = "some copies have no size", .read_record = read_copy,
                             .place = place_report};

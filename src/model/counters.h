@@ -1,0 +1,32 @@
+/* The performance counters of tasks. They take more memory than anything else about a kernel, so
+ * the usual ones are kept in 32 bits. */
+#pragma once
+
+#include "model/setup.h"
+
+struct counter_values {
+    uint64_t cycles, events[MOST_EVENTS];
+    picoseconds busy; /* 0 unless the chip measures it */
+};
+
+enum { NARROW_EVENTS = 8 };
+
+/* Of one task on one kind of core. */
+struct counter_reading {
+    uint32_t cycles, events[NARROW_EVENTS]; /* private: see counter_values_of */
+    uint32_t partner; /* the other kind of core's share of a mixed kernel, or NO_INDEX */
+    float mhz;        /* the cores' frequency at the time */
+    uint16_t blocks;  /* how many per-block records are summed here; 0 for a whole task's record */
+    uint8_t core;
+    bool is_wide; /* `cycles` is a place among the list's wide values */
+};
+
+typedef struct {
+    ARRAY(struct counter_reading) readings;
+    ARRAY(struct counter_values) wide;
+} counter_list;
+
+struct counter_values counter_values_of(const counter_list *counters, uint32_t reading);
+/* Adds to the reading's cycles, events and busy time, which start from 0. */
+void add_counter_values(counter_list *counters, uint32_t reading,
+                        const struct counter_values *more);
