@@ -26,7 +26,6 @@ typedef struct {
     ARRAY(struct counter_values) wide;
 } counter_list;
 
-struct counter_values counter_values_of(const counter_list *counters, uint32_t reading);
+struct counter_values counter_values_of(const counter_list *counters, uint32_t index);
 /* Adds to the reading's cycles, events and busy time, which start from 0. */
-void add_counter_values(counter_list *counters, uint32_t reading,
-                        const struct counter_values *more);
+void add_counter_values(counter_list *counters, uint32_t index, const struct counter_values *more);

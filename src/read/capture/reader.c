@@ -286,9 +286,9 @@ static size_t consume_records(struct framer *base, char *bytes, size_t size, boo
     size_t marked = SIZE_MAX; /* where a mark is known to be */
     while (size - at >= needed && !base->reader->stop) {
         const uint8_t *record = (const uint8_t *)bytes + at;
-        bool is_chained = at == marked && size - at >= 2 * format->size &&
-                          format->is_record(record + format->size);
-        bool sound = is_chained || !format->is_record ||
+        bool next_is_marked = format->is_record && size - at >= 2 * format->size &&
+                              format->is_record(record + format->size);
+        bool sound = (at == marked && next_is_marked) || !format->is_record ||
                      (framer->junk_bytes && framer->junk_bytes % base->unit
                           ? starts_records(format, record, size - at)
                           : format->is_record(record) && !lost_its_tail(format, record, size - at));
@@ -298,8 +298,7 @@ static size_t consume_records(struct framer *base, char *bytes, size_t size, boo
         }
         take_record(framer, at, (struct cursor){record, format->size});
         at += format->size;
-        if (is_chained || (format->is_record && size - at >= format->size &&
-                           format->is_record(record + format->size)))
+        if (next_is_marked)
             marked = at;
     }
     return finish_records(framer, at, size, last);

@@ -8,10 +8,10 @@
 struct link_findings link_profile(struct profile *profile, struct records *records,
                                   struct rest *rest);
 
-/* The same in three steps. The second needs only the host's records. */
+/* The same in three steps. The second is given the linker, and needs only the host's records. */
 struct linker;
 struct linker *begin_linking(struct profile *profile, struct records *records, struct rest *rest);
-void link_host(void *linker);
+void link_host(void *argument);
 struct link_findings link_devices(struct linker *linker);
 
 /* Joins the framework's operators to each other and to its queue, and finds its steps. */
