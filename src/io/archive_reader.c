@@ -8,6 +8,8 @@
 
 enum { BLOCK_BYTES = 1 << 17, TAR_RECORD_BYTES = 512 };
 
+static const char ZEROS[TAR_RECORD_BYTES];
+
 static void release(void *argument)
 {
     struct archive_reader *reader = argument;
@@ -48,13 +50,6 @@ const char *archive_failure(struct archive_reader *reader)
     return text ? format_text("%.*s", (int)strcspn(text, "\n"), text) : "truncated data";
 }
 
-static bool starts_as_gzip(int descriptor)
-{
-    char magic[2];
-    return read_at(descriptor, magic, sizeof magic, 0) == sizeof magic &&
-           !memcmp(magic, "\x1f\x8b", sizeof magic);
-}
-
 void archive_reader_open(struct archive_reader *reader, const char *path)
 {
     *reader = (struct archive_reader){.descriptor = -1};
@@ -71,10 +66,14 @@ void archive_reader_open(struct archive_reader *reader, const char *path)
     if (!archive)
         scope_abandon(OUTCOME_NO_MEMORY);
     archive_read_support_format_tar(archive);
-    /* Reading on to the end also verifies the last checksum. */
-    archive_read_set_format_option(archive, "tar", "read_concatenated_archives", "1");
+    char start[TAR_RECORD_BYTES] = {0};
+    read_at(reader->descriptor, start, sizeof start, 0);
+    /* Reading on to the end also verifies the last checksum. But any sparse file would then be
+     * read whole, as a run of empty tars. */
+    if (memcmp(start, ZEROS, sizeof start) != 0)
+        archive_read_set_format_option(archive, "tar", "read_concatenated_archives", "1");
     int status;
-    if (starts_as_gzip(reader->descriptor)) {
+    if (memcmp(start, "\x1f\x8b", 2) == 0) {
         reader->block = memory_resize(NULL, BLOCK_BYTES, 1);
         if (!(reader->gzip = gzdopen(reader->descriptor, "rb")))
             scope_abandon(OUTCOME_NO_MEMORY);
@@ -110,7 +109,6 @@ bool can_skip_entries(const struct archive_reader *reader)
 static bool lacks_its_end(const struct archive_reader *reader)
 {
     enum { ZIP_END_BYTES = 22 + UINT16_MAX }; /* with the longest comment */
-    static const char ZEROS[TAR_RECORD_BYTES];
     if (!can_skip_entries(reader))
         return false;
     size_t size = MIN(reader->size, is_zip(reader) ? ZIP_END_BYTES : sizeof ZEROS);

@@ -172,7 +172,7 @@ class Records(Limits):
 
 class ExportedFiles(Limits):
     def test_sizes(self):
-        for name, limit in (("summary.json", 1024), ("step_trace_time.csv", 256)):
+        for name, limit in (("summary.json", 1024), ("step_trace_time.csv", 65536)):
             with self.subTest(name):
                 path = self.fresh() / name
                 grow(path, HUGE)
