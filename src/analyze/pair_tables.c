@@ -18,8 +18,13 @@ void add_total_rows(struct table *table, const struct pair_change *change, const
     for (size_t part = 0; part < PARTS_COMPARED; part++) {
         if (part == PART_GATED && change->basis != BASIS_STEP)
             continue;
+        double time[SIDES];
+        for (enum side side = 0; side < SIDES; side++) /* a side need not list its kernels */
+            time[side] = part == PART_KERNELS && change->launches[side] <= 0
+                             ? NAN
+                             : change->totals[part][side];
         add_text(table, PARTS[part]);
-        add_times(table, change->totals[part]);
+        add_times(table, time);
         if (table->has_labels)
             add_text(table, label);
     }

@@ -45,10 +45,10 @@ static void add_sides(const struct diff_page *making)
 static void add_whole_table(const struct diff_page *making, enum diff_table which,
                             const char *title)
 {
-    struct table table = *making->diff->answer.tables.at[which];
-    table.title = title;
-    making->page->command = command_for(making, &table);
-    add_table_view(making->page, table.name, &table, MOST_ROWS);
+    const struct table *table = making->diff->answer.tables.at[which];
+    struct json *json = begin_view(making->page, table->name, title);
+    put_table(json, table, MOST_ROWS, command_for(making, table));
+    json_end_object(json);
 }
 
 static const char *label_at(const struct table *table, uint32_t row)

@@ -67,6 +67,13 @@ class Page(DiffPageCase, Gates):
         self.assertEqual([round(width) for width in widths], [round(100 * time / max(times)) for time in times])
         self.assertEqual(self.browser.texts("#totals td.worse")[:2], ["+200.000", "+20.00"])
 
+    def test_a_change_within_the_noise_has_no_colour(self):
+        base = self.job(Loop([1, 1.04, 0.96], marked=True))
+        for factors, coloured in (([1.01, 1.05, 0.97], 0), ([1.5, 1.54, 1.46], 1)):
+            self.compare(base, self.job(Loop(factors, marked=True)))
+            self.assertEqual(len(self.browser.texts(".figure.worse")), coloured)
+            self.assertEqual("includes 0" in self.browser.text("[data-name=change]"), not coloured)
+
     def test_filters_orders_and_sums_come_back_from_the_address(self):
         self.compare(self.job(Loop([1] * 2, marked=True)), self.job(Loop([1.5] * 2, marked=True)))
         self.browser.type("#operators input", "m slower")
@@ -124,6 +131,17 @@ class Page(DiffPageCase, Gates):
         answer = self.compare(saved, saved)
         self.assert_page(answer, answer["pairs"][0]["label"])
         self.assertEqual(self.facts("[data-name=base]")["source of steps"], "not recorded")
+
+    def test_kernels_that_a_side_does_not_list_are_unknown(self):
+        times = self.fresh()
+        (times / "step_trace_time.csv").write_text(
+            "Step,Computing,Communication(Not Overlapped),Overlapped,Communication,Free,Stage,Bubble\n"
+            "1,900,0,0,0,100,1000,0\n")
+        answer = self.compare(self.job(Loop([1], marked=True)), times)
+        self.assert_page(answer)
+        self.assertEqual(list(answer["totals"][-1].values()), ["kernels", 1000, None, None, None])
+        self.assert_page(self.compare(times, times))
+        self.assertIn("Neither side", self.browser.text("#operators p"))
 
     def test_tuning_files(self):
         sides = [self.fresh() / "visualize_data.bin" for _ in range(2)]

@@ -89,6 +89,10 @@ function drawPair(section, view) {
  * @param {HTMLElement} section @param {Table} table
  */
 function drawOperators(section, table) {
+  if (!table.rows.length) {
+    element(section, "p", {}, "Neither side lists its operators.");
+    return;
+  }
   const label = table.keys.indexOf("label"), isOfSeveral = pairs.length > 1;
   const isOfSweep = isOfSeveral && table.rows.some(row => row[label] !== null), only = isOfSweep ? namedPair() : undefined;
   const rows = only ? table.rows.filter(row => row[label] === only.label) : table.rows, covered = only ? [only] : pairs;

@@ -1,7 +1,7 @@
 // The top of the page of `diff`: what each side is, its figure, and the change.
 import {signedPercent} from "beside.js";
 import {COLOURS, element, facts, hint} from "dom.js";
-import {formatFixed, formatSigned} from "numbers.js";
+import {formatFixed, formatNumber, formatSigned} from "numbers.js";
 import {classOfChange} from "table.js";
 
 /** @typedef {import("beside.js").Entry} Entry */
@@ -30,7 +30,8 @@ function markVerdict({gate, caveats, warnings}) {
 }
 
 /** @param {HTMLElement} card @param {[string, string | number | null][]} entries */
-const knownFacts = (card, entries) => facts(card, entries.flatMap(([name, value]) => value === null ? [] : [[name, String(value)]]));
+const knownFacts = (card, entries) => facts(card, entries.flatMap(([name, value]) => value === null ? [] :
+  [[name, typeof value === "number" ? formatNumber(value) : value]]));
 
 /** @param {HTMLElement} section @param {Sides} view */
 export function drawSides(section, view) {
@@ -50,7 +51,9 @@ export function drawSides(section, view) {
   });
   const card = element(cards, "div", {"data-name": "change"});
   element(card, "h3", {}, "Change");
-  element(card, "p", {class: `figure ${classOfChange(worst.change_us)}`}, signedPercent(worst.change_percent));
+  const mayBeNoise = worst.low_percent !== null && worst.low_percent <= 0 && worst.high_percent >= 0;
+  element(card, "p", {class: `figure ${mayBeNoise ? "" : classOfChange(worst.change_us)}`}, signedPercent(worst.change_percent));
   knownFacts(card, [["time", `${formatSigned(worst.change_us, 3)} us`], ["gate", view.gate], ["95% interval",
     worst.low_percent === null ? null : `${signedPercent(worst.low_percent)} to ${signedPercent(worst.high_percent)}`]]);
+  if (mayBeNoise) hint(card, "The interval includes 0, so these runs do not show a change.");
 }
