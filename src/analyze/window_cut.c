@@ -98,6 +98,9 @@ static void cut_tasks(const struct profile *profile, struct device *device)
     array_keep(task, &device->tasks, keeps[array_index(&device->tasks, task)]);
     array_each (transfer, &device->transfers)
         transfer->task = place[transfer->task];
+    array_keep(block, &device->units.blocks, keeps[block->task]);
+    array_each (block, &device->units.blocks)
+        block->task = place[block->task];
     memory_release(keeps);
     memory_release(place);
 }
@@ -137,6 +140,9 @@ static void cut_device(const struct profile *profile, struct device *device)
     cut_tasks(profile, device);
     cut_task_results(device);
     array_keep(phase, &device->turn_phases, holds(set, phase->start));
+    array_keep(mission, &device->units.missions, holds(set, mission_span(mission).start));
+    array_keep(part, &device->units.fused_parts, holds(set, part->span.start));
+    array_keep(run, &device->units.pipe_runs, holds(set, run->start));
     cut_steps(device, &profile->window);
     array_keep(passage, &device->marks, holds(set, passage->span.start));
     cut_frequencies(&device->frequencies,
@@ -245,6 +251,7 @@ void cut_to_window(struct profile *profile)
     cut_marks(profile);
     array_keep(call, &profile->os_calls, holds(&window->host, call->span.start));
     interval_list either = set_union(&window->host, &window->device);
+    array_keep(task, &profile->dpu_tasks, holds(&either, task->span.start));
     cut_reports(profile, &either);
     cut_framework(profile, launched);
     memory_release(launched);

@@ -16,7 +16,7 @@ enum metric_set { METRICS_A2, METRICS_OLDER, METRICS_310P, METRICS_950 };
 /* Which of the vendor's two exporters a chip's outputs follow. */
 enum dialect_id { DIALECT_CPP, DIALECT_PYTHON };
 
-enum { MOST_L2_TERMS = 6 };
+enum { MOST_L2_TERMS = 2 };
 
 /* A sum of some of a task's counters. */
 struct event_sum {

@@ -36,6 +36,7 @@ struct device {
     ARRAY(struct transfer) transfers;
     turn_phase_list turn_phases;
     struct aicpu_records aicpu;
+    struct unit_reports units;
     ARRAY(struct step) steps; /* by end */
     ARRAY(struct step_phase) step_phases;
     ARRAY(struct device_mark) marks; /* by start */
@@ -89,6 +90,8 @@ struct profile {
     os_call_list os_calls;
     series_list series;
     struct engine_records engine;
+    ccu_instruction_list ccu_instructions;
+    dpu_task_list dpu_tasks;
     struct metric_plan metrics;
     ARRAY(struct device) devices;
     struct framework framework;

@@ -8,6 +8,7 @@
 #include "model/framework.h"
 #include "model/mark.h"
 #include "model/samples.h"
+#include "model/units.h"
 
 /* Something that a thread reported about the call that it was in. */
 struct host_note {
@@ -231,6 +232,8 @@ struct device_records {
     ARRAY(struct aicpu_request) aicpu_requests;
     ARRAY(struct aicpu_bound) aicpu_bounds;
     turn_phase_list turn_phases;
+    struct unit_reports units;
+    ARRAY(struct channel_delay) channel_delays;
     bool has_task_log;
 };
 
@@ -256,6 +259,9 @@ struct records {
     ARRAY(struct aicpu_group) aicpu_groups;
     ARRAY(struct stream_capture) stream_captures;
     struct captured_operators captured;
+    ccu_instruction_list ccu_instructions;
+    dpu_task_list dpu_tasks, dpu_transfers;
+    struct map dpu_kernels; /* their names, by DPU and task */
     struct map model_names;
     struct engine_records engine;
     mark_list marks;

@@ -181,6 +181,28 @@ const struct term QUEUE_ENTRY_TYPES[] = {{0, "AI_CORE"},           {1, "AI_CPU"}
                                          {18, "HOST_CPU_SQE"},     {19, "CDQM_SQE"},
                                          {20, "C_CORE_SQE"},       {0}};
 
+/* The 950's. */
+const struct term WIDE_ENTRY_TYPES[] = {{0, "AI_CORE"},
+                                        {1, "AIV_SQE"},
+                                        {2, "FUSION"},
+                                        {3, "PLACE_HOLDER_SQE"},
+                                        {4, "AICPU_H"},
+                                        {5, "AICPU_D"},
+                                        {6, "NOTIFY_RECORD_SQE"},
+                                        {7, "NOTIFY_WAIT_SQE"},
+                                        {8, "WRITE_VALUE_SQE"},
+                                        {9, "UBDMA"},
+                                        {10, "ASYNCDMA"},
+                                        {11, "SDMA_SQE"},
+                                        {12, "VPC_SQE"},
+                                        {13, "JPEGE_SQE"},
+                                        {14, "JPEGD_SQE"},
+                                        {15, "CMO_SQE"},
+                                        {16, "CCU_SQE"},
+                                        {20, "CONDITION_SQE"},
+                                        {21, "END_SQE"},
+                                        {0}};
+
 const struct term CONTEXT_TYPES[] = {{0, "AIC"},
                                      {1, "AIV"},
                                      {3, "Notify Wait"},

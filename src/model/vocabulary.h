@@ -11,8 +11,9 @@ struct term {
 
 /* Each ends with a NULL name. */
 extern const struct term API_LEVELS[], ACL_MODES[], NODE_TASK_TYPES[], TENSOR_TYPES[],
-    TENSOR_FORMATS[], QUEUE_ENTRY_TYPES[], CONTEXT_TYPES[], COMM_DATA_TYPES[], COMM_LINKS[],
-    COMM_TRANSPORTS[], COMM_RDMA_TYPES[], COPY_DIRECTIONS[], SOFTWARE_MODULES[], MARK_TYPES[];
+    TENSOR_FORMATS[], QUEUE_ENTRY_TYPES[], WIDE_ENTRY_TYPES[], CONTEXT_TYPES[], COMM_DATA_TYPES[],
+    COMM_LINKS[], COMM_TRANSPORTS[], COMM_RDMA_TYPES[], COPY_DIRECTIONS[], SOFTWARE_MODULES[],
+    MARK_TYPES[];
 
 /* NULL if the code has no name. */
 const char *term_name(const struct term *terms, uint32_t code);

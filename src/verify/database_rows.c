@@ -1,4 +1,7 @@
+#include <math.h>
+
 #include "base/texts.h"
+#include "io/json.h"
 #include "read/import/database/sql_file.h"
 #include "verify/readers.h"
 
@@ -26,7 +29,8 @@ static const struct {
 static const struct {
     const char *tables, *columns;
 } NUMBERING[] = {{"OVERLAP_ANALYSIS|PYTORCH_CALLCHAINS", "id"},
-                 {"PYTORCH_API", "connectionid|callchainid"}};
+                 {"PYTORCH_API", "connectionid|callchainid"},
+                 {"CCU", "globaltaskid"} /* no task has CANN's */};
 
 enum column_use { USE_VALUE, USE_NOTHING, USE_NAME, USE_TASK, USE_CALL, USE_COLLECTIVE, USES };
 
@@ -73,6 +77,33 @@ static enum column_use use_of(const char *table, const char *key)
     return USE_VALUE;
 }
 
+static void add_details(const cJSON *root, void *set)
+{
+    struct lexicon *lexicon = ((struct dataset *)set)->lexicon;
+    struct buffer text = {0};
+    for (const cJSON *key = json_first(json_child(root, "all")); key && key->next;
+         key = key->next->next) {
+        const cJSON *value = key->next;
+        text.size = 0;
+        put_format(&text, "args: %s", key->valuestring ? key->valuestring : "");
+        uint32_t column = lexicon_column(lexicon, buffer_text(&text));
+        text.size = 0;
+        put_format(&text, "%.*f", value->valuedouble == floor(value->valuedouble) ? 0 : 3,
+                   value->valuedouble);
+        add_spelled(set, column, value->valuestring ? value->valuestring : buffer_text(&text));
+    }
+    buffer_release(&text);
+}
+
+/* An array of names and values, which are compared as columns. False if it is no JSON. */
+static bool add_array(struct dataset *set, const char *array)
+{
+    char *object = format_text("{\"all\":%s}", array);
+    bool is_json = !parse_json_object(object, add_details, set);
+    memory_release(object);
+    return is_json;
+}
+
 static void add_stored(struct database_rows *reading, int place, uint32_t column,
                        enum column_use use)
 {
@@ -86,6 +117,8 @@ static void add_stored(struct database_rows *reading, int place, uint32_t column
         return;
     if (use == USE_NAME) {
         const char *name = interned(&set->lexicon->texts, found);
+        if (same_text(set->lexicon->columns.at[column].key, "args") && add_array(set, name))
+            return;
         if (*name && !same_text(name, "N/A"))
             add_datum(set, column, DATUM_TEXT, found);
         return;

@@ -229,6 +229,24 @@ static bool is_zero_for_unknown(const struct discrepancy *at)
     return their_number(at) == 0 && !at->ours.datum;
 }
 
+static bool has_kin(const struct discrepancy *at)
+{
+    return at->ours.has_matched_kin;
+}
+
+static bool is_bits_of_double(const struct discrepancy *at)
+{
+    double theirs = their_number(at), meant;
+    uint64_t bits = theirs >= 0 && theirs < 0x1p63 ? (uint64_t)theirs : 0;
+    memcpy(&meant, &bits, sizeof meant);
+    return bits && fabs(meant - our_number(at)) <= 0.002;
+}
+
+static bool is_low_half(const struct discrepancy *at)
+{
+    return fmod(our_number(at), 0x1p16) == their_number(at);
+}
+
 /* Their row must hold ours, and agree with itself. */
 static bool is_whole_mixed_task(const struct discrepancy *at)
 {
@@ -494,5 +512,22 @@ const struct known_difference KNOWN_DIFFERENCES[] = {
      .columns = "mac*|roce*|nic*",
      .applies = is_zero_for_unknown,
      .cause = "CANN gives a growth of 0 to a total that was reset"},
+    {.outputs = "*.db:CCU|" LAYER("CCU"),
+     .scope = ONLY_OURS,
+     .applies = has_kin,
+     .cause = "CANN keeps only one run of an instruction that the CCU ran several times"},
+    {.outputs = "ccu_mission.csv",
+     .columns = "instructionstarttime*",
+     .applies = ours_is_absent,
+     .reach = INT64_MAX,
+     .cause = "CANN dates a wait's missing loop at the counter's 0"},
+    {.outputs = "*.db:DPU_TASK|" LAYER("CANN"),
+     .columns = "*durationestimated*",
+     .applies = is_bits_of_double,
+     .cause = "CANN reads the bits of a DPU's estimate as an integer"},
+    {.outputs = "*.db:DPU_TASK|" LAYER("CANN"),
+     .columns = "*srcrank|*dstrank",
+     .applies = is_low_half,
+     .cause = "CANN keeps 16 bits of a DPU's rank"},
     {0},
 };

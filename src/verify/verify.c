@@ -35,6 +35,13 @@ DEFINE_ORDER(by_part, struct data_row, a->part < b->part)
 DEFINE_ORDER(by_device_and_time, struct data_row,
              a->device != b->device ? a->device < b->device : a->time < b->time)
 
+/* A sample, which is never padding. */
+static bool is_of_die(const struct dataset *set, const struct data_row *row)
+{
+    return datum_number(datum_named(set, row, "dieid")) >= 0 ||
+           strstr(datum_text(set->lexicon, datum_named(set, row, "name")), " Die ");
+}
+
 /* Exporters pad this curve as they like, so only its changes count. Gives the number of rows. */
 static uint32_t keep_frequency_changes(const struct dataset *set, struct data_row *rows,
                                        uint32_t count)
@@ -43,6 +50,10 @@ static uint32_t keep_frequency_changes(const struct dataset *set, struct data_ro
     double last = 0;
     sort_items(rows, count, sizeof *rows, by_device_and_time);
     for (uint32_t i = 0; i < count; i++) {
+        if (is_of_die(set, &rows[i])) {
+            rows[kept++] = rows[i];
+            continue;
+        }
         const struct datum *mhz = datum_named(set, &rows[i], "mhz");
         double value = datum_number(mhz ? mhz : datum_named(set, &rows[i], "freq"));
         bool is_first = !kept || rows[kept - 1].device != rows[i].device;

@@ -83,7 +83,7 @@ class Planted:
 
     def kernel(self, name, start, duration, task, stream=2, launched=None, **details):
         self.launch(name, start - 5 if launched is None else launched, stream, task, **details)
-        self.run(start, duration, stream, task, int(details.get("on_cpu", False)))
+        self.run(start, duration, stream, task, (5 if self.is_950 else 1) * details.get("on_cpu", False))
 
     def counters(self, end, stream, task, cycles, events=(0,) * 8):
         self.on_device("ffts_profile", struct.pack(

@@ -144,6 +144,27 @@ static void add_page_faults(struct table *table, const struct profile *profile)
     }
 }
 
+/* A wait has a row for each peer. The vendor puts a tab after these durations, as after times. */
+static void add_missions(struct table *table, const struct profile *profile)
+{
+    array_each (device, &profile->devices) {
+        array_each (mission, &device->units.missions) {
+            for (unsigned rank = is_wait(mission) ? CCU_PEERS : 1; rank--;) {
+                add_task_ids(table, device, mission->id);
+                add_integer(table, mission->loop_place);
+                if (mission->loop_start == NO_INSTANT)
+                    add_none(table);
+                else
+                    add_instant(table, mission->loop_start);
+                add_instant(table, to_nanoseconds(mission->loop));
+                add_integer(table, mission->wait_place);
+                add_integer(table, rank);
+                add_instant(table, is_wait(mission) ? to_nanoseconds(mission->waits[rank]) : 0);
+            }
+        }
+    }
+}
+
 static const struct {
     const char *name;
     void (*add_rows)(struct table *table, const struct profile *profile);
@@ -166,6 +187,9 @@ static const struct {
     {"aicpu_mi", add_queue_waits, "Device_id,Node Name,Start Time(us),End Time(us),Queue Size"},
     {"soc_pmu", add_tlb_rates, "Device_id,Stream Id,Task Id,TLB Hit Rate,TLB Miss Rate,Op Name"},
     {"page_fault", add_page_faults, "Device Id,Stream Id,Task Id,Page Fault Num,Op Name"},
+    {"ccu_mission", add_missions,
+     "Device_id,Stream ID,Task Id,Instruction ID,Instruction Start Time(us),"
+     "Instruction Duration(us),Notify Instruction ID,Notify Rank ID,Notify Duration(us)"},
 };
 
 void list_optional_csvs(name_list *names)

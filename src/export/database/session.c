@@ -83,18 +83,31 @@ static void write_machine(struct database *db, const struct exporter *exporter)
     }
 }
 
+static void db_frequency(struct database *db, uint32_t device, struct level_change level,
+                         int64_t die)
+{
+    db_integer(db, device);
+    db_integer(db, level.time);
+    db_integer(db, level.value);
+    db_integer(db, die);
+}
+
 static void write_frequencies(struct database *db, const struct profile *profile)
 {
-    enum { NO_DIE = -1 };
     begin_table(db, "AICORE_FREQ",
                 "deviceId INTEGER, timestampNs NUMERIC, freq INTEGER, dieId NUMERIC");
-    array_each (device, &profile->devices) {
-        array_each (point, &device->frequencies) {
-            db_integer(db, device->setup->id);
-            db_integer(db, point->time);
-            db_integer(db, point->value);
-            db_integer(db, NO_DIE);
-        }
+    array_each (device, &profile->devices)
+        for (uint32_t i = 0; profile->setup.chip->scales_frequency && i < device->frequencies.count;
+             i++)
+            db_frequency(db, device->setup->id, device->frequencies.at[i], UNNUMBERED);
+    array_each (dies, &profile->series) {
+        if (!same_text(dies->kind->name, "die_frequency"))
+            continue;
+        array_each (point, &dies->points)
+            if (!point->hidden)
+                db_frequency(db, dies->device->id,
+                             (struct level_change){point->time, (uint32_t)*values_at(dies, point)},
+                             dies->channels.at[point->channel].id);
     }
 }
 
@@ -121,7 +134,6 @@ void write_session_tables(struct database *db, const struct exporter *exporter)
 {
     write_enumerations(db, exporter->of_run);
     write_machine(db, exporter);
-    if (exporter->profile->setup.chip->scales_frequency)
-        write_frequencies(db, exporter->profile);
+    write_frequencies(db, exporter->profile);
     write_overlap(db, exporter);
 }

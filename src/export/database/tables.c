@@ -1,8 +1,8 @@
 #include "export/database/tables.h"
 
 static void (*const WRITERS[])(struct database *, const struct exporter *) = {
-    write_session_tables,       write_call_table,  write_task_tables,
-    write_communication_tables, write_mark_tables, write_sample_tables,
+    write_session_tables, write_call_table,    write_task_tables, write_communication_tables,
+    write_mark_tables,    write_sample_tables, write_unit_tables,
 };
 
 void write_capture_tables(struct database *db, const struct exporter *exporter)

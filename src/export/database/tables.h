@@ -17,6 +17,7 @@ void write_task_tables(struct database *db, const struct exporter *exporter);
 void write_communication_tables(struct database *db, const struct exporter *exporter);
 void write_mark_tables(struct database *db, const struct exporter *exporter);
 void write_sample_tables(struct database *db, const struct exporter *exporter);
+void write_unit_tables(struct database *db, const struct exporter *exporter);
 
 static inline void db_integer_if(struct database *db, bool is_known, int64_t value)
 {

@@ -31,6 +31,12 @@ const char *spell(const char *text, const struct series *series, const struct da
         if (starts_with(text, "{id}"))
             put_text(&out, channel->id == UNNUMBERED ? "Average"
                                                      : format_text("%u", (uint32_t)channel->id));
+        else if (starts_with(text, "{000}"))
+            put_format(&out, "%03u", (uint32_t)channel->id);
+        else if (starts_with(text, "{die}"))
+            put_text(&out, channel->id == UNNUMBERED
+                               ? "value"
+                               : format_text("die %u", (uint32_t)channel->id));
         else if (starts_with(text, "{device}"))
             put_format(&out, "%u", series->device->id);
         else if (*text == '{')

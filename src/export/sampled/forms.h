@@ -21,7 +21,8 @@ enum cell_source {
 };
 
 /* A column of a table, or a key of a curve. Its `text`, and a curve's name and keys, may hold
- * {device}, the channel's {id} and {name}, and {Name} for the vendor's word for that name. */
+ * {device}, the channel's {id} and {name}, and {Name} for the vendor's word for that name.
+ * {000} is the id with three digits, and {die} is "die 1" or, without an id, "value". */
 struct column_form {
     const char *heading; /* in the database, as in CREATE TABLE */
     enum cell_source from;

@@ -18,6 +18,11 @@ static const struct {
     {"OS Runtime API", add_os_call_layer},
     {"", add_counter_layers},
     {"Overlap Analysis", add_overlap_layer},
+    {"CCU", add_ccu_layer},
+    {"DPU", add_dpu_layer},
+    {"Fusion Task", add_fused_layer},
+    {"Block Detail", add_block_layer},
+    {"Biu Perf", add_pipe_layer},
 };
 
 void add_capture_layers(struct timeline *timeline)
@@ -88,5 +93,11 @@ const struct layer_switch LAYER_SWITCHES[] = {
     {"roce", "RoCE"},
     {"qos", "QoS"},
     {"device_tx", "Device Marks"},
+    {"ccu", "CCU"},
+    {"dpu", "DPU"},
+    {"fusion_task", "Fusion Task"},
+    {"block_detail", "Block Detail"},
+    {"biu_perf", "Biu Perf"},
+    {"ub", "Ub"},
     {0},
 };

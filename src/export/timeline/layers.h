@@ -34,6 +34,11 @@ void add_device_mark_layer(struct timeline *timeline);
 void add_os_call_layer(struct timeline *timeline);
 void add_counter_layers(struct timeline *timeline);
 void add_overlap_layer(struct timeline *timeline);
+void add_ccu_layer(struct timeline *timeline);
+void add_dpu_layer(struct timeline *timeline);
+void add_fused_layer(struct timeline *timeline);
+void add_block_layer(struct timeline *timeline);
+void add_pipe_layer(struct timeline *timeline);
 
 enum copy_purpose { COPY_OF_CAPTURE, COPY_OF_ALL, COPY_FOR_PERFETTO };
 

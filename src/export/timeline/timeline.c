@@ -26,7 +26,7 @@ uint32_t declare_process(struct timeline *timeline, const char *name, unsigned s
 {
     enum { HOST_NUMBER = 31 };
     uint32_t process = device ? device->pid : timeline->exporter->profile->setup.pid;
-    uint32_t pid = process << 10 | sort_index << 5 | (device ? device->id : HOST_NUMBER);
+    uint32_t pid = layer_pid(process, sort_index, device ? device->id : HOST_NUMBER);
     array_each (owner, &timeline->exporter->profile->devices)
         if (owner->setup == device && owner->clock_offset)
             map_put(&timeline->device_of_pid, pid,

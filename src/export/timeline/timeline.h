@@ -43,6 +43,11 @@ struct events {
 
 struct timeline *timeline_create(const struct exporter *exporter);
 
+static inline uint32_t layer_pid(uint32_t process, unsigned sort_index, uint32_t device)
+{
+    return process << 10 | sort_index << 5 | device;
+}
+
 void declare_pid(struct timeline *timeline, uint32_t pid, const char *name, unsigned sort_index,
                  const char *label);
 /* Gives the pid of a layer; `device` is NULL for the host. Declaring twice does no harm. */

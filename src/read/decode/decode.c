@@ -114,9 +114,9 @@ static job_list plan_jobs(const struct capture *capture, struct decoding shared,
 static bool is_passed_over(const char *stem)
 {
     static const char *const STEMS[] = {
-        "compact.stream_sq_info",    "compact.task_track_v2", "compact.capture_stream_info_v2",
-        "compact.memcpy_ext_info",   "compact.memset_info",   "compact.memmng_info",
-        "additional.data_format_dic"};
+        "compact.stream_sq_info",     "compact.task_track_v2",   "compact.capture_stream_info_v2",
+        "compact.memcpy_ext_info",    "compact.memset_info",     "compact.memmng_info",
+        "additional.data_format_dic", "additional.ccu_task_info"};
     for (size_t i = 0; i < COUNT_OF(STEMS); i++)
         if (same_text(stem, STEMS[i]))
             return true;

@@ -46,6 +46,15 @@ void skip_unknown_type(struct decoding *decoding)
     reader_skip(&decoding->reader, SEVERITY_NOTE, "a record of an unknown type was skipped");
 }
 
+bool skip_if_early(struct decoding *decoding, instant end)
+{
+    if (end >= decoding->folder->span.start)
+        return false;
+    reader_skip(&decoding->reader, SEVERITY_NOTE,
+                "a record is from before the capture's start, and is left out");
+    return true;
+}
+
 bool is_report(const uint8_t *record)
 {
     struct cursor in = {record, 4};
@@ -59,6 +68,14 @@ struct record_place place_report(const struct decoding *decoding, struct cursor 
     return (struct record_place){.tick = read_report_head(&in).tick};
 }
 
+static bool has_stem(const struct data_stream *stream, const char *stem)
+{
+    size_t last = strlen(stem) - 1;
+    return *stem == '*'        ? ends_with(stream->stem, stem + 1)
+           : stem[last] == '*' ? strncmp(stream->stem, stem, last) == 0
+                               : same_text(stem, stream->stem);
+}
+
 const char *kind_reads(const struct kind *kind, const struct setup *setup,
                        const struct folder *folder, const struct data_stream *stream)
 {
@@ -66,7 +83,7 @@ const char *kind_reads(const struct kind *kind, const struct setup *setup,
         return NULL;
     for (size_t i = 0; i < COUNT_OF(kind->stems) && kind->stems[i]; i++) {
         const char *stem = kind->stems[i];
-        if (*stem == '*' ? ends_with(stream->stem, stem + 1) : same_text(stem, stream->stem))
+        if (has_stem(stream, stem))
             return !kind->applies || kind->applies(setup, folder) ? stem : NULL;
     }
     return NULL;

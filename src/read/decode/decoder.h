@@ -62,7 +62,7 @@ struct record_place {
 };
 
 struct kind {
-    const char *stems[2]; /* one that starts with * matches any name that ends so */
+    const char *stems[2]; /* a * at either end stands for any text */
     unsigned sides;
     const char *loss; /* completes "FILE: cut; ..." */
     struct record_format format;
@@ -90,6 +90,8 @@ text_id type_name(struct decoding *decoding, uint16_t level, uint32_t type);
 
 void skip_damaged(struct decoding *decoding, const char *cause);
 void skip_unknown_type(struct decoding *decoding);
+/* True if the record is skipped, because it ended before the capture began. */
+bool skip_if_early(struct decoding *decoding, instant end);
 
 /* False, with the record skipped, if the tick cannot be a time. */
 static inline bool to_instant(struct decoding *decoding, const struct clock *clock, uint64_t tick,
@@ -122,6 +124,7 @@ struct report_head {
 };
 
 enum { REPORT_MARK = 0x5A5A, COMPACT_BYTES = 64, ADDITIONAL_BYTES = 256 };
+enum { FIRST_DPU = 0x1000 }; /* among the numbers of devices */
 
 bool is_report(const uint8_t *record);
 struct record_place place_report(const struct decoding *decoding, struct cursor in);

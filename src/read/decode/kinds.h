@@ -27,6 +27,12 @@
     X(SOC_PMU) \
     X(WIDE_TASK_LOG) \
     X(WIDE_COUNTERS) \
+    X(CCU_MISSIONS) \
+    X(CCU_CHANNELS) \
+    X(CCU_INSTRUCTIONS) \
+    X(DPU_TASKS) \
+    X(DPU_TRANSFERS) \
+    X(PIPE_TRACES) \
     X(HWTS_TASK_LOG) \
     X(HWTS_COUNTERS) \
     X(CORE_SAMPLES) \
@@ -54,6 +60,7 @@
     X(NETDEV) \
     X(PCIE) \
     X(HCCS) \
+    X(UB) \
     X(DVPP) \
     X(PERF_SAMPLES) \
     X(SCHEDULER_CPU) \

@@ -43,6 +43,7 @@ static void check_host(void *argument)
 {
     struct linker *linker = argument;
     link_engine(linker);
+    link_dpus(linker);
     check_folders_belong(linker->profile);
     check_host_is_whole(linker);
     balance_host(linker);
@@ -98,6 +99,7 @@ static void link_details(void *argument)
     make_steps(device, records);
     join_marks(linker, device, records);
     name_aicpu_operators(linker->profile, device);
+    link_units(linker, device, records);
     check_device_is_whole(linker, device, records);
     balance_device(linker, device, records);
 }
@@ -131,6 +133,7 @@ struct link_findings link_devices(struct linker *linker)
     profile->marks = records->marks;
     profile->os_calls = records->os_calls;
     profile->series = records->series;
+    profile->ccu_instructions = records->ccu_instructions;
     profile->tallies = records->tallies;
     linker->devices_ran_kernels = devices_ran_kernels(profile, records);
     side_by_side(check_host, complete_ids, linker);

@@ -41,6 +41,7 @@ static inline bool is_kernel_launch(const struct profile *profile, const struct 
 void mark_calls(struct linker *linker);
 void make_launches(struct linker *linker);
 void link_engine(struct linker *linker);
+void link_dpus(struct linker *linker);
 /* Damage that shows only as one file lacking what another refers to. */
 void check_host_is_whole(struct linker *linker);
 /* Damage that shows only as one stream lacking some of what another has. */
@@ -60,6 +61,7 @@ void make_collectives(struct linker *linker, struct device *device, struct devic
 void make_steps(struct device *device, struct device_records *records);
 void join_marks(struct linker *linker, struct device *device, const struct device_records *records);
 void name_aicpu_operators(const struct profile *profile, struct device *device);
+void link_units(struct linker *linker, struct device *device, struct device_records *records);
 void balance_device(struct linker *linker, const struct device *device,
                     const struct device_records *records);
 void check_device_is_whole(struct linker *linker, const struct device *device,

@@ -81,11 +81,32 @@ static struct record_place place_counters(const struct decoding *decoding, struc
         .is_of_task = true};
 }
 
+/* Laid out as the record below, whose counters include the block's. */
+static void read_wide_block(struct decoding *decoding, struct stars_head head, struct cursor in)
+{
+    struct block_run block = {
+        .task = unpack_id(decoding, head.id_words[0], head.id_words[1], ENTRY_AI_CORE).task};
+    skip_bytes(&in, 12); /* totalCycle, contextType, flags, contextId */
+    block.core_kind = read_u8(&in) & 1 ? CORE_VECTOR : CORE_CUBE;
+    block.core = read_u8(&in);
+    skip_bytes(&in, 10 + MOST_EVENTS * sizeof(uint64_t)); /* the other ids, the events */
+    uint64_t start = read_u64(&in), end = read_u64(&in);
+    if (end < start)
+        skip_damaged(decoding, "a block ends before it starts");
+    else if (device_instant(decoding, start, &block.span.start) &&
+             device_instant(decoding, end, &block.span.end))
+        array_push(&decoding->device->units.blocks, block);
+}
+
 /* One record for each kind of core that a kernel ran on, with the time that those cores took. */
 static void read_wide_counters(struct decoding *decoding, struct cursor in)
 {
     enum { OF_CORES = 42, IS_MAIN = 1 };
     struct stars_head head = read_stars_head(&in);
+    if (head.function == OF_BLOCK) {
+        read_wide_block(decoding, head, in);
+        return;
+    }
     if (head.function != OF_CORES) {
         skip_unknown_type(decoding);
         return;

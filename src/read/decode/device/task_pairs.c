@@ -11,13 +11,30 @@ enum { STILL_RUNNING = 0 };
 DEFINE_ORDER(edge_before, struct task_edge,
              a->tick != b->tick ? a->tick < b->tick : a->is_end < b->is_end)
 
+static bool is_wide_entry(const struct decoding *decoding, const struct task_edge *edge)
+{
+    return decoding->setup->chip->task_log == LOG_STARS_WIDE && edge->id.context == NO_CONTEXT;
+}
+
+/* The 950 numbers the entries that run code differently. */
+static uint8_t common_entry_type(const struct decoding *decoding, const struct task_edge *edge)
+{
+    static const uint8_t OF_WIDE[] = {ENTRY_AI_CORE,      ENTRY_AIV,    ENTRY_AI_CORE /* fused */,
+                                      ENTRY_PLACE_HOLDER, ENTRY_AI_CPU, ENTRY_AI_CPU};
+    uint8_t type = edge->entry_type;
+    return is_wide_entry(decoding, edge) && type < COUNT_OF(OF_WIDE) ? OF_WIDE[type] : type;
+}
+
 static text_id name_of_type(struct decoding *decoding, const struct task_edge *edge)
 {
     bool is_context = edge->id.context != NO_CONTEXT;
     text_id *name =
         &((struct edge_state *)decoding->state)->type_names[is_context][edge->entry_type];
     if (*name == TEXT_NA)
-        *name = term_text(decoding->texts, is_context ? CONTEXT_TYPES : QUEUE_ENTRY_TYPES,
+        *name = term_text(decoding->texts,
+                          is_context                      ? CONTEXT_TYPES
+                          : is_wide_entry(decoding, edge) ? WIDE_ENTRY_TYPES
+                                                          : QUEUE_ENTRY_TYPES,
                           edge->entry_type);
     return *name;
 }
@@ -34,9 +51,10 @@ static void pair_earliest(struct decoding *decoding, uint32_t count)
         if (!edge->is_end) {
             map_put(&state->running, task_key(edge->id, 0), tasks->count);
             text_id type = name_of_type(decoding, edge);
-            array_push(tasks, (struct task){clock_instant(clock, edge->tick),
-                                            (picoseconds)edge->tick, edge->id, STILL_RUNNING,
-                                            NO_INDEX, type, .entry_type = edge->entry_type});
+            array_push(tasks,
+                       (struct task){clock_instant(clock, edge->tick), (picoseconds)edge->tick,
+                                     edge->id, STILL_RUNNING, NO_INDEX, type,
+                                     .entry_type = common_entry_type(decoding, edge)});
             continue;
         }
         uint32_t index = map_remove(&state->running, task_key(edge->id, 0));

@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "read/decode/kinds.h"
 
-enum { TYPE_MAINTENANCE = 6, TYPE_FLIP = 98, LENGTH_WITH_GEOMETRY = 40, FIRST_DPU = 0x1000 };
+enum { TYPE_MAINTENANCE = 6, TYPE_FLIP = 98, LENGTH_WITH_GEOMETRY = 40 };
 
 static void read_track(struct decoding *decoding, struct cursor in)
 {
@@ -18,7 +18,9 @@ static void read_track(struct decoding *decoding, struct cursor in)
     if (type == TYPE_MAINTENANCE || !host_instant(decoding, head.tick, &track.time))
         return;
     if (track.device >= FIRST_DPU) {
-        reader_skip(&decoding->reader, SEVERITY_NOTE, "a task for a DPU is not decoded");
+        map_put(&records->dpu_kernels,
+                pair_key(track.device % FIRST_DPU, (uint32_t)flips << 16 | track.id.task),
+                binary ? hashed_name(decoding, binary) : TEXT_NA);
         return;
     }
     if (type == TYPE_FLIP) {

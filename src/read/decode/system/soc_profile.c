@@ -1,9 +1,11 @@
-/* stars_soc_profile.data: four types of sample that the STARS scheduler takes. */
+/* stars_soc_profile.data: six types of sample that the STARS scheduler takes. */
 #include "read/decode/device/stars.h"
 #include "read/decode/sampling.h"
+#include "read/decode/system/qos.h"
 
 enum { SAMPLE_BYTES = 64, SIO = 0x19, ACCELERATOR = 0x1A, CHIP_TRANSFER = 0x1B, SOC_LEVELS = 0x1C };
 
+enum { TRAFFIC = 0x18, LOW_POWER = 0x1D };
 enum { PA_LINK = 0x3F }; /* the entry type of a transfer that is not over PCIe */
 
 static const struct sampled_kind DIES = SAMPLED_KIND(
@@ -19,19 +21,48 @@ static const struct sampled_kind PCIE_PORTS =
 static const struct sampled_kind LEVELS =
     SAMPLED_KIND("soc", {"l2_buffer_bandwidth", "level"}, {"mata_bandwidth", "level"});
 
+static const struct sampled_kind FREQUENCIES_OF_DIES =
+    SAMPLED_KIND("die_frequency", {"frequency", "MHz"});
+
+static bool has_dies(const struct decoding *decoding)
+{
+    return decoding->setup->chip->task_log == LOG_STARS_WIDE;
+}
+
+static void keep_traffic(struct decoding *decoding, instant time, unsigned die, struct cursor in)
+{
+    skip_bytes(&in,
+               has_dies(decoding) ? 16 : 8); /* reserved; on the 950, the first two streams too */
+    keep_qos_rates(decoding, time, has_dies(decoding) ? (int64_t)die : UNNUMBERED, in);
+}
+
+static void keep_frequency(struct decoding *decoding, instant time, unsigned die, struct cursor in)
+{
+    enum { DIES_WITH_CORES = 2 };
+    skip_bytes(&in, 30); /* reserved (8), the hardware's ten values, the software's second */
+    if (die < DIES_WITH_CORES)
+        keep_sample(decoding, &FREQUENCIES_OF_DIES, time, (struct data_channel){die, ""},
+                    &(double){read_u16(&in)});
+}
+
 static void read_sample(struct decoding *decoding, struct cursor in)
 {
     struct stars_head head = read_stars_head(&in);
     uint64_t tick = read_u64(&in);
-    skip_bytes(&in, 2); /* reserved */
+    struct cursor of_die = in; /* in those two types, whose entry type is the die */
+    skip_bytes(&in, 2);        /* reserved */
     struct data_channel part = {read_u16(&in), ""};
     skip_bytes(&in, 12); /* reserved */
     double values[8];
     instant time;
-    if (head.function < SIO || head.function > SOC_LEVELS) {
+    if (head.function < TRAFFIC || head.function > (has_dies(decoding) ? LOW_POWER : SOC_LEVELS)) {
         skip_unknown_type(decoding);
     } else if (!device_instant(decoding, tick, &time)) {
         return;
+    } else if (head.function == TRAFFIC) {
+        keep_traffic(decoding, time, head.entry_type, of_die);
+    } else if (head.function == LOW_POWER) {
+        keep_frequency(decoding, time, head.entry_type, of_die);
     } else if (head.function == SIO) {
         double seconds = advance(meter_of(decoding, (uint64_t)part.id), time);
         for (size_t i = 0; i < DIES.width; i++)

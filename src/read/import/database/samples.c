@@ -85,7 +85,7 @@ static const struct sample_table TABLES[] = {
      .columns = COLUMNS({"ddr", {"ddr", "B"}}, {"hbm", {"hbm", "B"}}, {NULL, {"total", "B"}})},
     {"NPU_MODULE_MEM", "module_memory", "moduleId -", .adjust = name_module,
      .columns = COLUMNS({"totalReserved", {"reserved", "B"}})},
-    {"QOS", "qos", "- eventName", COLUMNS(RATE("bandwidth", "bandwidth")), .adjust = name_stream},
+    {"QOS", "qos", "dieId eventName", COLUMNS(RATE("bandwidth", "bandwidth")), .adjust = name_stream},
     {"NIC", "nic", "funcId -", PORTS, .adjust = scale_link_speed},
     {"ROCE", "roce", "funcId -", PORTS, .adjust = scale_link_speed},
     {"PCIE", "pcie", "- -",

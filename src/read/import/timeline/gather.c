@@ -291,6 +291,14 @@ static void take_other_slice(struct drawing *drawing, const struct timeline_even
     array_push(&drawing->slices, slice);
 }
 
+/* A DPU's task, or a part of a fused task: each has a type and an id, but is no task of a stream.
+ */
+static bool is_beside_tasks(const struct node *args)
+{
+    return member(args, "Fusion Task Type") ||
+           (member(args, "Thread Id") && member(args, "Physic Stream Id"));
+}
+
 static void take_slice(struct drawing *drawing, const struct timeline_event *event)
 {
     const struct node *args = event->args, *type;
@@ -298,6 +306,8 @@ static void take_slice(struct drawing *drawing, const struct timeline_event *eve
         return;
     if (member(args, "Thread Id") && member(args, "level"))
         take_call(drawing, event);
+    else if (is_beside_tasks(args))
+        return;
     else if ((type = member(args, "Task Type")))
         take_task(drawing, event, type->text);
     else if (member(args, "transport type"))
