@@ -136,17 +136,17 @@ static void add_quantity(curve_list *curves, struct plotting plot)
             add_total(curves, &plot, "write");
         }
     }
-    curve_list own = {0};
-    array_each (channel, &series->channels)
-        array_push(&own, empty_curve(&plot, channel_label(channel)));
+    struct counter_curve *own = memory_zeroed(series->channels.count, sizeof *own);
+    for (uint32_t i = 0; i < series->channels.count; i++)
+        own[i] = empty_curve(&plot, channel_label(&series->channels.at[i]));
     array_each (place, plot.by_time) {
         const struct series_point *point = &series->points.at[*place];
-        array_push(&own.at[point->channel].points,
+        array_push(&own[point->channel].points,
                    (struct curve_sample){point->time, value_of(&plot, point)});
     }
-    array_each (curve, &own)
-        add_curve(curves, *curve);
-    array_release(&own);
+    for (uint32_t i = 0; i < series->channels.count; i++)
+        add_curve(curves, own[i]);
+    memory_release(own);
 }
 
 struct timed_place {

@@ -177,6 +177,15 @@ static struct interval extent_of(const struct device_view *view)
     return extent;
 }
 
+/* A device of which no task is known may well have been busy. A window may just hold none. */
+static bool is_work_recorded(const struct device_view *view)
+{
+    const struct profile *profile = view->profile;
+    return !profile->provenance.has_no_tasks &&
+           (view->device->tasks.count || view->device->collectives.count ||
+            (profile->window.text && profile_has(profile, HAS_LAUNCH_TIMES)));
+}
+
 static void pack_timeline(struct pack *pack, const struct device_view *view,
                           struct allowance allowance, size_t most_steps)
 {
@@ -190,7 +199,7 @@ static void pack_timeline(struct pack *pack, const struct device_view *view,
     put_span(json, "work", view->focus, view->origin);
     put_steps(json, view, most_steps);
     json_begin_array(json, "bands");
-    for (enum band band = 0; band < BANDS && !view->profile->provenance.has_no_tasks; band++) {
+    for (enum band band = 0; band < BANDS && is_work_recorded(view); band++) {
         int64_t reach = pack_band(pack, &view->bands[band], fitting(allowance, 6, INTERVAL_BYTES),
                                   view->centre, view->origin);
         merged = MAX(merged, reach);

@@ -13,9 +13,21 @@
 
 enum { ROWS_ON_PAGE = 1000, RANKS_ON_PAGE = 5000, FINDINGS_ON_PAGE = 100 };
 
+static bool has_work(const struct job *job)
+{
+    array_each (rank, &job->ranks)
+        if (rank->operators.count || rank->steps.count || rank->links.count ||
+            rank->arrivals.count || step_duration(&rank->whole) > 0)
+            return true;
+    return false;
+}
+
 static const char *rank_label(const struct job *job, const struct rank *rank)
 {
-    const char *name = rank->label ? rank->label : format_text("Rank %" PRId64, rank->number);
+    bool is_device = rank->number_is_made_up && rank->number == rank->device && !has_work(job);
+    const char *name =
+        rank->label ? rank->label
+                    : format_text("%s %" PRId64, is_device ? "Device" : "Rank", rank->number);
     for (int side = -1; side <= 1; side += 2) { /* those of one name lie side by side */
         uint32_t place = array_index(&job->ranks, rank) + (uint32_t)side;
         const struct rank *other = place < job->ranks.count ? &job->ranks.at[place] : NULL;
@@ -63,15 +75,6 @@ static struct answer *list_side_by_side(const struct job *job)
             add_real(table, step_duration(&rank->whole) > 0 ? rank->whole.time[share] : NAN, 3);
     }
     return answer;
-}
-
-static bool has_work(const struct job *job)
-{
-    array_each (rank, &job->ranks)
-        if (rank->operators.count || rank->steps.count || rank->links.count ||
-            rank->arrivals.count || step_duration(&rank->whole) > 0)
-            return true;
-    return false;
 }
 
 static void add_devices(struct page *page, const struct inputs *inputs,

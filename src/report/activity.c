@@ -27,11 +27,32 @@ static int64_t shortest_to_keep(const slice_list *slices, size_t most)
     return INT64_C(1) << bits;
 }
 
+/* A table's row leads to the longest run of its subject. For each subject, that run's place plus
+ * 1; nothing if there are more than `most` subjects. */
+static index_array longest_of_subjects(const slice_list *slices, size_t most)
+{
+    index_array longest = {0};
+    size_t subjects = 0;
+    array_each (slice, slices) {
+        while (longest.count <= slice->subject)
+            array_push(&longest, 0);
+        uint32_t *best = &longest.at[slice->subject];
+        subjects += *best ? 0 : 1;
+        if (!*best || span_length(slice->span) > span_length(slices->at[*best - 1].span))
+            *best = array_index(slices, slice) + 1;
+    }
+    if (subjects > most)
+        array_release(&longest);
+    return longest;
+}
+
 struct slice_choice choose_slices(const slice_list *slices, size_t most, instant centre)
 {
     struct slice_choice choice = {.complete = ALL_TIME};
     size_t first = 0, end = slices->count;
+    index_array longest = {0};
     if (slices->count > most) {
+        longest = longest_of_subjects(slices, most / 2);
         size_t wanted = most - most / 4;
         first = first_around(sort_rank((const char *)slices->at, slices->count, sizeof *slices->at,
                                        &(struct track_slice){.span.start = centre}, starts_before),
@@ -43,8 +64,10 @@ struct slice_choice choose_slices(const slice_list *slices, size_t most, instant
             end < slices->count ? slices->at[end].span.start : array_last(slices)->span.end + 1};
     }
     for (uint32_t i = 0; i < slices->count; i++)
-        if ((i >= first && i < end) || span_length(slices->at[i].span) >= choice.shortest)
+        if ((i >= first && i < end) || span_length(slices->at[i].span) >= choice.shortest ||
+            (longest.count && longest.at[slices->at[i].subject] == i + 1))
             array_push(&choice.places, i);
+    array_release(&longest);
     return choice;
 }
 

@@ -5,14 +5,14 @@
 #include "model/track.h"
 #include "report/packing.h"
 
-/* All that start in one stretch of time, and elsewhere the longest. */
+/* All that start in one stretch of time, and elsewhere the longest, of all and of each subject. */
 struct slice_choice {
     index_array places;
     struct interval complete; /* ALL_TIME if none is left out */
     int64_t shortest;         /* of those elsewhere, in nanoseconds */
 };
 
-/* At most that many, with the stretch around `centre`. */
+/* About that many, with the stretch around `centre`. */
 struct slice_choice choose_slices(const slice_list *slices, size_t most, instant centre);
 
 /* The members of a track. Only the subjects of the chosen slices are written. */

@@ -9,7 +9,7 @@ import zlib
 from browser import open_page
 from harness import Case
 
-LABELS = 124  # pixels, left of a timeline's plot
+LABELS = 140  # pixels, left of a timeline's plot
 COMPUTING, IDLE = [0x2f, 0x6f, 0xb7, 255], [0x9a, 0xa7, 0xb4, 255]
 PLACE = """const [selector, share, y, labels] = arguments, canvas = document.querySelector(selector);
 canvas.scrollIntoView({block: "nearest"});

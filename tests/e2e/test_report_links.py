@@ -25,6 +25,7 @@ class Run(PageCase):
         self.assertEqual(len(dots), len(rated))
         self.assertAlmostEqual(number(dots[0].split(": ")[1]), rated[0]["tflops"], 2)
         self.assertEqual(browser.rows("peak_share", "tfoot"), [])  # its first row is the whole already
+        self.assertEqual(browser.rows("sequences", "tfoot"), [])  # they overlap
         peak = self.whole["memory"][0]
         words = browser.texts(".memory circle")[0].split(": ")[2].split(" at ")
         self.assertEqual(list(map(number, words)), [peak["allocated_mb"], peak["allocated_offset_us"]])
@@ -65,7 +66,7 @@ class Run(PageCase):
         browser.click("[data-name='Show its operator']")
         self.assertEqual(browser.text(".details h3"), facts["launched by"])
         self.assertLess(number(self.facts()["start"]), start)
-        self.assertRegex("; ".join(self.lanes("host")), f"operators {self.facts()['thread']}.*calls")
+        self.assertRegex("; ".join(self.lanes("host")), f"thread {self.facts()['thread']}: ops.*: calls")
 
     def test_every_kind_of_row_leads_to_the_timeline(self):
         browser = self.browser
@@ -104,6 +105,37 @@ class Job(PageCase):
         self.assertEqual(browser.texts(".pane h3"), ["Rank 1", "Rank 2"])
         gap = ranks[2]["steps"][1]
         self.assertIn(f"step 2: {gap['duration_us'] / 1000:.1f}", self.point_below(since_start(gap["start_us"]) + 9000))
+
+    def test_the_heat_map_opens_on_the_cause_and_links_have_their_bandwidth(self):
+        job = self.scratch / "job"
+        job.mkdir()
+        whole = self.answer("summary", self.training(ranks=3))
+        for summary in whole["captures"]:
+            for step in summary["steps"] if summary["rank"] == 1 else []:
+                step.update(free_us=step["free_us"] + 3000, communication_us=step["communication_us"] - 3000)
+            (job / f"{summary['rank']}.json").write_text(json.dumps(whole | dict(captures=[summary])))
+        files = sorted(job.iterdir())
+        cluster, browser = self.answer("cluster", *files), self.open(*files)
+        self.assertEqual([rank["cause"] for rank in cluster["ranks"]], ["", "late host", ""])
+        self.assertEqual(browser.run("return heat_map.querySelector('select').value"), "idle")
+        x, y = browser.run(PLACE, "#link_matrix canvas", 0, 0, 0)
+        self.mouse([x + 200, y + 30])
+        (link,) = [row for row in cluster["links"] if (row["source"], row["destination"]) == (0, 1)]
+        self.assertEqual(browser.text("#link_matrix .pointed"), f"rank 0, to 1: GB/s {link['bandwidth_gb_per_s']:.1f}")
+
+    def test_marks_have_a_lane_and_the_keyboard_moves_about(self):
+        run = training_step()
+        run.capture.mstx("epoch", 2, 380, 1)
+        browser = self.open(run.write(self.fresh()))
+        self.assertIn("epoch: 378.000 us", self.point("host", 150, 8))
+        browser.type("#lanes", "...")
+        self.assertEqual((browser.text(".details h3"), self.facts()["launched by"]), ("mm_grad", "MmBackward0"))
+        first, last = self.view()
+        browser.type("#lanes", "ww")
+        self.assertAlmostEqual(self.view()[1] - self.view()[0], 0.49 * (last - first), 2)
+        first, last = self.view()
+        browser.type("#lanes", "d")
+        self.assertAlmostEqual(self.view()[0], first + (last - first) / 5, 2)
 
     def point_below(self, time):
         x, _ = self.place("overview", time, 0)

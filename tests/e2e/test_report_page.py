@@ -9,6 +9,8 @@ from report_page import COMPUTING, IDLE, PageCase, number, packed_devices
 from test_summary import with_odd_names
 
 BAND = 30, 46  # rows of the overview, where there are no steps
+OPACITIES = """const pen = document.querySelector("[data-name=overview] canvas").getContext("2d");
+return [...new Set(pen.getImageData(200, arguments[0], 300, 1).data.filter((_, i) => i % 4 === 3))];"""
 
 
 def three_kernels():
@@ -33,6 +35,9 @@ class Faults(PageCase):
         self.assert_table("diagnostics", self.answer("summary", capture, code=3)["captures"][0]["diagnostics"])
         self.assertTrue(browser.run("""return [...diagnostics.querySelectorAll("td")].every(
             cell => getComputedStyle(cell).whiteSpace === "normal" || cell.textContent.length < 9)"""))
+        self.assertIn("damaged", browser.text(".verdict .left-out"))
+        browser.click(".verdict .left-out a")
+        self.assertIn("at=diagnostics", browser.url())
         self.assertNotRegex(browser.text("th, .legend, .verdict, option"), r"\bfree\b")
 
     def test_a_window_is_said_and_nothing_is_drawn_outside_it(self):
@@ -42,6 +47,7 @@ class Faults(PageCase):
         self.assertEqual(self.view(), [1500, 3400])  # the last kernel is kept whole
         self.assertEqual([self.pixels("overview", time, *BAND) for time in (2200, 2700)],
                          [[COMPUTING] * 16, [IDLE] * 16])
+        self.assertEqual(browser.texts(".verdict .left-out"), [])
         self.assertIn("100% idle before or after the work", self.point("overview", 1700, 40))
 
     def test_counters_end_with_the_window(self):
@@ -69,12 +75,16 @@ class Faults(PageCase):
             for found, values in zip(curves[f"hbm {total}: bandwidth"], zip(*channels)):
                 self.assertAlmostEqual(found, sum(values), delta=0.01)
         self.assertNotIn("npu_memory total: total", curves)  # the program's memory is part of the device's
-        self.assertEqual(self.open(capture).texts("#counter option"), list(curves))
 
     def test_devices_without_kernels_are_not_judged_and_both_can_be_reached(self):
-        browser = self.open(self.system("two-devices"))
+        capture = self.system("two-devices")
+        browser = self.open(capture)
+        names = [curve["name"] for curve in packed_devices(self.page(capture))[0]["timeline"]["curves"]]
         self.assertEqual(browser.texts(".verdict p"),
                          ["No kernel and no collective is recorded on 2 devices, so there is nothing to compare."])
+        self.assertEqual(browser.texts("#chosen-device option"), ["Device 2", "Device 5"])
+        self.assertEqual(browser.texts("#counter option"), names)
+        self.assertNotIn("device", self.lanes("overview"))  # nothing says that it was idle
         first = self.facts("#device")["device"], browser.rows("counters")
         browser.click("#chosen-device option:last-child")
         self.assertEqual([first[0], self.facts("#device")["device"]],
@@ -92,6 +102,22 @@ class Faults(PageCase):
         self.assertEqual(self.facts()["stream"], "31")
         self.assertGreater(browser.run("return document.querySelector('[data-name=streams]').scrollTop"), 0)
         self.assertEqual(len(self.run_command(browser.text("#gaps .left-out code")).splitlines()), 1 + 1199)
+
+    def test_the_overview_has_the_gaps_at_its_ends(self):
+        path = three_kernels().write(self.fresh())
+        summary, browser = self.summary(path), self.open(path)
+        browser.click("[data-name=All]")
+        self.assertEqual(self.view(), [0, summary["capture_us"]])
+        for time in (summary["startup_us"] / 2, summary["capture_us"] - summary["teardown_us"] / 2):
+            self.assertIn("100% idle before or after the work", self.point("overview", time, 40))
+
+    def test_a_chart_of_many_steps_keeps_the_slow_one(self):
+        capture = Planted()
+        for i in range(900):
+            capture.kernel("k", 1000 + 20 * i + 70 * (i > 850), 80 if i == 850 else 10, i + 1)
+        path = capture.write(self.fresh())
+        slow = max(self.summary(path)["steps"], key=lambda step: step["duration_us"])
+        self.assertIn(f"{slow['step']}: computing (us) 80", self.open(path).texts("#steps svg title"))
 
     def test_the_pointer_s_line_is_never_stale_and_the_wheel_scrolls_the_page(self):
         browser = self.open(three_kernels().write(self.fresh()))
@@ -113,7 +139,7 @@ class Faults(PageCase):
         capture, folder = Planted(devices=range(60)), self.fresh() / "a sweep's runs"
         capture.device = 0
         for i in range(3000):
-            capture.kernel("long" if i == 5 else f"k{i % 7}", 1000 + 30 * i, 25 if i == 5 else 3 + i % 11, i + 1)
+            capture.kernel("rare" if i == 5 else f"k{i % 7}", 1000 + 30 * i, 2 if i == 5 else 3 + i % 11, i + 1)
         path = capture.write(folder / "large")
         for i in range(19):
             three_kernels().write(folder / f"small{i}")
@@ -122,11 +148,12 @@ class Faults(PageCase):
         found = re.search(r"([\d,]+) of 3,000 kernels .*? outside ([\d.]+)-([\d.]+)", said)
         missing, first, last = map(number, found.groups())
         self.assertTrue(0 < missing < 3000)
+        self.assertEqual([browser.run(OPACITIES, y) for y in (38, 39)], [[0], [255]])  # a merged band keeps its height
         self.assertIn("Not narrowed", browser.text("#top_ops .left-out"))
-        self.assertIn("long", self.run_command(browser.texts("#top_ops .left-out code")[0]))
-        browser.type("#top_ops input", "long")
+        self.assertIn("rare", self.run_command(browser.texts("#top_ops .left-out code")[0]))
+        browser.type("#top_ops input", "rare")
         browser.click("#top_ops tbody tr")
-        self.assertEqual(self.facts()["duration"], "25.000 us")
+        self.assertEqual(self.facts()["duration"], "2.000 us")
         self.run_command(browser.texts("#timeline .left-out code")[0])
         self.assertIsNone(packed_devices(self.scratch / "part.html")[0]["timeline"]["tracks"][-1]["complete"])
         browser.open(f"{browser.url().partition('#')[0]}#select={first}-{last}")

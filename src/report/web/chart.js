@@ -1,6 +1,6 @@
 // The chart above a table: stacked bars, or lines.
 import {COLOURS, hint, legend, shape} from "dom.js";
-import {formatNumber} from "numbers.js";
+import {formatNumber, roundTicks} from "numbers.js";
 
 /** @typedef {{lines: boolean, labels: number, first: number, count: number}} Chart */
 /** @typedef {import("table.js").Row} Row */
@@ -12,11 +12,16 @@ const HEIGHT = 170, LEFT = 80, TOP = 8, BOTTOM = 22, MOST_BARS = 400, MOST_DOTS 
  * @param {(row: Row) => void} [follow] for a click on a bar
  */
 export function drawChart(parent, chart, columns, allRows, follow) {
-  const width = Math.max(parent.clientWidth, 600), rows = chart.lines ? allRows : allRows.slice(0, MOST_BARS);
-  const names = columns.slice(chart.first, chart.first + chart.count);
-  const values = rows.map(row => names.map((_, i) => Math.max(0, Number(row[chart.first + i]) || 0)));
-  const top = values.reduce((most, row) =>
-    Math.max(most, chart.lines ? Math.max(...row) : row.reduce((a, b) => a + b, 0)), 0) || 1;
+  const width = Math.max(parent.clientWidth, 600), names = columns.slice(chart.first, chart.first + chart.count);
+  /** @param {Row} row */
+  const valuesOf = row => names.map((_, i) => Math.max(0, Number(row[chart.first + i]) || 0));
+  /** @param {Row} row */
+  const heightOf = row => chart.lines ? Math.max(...valuesOf(row)) : valuesOf(row).reduce((a, b) => a + b, 0);
+  const stride = chart.lines ? 1 : Math.ceil(allRows.length / MOST_BARS);
+  const rows = Array.from({length: Math.ceil(allRows.length / stride)}, (_, i) =>
+    allRows.slice(i * stride, (i + 1) * stride).reduce((a, b) => heightOf(b) > heightOf(a) ? b : a));
+  const values = rows.map(valuesOf), ticks = roundTicks(rows.reduce((most, row) => Math.max(most, heightOf(row)), 0) || 1);
+  const top = ticks[ticks.length - 1];
   const slot = Math.min((width - LEFT) / rows.length, 160);
   /** @param {number} i */
   const x = i => LEFT + slot * (i + 0.5);
@@ -26,10 +31,9 @@ export function drawChart(parent, chart, columns, allRows, follow) {
   const describe = (i, k) => `${rows[i][chart.labels]}: ${names[k]} ${formatNumber(values[i][k])}`;
   legend(parent, names);
   const svg = shape(parent, "svg", {viewBox: `0 0 ${width} ${HEIGHT}`});
-  for (const share of [0, 0.5, 1]) {
-    shape(svg, "line", {class: "rule", x1: LEFT, x2: width, y1: y(top * share), y2: y(top * share)});
-    shape(svg, "text", {x: LEFT - 6, y: y(top * share) + 4, "text-anchor": "end"},
-      formatNumber(top * share, top < 100 ? 2 : 0));
+  for (const tick of ticks) {
+    shape(svg, "line", {class: "rule", x1: LEFT, x2: width, y1: y(tick), y2: y(tick)});
+    shape(svg, "text", {x: LEFT - 6, y: y(tick) + 4, "text-anchor": "end"}, formatNumber(tick, 6));
   }
   const longest = rows.reduce((most, row) => Math.max(most, String(row[chart.labels]).length), 1);
   const every = Math.ceil(7 * Math.min(longest + 1, 20) / slot);
@@ -56,7 +60,5 @@ export function drawChart(parent, chart, columns, allRows, follow) {
       shape(shape(svg, "circle", {cx: x(i), cy: y(values[i][k]), r: 3.5, fill: colour}), "title", {}, describe(i, k));
     }
   }
-  if (rows.length < allRows.length) {
-    hint(parent, `The chart has the first ${rows.length} of the table's ${formatNumber(allRows.length)} rows.`);
-  }
+  if (stride > 1) hint(parent, `Each bar is the tallest of ${stride} rows.`);
 }

@@ -6,7 +6,7 @@ import {addSection} from "frame.js";
 import {LEADS} from "leads.js";
 import {narrow} from "narrowing.js";
 import {drawMemory, drawRoofline} from "plots.js";
-import {drawTable} from "table.js";
+import {drawTable, trimmed} from "table.js";
 import {entryOf} from "track.js";
 
 /** @typedef {import("device.js").Device} Device */
@@ -25,23 +25,13 @@ const counterTable = curves => ({
   rows: curves.map(({name, values, times, peak, unit, samples}) => [name, values[peak], unit, times[peak] / 1000, samples]),
 });
 
-/**
- * Without the columns of which nothing is known.
- * @param {import("table.js").Table} table
- */
-function trimmed(table) {
-  const kept = [...table.keys.keys()].filter(i => !i || table.chart || table.rows.some(row => row[i] !== null));
-  /** @template T @param {T[]} all */
-  const some = all => kept.map(i => all[i]);
-  return {...table, keys: some(table.keys), columns: some(table.columns), decimals: some(table.decimals), rows: table.rows.map(some)};
-}
-
 /** @param {HTMLElement} section @param {Device} device @param {NotedTable} whole */
 function fill(section, device, whole) {
   const {timeline} = device, {name} = whole, rest = `--table ${name} --format csv`;
   const selection = timeline && !NEVER_NARROWED.includes(name) ? selectionOn(timeline) : null;
   /** @type {import("table.js").Table} */
   let table = {...whole, command: device.command("summary", rest)};
+  if (name === "sequences") table.summed = []; // they overlap
   while (section.children.length > 1) section.children[1].remove();
   if (timeline && selection) {
     const outcome = narrow(table, timeline, selection);
@@ -65,6 +55,7 @@ function fill(section, device, whole) {
       Number(device.firstCell("peak_share", "peak_gb_per_s")), leadFrom(table));
   }
   drawTable(section, shown, leadFrom(shown));
+  if (name === "top_apis" && table.rows.length > 1) hint(section, "A call's time includes the calls that it makes, so a sum may count time twice.");
   if (whole.note) hint(section, sentence(whole.note));
 }
 

@@ -2,6 +2,7 @@
 import {marking} from "attention.js";
 import {choosing, chosen, listing} from "device.js";
 import {element, hint, leftOut} from "dom.js";
+import {page} from "frame.js";
 import {LEADS} from "leads.js";
 import {counted, formatNumber} from "numbers.js";
 import {around, parseSpan, roughly, spanText} from "spans.js";
@@ -75,6 +76,18 @@ export function linkVerdict(sentences, {timeline, tables}) {
       if (table && pattern.test(text)) link(sentence, words, {at: name}, () => LEADS[name](timeline, entryOf(table, table.rows[0])));
     }
   }
+}
+
+/**
+ * Whoever is sent the page has not seen the command's warnings.
+ * @param {HTMLElement} holder @param {import("device.js").Device} [only] the device of a page that has one
+ */
+export function tellDamage(holder, only) {
+  const table = /** @type {import("table.js").Table | undefined} */ (page.views.find(view => view.name === "problems")) ||
+    (only && only.tables.find(each => each.name === "diagnostics"));
+  if (!table || table.rows.every(row => entryOf(table, row).severity === "note")) return;
+  link(element(holder, "p", {class: "left-out"}, "Some of the input is damaged or missing, so these figures may be incomplete."),
+    "Show what", {at: table.name});
 }
 
 /** @param {Iterable<HTMLElement>} sentences of a job's verdict */

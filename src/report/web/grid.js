@@ -1,9 +1,11 @@
 // A job's heat map and link matrix: differences in percent, red where worse than the peers' and blue where better.
 import {choosing, chosen, listing} from "device.js";
 import {chooser, element, hint, leftOut} from "dom.js";
+import {page} from "frame.js";
 import {formatFixed} from "numbers.js";
 import {goTo, setState, stateOf} from "state.js";
 import {penFor, schemeColours} from "strip.js";
+import {entryOf} from "track.js";
 
 /** @typedef {{down: number[], across: number[], cells: number[][], stride: number, command: string}} Grid as report/grid.c writes it */
 /** @typedef {{name: string, harm: (cell: number[]) => number, text: (cell: number[]) => string}} Figure */
@@ -11,18 +13,18 @@ import {penFor, schemeColours} from "strip.js";
 const LEFT = 70, TOP = 20, FULL_STRENGTH_PERCENT = 30;
 
 /** @param {HTMLElement} section @param {Grid} grid @param {string} word for what the columns count @param {Figure[]} figures */
-function drawGrid(section, grid, word, figures) {
+function drawGrid(section, grid, word, figures, usual = figures[0].name) {
   const key = `${section.id}.figure`, whole = Math.max(section.clientWidth - 32, 400);
   const width = Math.min(90, (whole - LEFT) / grid.across.length), height = Math.min(22, 448 / grid.down.length);
+  const figure = () => figures.find(each => each.name === (stateOf(key) || usual)) || figures[0];
   if (figures.length > 1) {
     chooser(element(section, "div", {class: "controls"}), "Figure", figures.map(each => each.name),
-      figures.findIndex(each => each.name === stateOf(key)), i => {
+      figures.indexOf(figure()), i => {
         setState({[key]: figures[i].name});
         draw();
       });
   }
   const canvas = element(section, "canvas", {class: "leads"}), pointed = element(section, "p", {class: "hint pointed"});
-  const figure = () => figures.find(each => each.name === stateOf(key)) || figures[0];
   /** @param {number} column */
   const heading = column => grid.across[column] >= 0 ? `${word} ${grid.across[column]}` : word === "step" ? "the whole" : `${word} ?`;
 
@@ -66,10 +68,18 @@ function drawGrid(section, grid, word, figures) {
 /** @param {number | null} value */
 const signedPercent = value => value === null ? "–" : `${value > 0 ? "+" : ""}${formatFixed(value, 1)}%`;
 
-/** @param {HTMLElement} section @param {Grid} grid */
+/** @type {Record<string, string>} */
+const FIGURE_OF_CAUSE = {"late host": "idle", "slow link": "communication", "arrives last": "waiting"};
+
+/**
+ * It opens on the figure that shows why the first slow rank is slow.
+ * @param {HTMLElement} section @param {Grid} grid
+ */
 export function drawHeatMap(section, grid) {
+  const ranks = /** @type {any} */ (page.views.find(view => view.type === "ranks"));
+  const slow = /** @type {import("table.js").Row[]} */ (ranks.rows).map(row => entryOf(ranks, row)).find(rank => rank.verdict === "slow");
   drawGrid(section, grid, "step", ["computing", "communication", "waiting", "idle"].map(
-    (name, i) => ({name, harm: cell => cell[2 + i], text: cell => signedPercent(cell[2 + i])})));
+    (name, i) => ({name, harm: cell => cell[2 + i], text: cell => signedPercent(cell[2 + i])})), slow && FIGURE_OF_CAUSE[String(slow.cause).split(", ")[0]]);
   hint(section, "Red took longer than on the peers. Click a cell for that rank and step.");
 }
 

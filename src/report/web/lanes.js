@@ -62,11 +62,12 @@ export const axisLane = () => ({
     const from = brush.timeAt(brush.left), to = brush.timeAt(brush.right);
     const least = (to - from) * 130 / (brush.right - brush.left), decade = 10 ** Math.floor(Math.log10(least));
     const step = decade * ([1, 2, 5].find(factor => decade * factor >= least) || 10);
-    const [unit, size] = step >= 1e5 ? ["ms", 1e6] : ["us", 1e3];
+    const [unit, size] = step >= 1e8 ? ["s", 1e9] : step >= 1e5 ? ["ms", 1e6] : ["us", 1e3];
     const decimals = Math.min(3, Math.max(0, -Math.floor(Math.log10(step / size))));
     for (let tick = Math.ceil(from / step); tick <= Math.min(to / step, Math.ceil(from / step) + 50); tick++) {
       const x = Math.round(brush.x(tick * step));
-      write(brush, `${formatFixed(tick * step / size + 0, Math.max(decimals, 1))} ${unit}`, x + 4, 10);
+      const text = `${formatFixed(tick * step / size + 0, decimals)} ${unit}`;
+      write(brush, x + 4 + text.length * LETTER < brush.right ? text : "", x + 4, 10);
       brush.pen.fillRect(x, 4, 1, 16);
       if (tick + 1 === tick) break;
     }
@@ -97,10 +98,17 @@ export const stepLane = timeline => ({
  * What no band fills was not measured, and stays hatched.
  * @param {Timeline} timeline @returns {Lane}
  */
-export function bandLane({bands}) {
+export function bandLane({bands, data}) {
   const HEIGHT = 36;
-  /** @param {number} from @param {number} to */
-  const shares = (from, to) => bands.map(band => (band.filledBefore(to) - band.filledBefore(from)) / (to - from));
+  /**
+   * A merged band is spread evenly over its stretch, so the parts must be scaled to make a whole.
+   * @param {number} from @param {number} to
+   */
+  function shares(from, to) {
+    const parts = bands.map(band => band.filledBefore(to) - band.filledBefore(from));
+    const whole = (data.bands_merged && parts.reduce((a, b) => a + b)) || to - from;
+    return parts.map(part => part / whole);
+  }
   return {
     label: "device", height: HEIGHT + 4,
     paint(brush) {
@@ -116,7 +124,8 @@ export function bandLane({bands}) {
     },
     hit(time, _, pixel) {
       const parts = shares(time, time + pixel).map((share, kind) => share < 0.005 ? "" : `${Math.round(100 * share)}% ${BAND_NAMES[kind]}`);
-      return {text: parts.filter(Boolean).join(", ") || "not in the window or the capture"};
+      const text = parts.filter(Boolean).join(", ");
+      return {text: !text ? "not in the window or the capture" : data.bands_merged ? `about ${text}` : text};
     },
   };
 }
@@ -176,7 +185,8 @@ function paintRow(brush, track, {places, sequence}, top) {
 /** @param {Track} track @returns {Lane[]} */
 export const sliceLanes = track => track.lanes.map(({id, rows}) => ({
   track, id, height: rows.length * ROW + 3,
-  label: {kernels: `stream ${id}`, collectives: "collectives", device_marks: `marks, stream ${id}`}[track.name] || `${track.name} ${id}`,
+  label: {kernels: `stream ${id}`, collectives: "collectives", device_marks: `stream ${id}: marks`,
+    operators: `thread ${id}: ops`}[track.name] || `thread ${id}: ${track.name}`,
   paint(brush) {
     if (track.complete) {
       hatch(brush, -Infinity, track.complete[0], rows.length * ROW - 1);

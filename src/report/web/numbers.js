@@ -37,6 +37,15 @@ export function formatSigned(value, decimals) {
 export const counted = (count, noun) => `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /**
+ * Round numbers from 0, of which the last is the first that is not below the value.
+ * @param {number} most
+ */
+export function roundTicks(most) {
+  const decade = 10 ** Math.floor(Math.log10(most / 4)), step = decade * ([1, 2, 5].find(factor => 4 * decade * factor >= most) || 10);
+  return Array.from({length: Math.ceil(most / step) + 1}, (_, i) => i * step);
+}
+
+/**
  * Whole decades around the values, laid out between two places.
  * @param {number[]} values @param {number} from @param {number} to
  */

@@ -2,7 +2,7 @@
 import {lookAtCurve} from "attention.js";
 import {COLOURS, hint, legend, shape} from "dom.js";
 import {withUnit} from "lanes.js";
-import {formatNumber, logScale} from "numbers.js";
+import {formatNumber, logScale, roundTicks} from "numbers.js";
 import {microseconds, roughly} from "spans.js";
 import {entryOf} from "track.js";
 
@@ -69,7 +69,7 @@ export function drawMemory(holder, timeline) {
   const curves = own.length ? own : timeline.curves.filter(curve => curve.name === "npu_memory app: total");
   if (!curves.length) return;
   const from = Math.min(...curves.map(({times}) => times[0])), to = Math.max(from + 1, ...curves.map(({times}) => times[times.length - 1]));
-  const top = Math.max(...curves.map(curve => Number(curve.values[curve.peak]))) || 1;
+  const ticks = roundTicks(Math.max(0, ...curves.map(curve => Number(curve.values[curve.peak]))) || 1), top = ticks[ticks.length - 1];
   /** @param {number} time */
   const x = time => LEFT + (time - from) / (to - from) * (width - LEFT - RIGHT);
   /** @param {number} value */
@@ -77,7 +77,7 @@ export function drawMemory(holder, timeline) {
   legend(holder, curves.map(curve => `${curve.name}, peak ${withUnit(curve, curve.values[curve.peak])}`));
   const svg = shape(holder, "svg", {viewBox: `0 0 ${width} ${HEIGHT}`, class: "memory"});
   drawAxes(svg, width, HEIGHT, [0, 0.25, 0.5, 0.75, 1].map(share => from + share * (to - from)).map(time => [x(time), roughly(time)]),
-    [0, top / 2, top].map(value => [y(value), formatNumber(value, top < 100 ? 2 : 0)]), ["since the start of the capture", "MB"]);
+    ticks.map(value => [y(value), formatNumber(value, 6)]), ["since the start of the capture", "MB"]);
   curves.forEach((curve, k) => {
     const {times, values, peak} = curve, colour = COLOURS[k % COLOURS.length];
     const moves = values.map((value, i) => value === null ? ""

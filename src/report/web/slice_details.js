@@ -11,11 +11,12 @@ const HEADINGS = {shape: "input shapes", types: "input types", formats: "input f
   operator: "launched by", call: "through"};
 
 /**
- * Its known cells, but for those shown in other ways.
+ * Its known cells, but for those shown in other ways, and the counters of a kind of core that it did not use.
  * @param {import("table.js").Table} table @param {import("table.js").Row} row
  */
 function factsOf(table, row) {
-  return table.keys.flatMap((key, i) => row[i] === null || /^(name|slice)$|_offset_us$/.test(key) ? []
+  const unused = ["aic_", "aiv_"].filter(core => table.keys.every((key, i) => !key.startsWith(core) || !row[i]));
+  return table.keys.flatMap((key, i) => row[i] === null || /^(name|slice)$|_offset_us$/.test(key) || unused.includes(key.slice(0, 4)) ? []
     : [/** @type {[string, string]} */ ([HEADINGS[key] || table.columns[i], formatCell(table, row[i], i)])]);
 }
 
@@ -51,6 +52,6 @@ export function describeSlice(holder, device, track, place, pick, pickAlike) {
   }
   const lacks = [entry.call === null && "launch", entry.operator === null && "framework operator",
     ...track.name === "kernels" ? [track.subject(place).shape === null && "shapes",
-      run.slice(runs.keys.indexOf("line") + 1).every(value => value === null) && "counters"] : []].filter(Boolean);
+      run.slice(runs.keys.indexOf("line") + 1).every(value => !value) && "counters"] : []].filter(Boolean);
   if (lacks.length) hint(holder, `Not recorded: ${lacks.join(", ")}.`);
 }

@@ -12,7 +12,7 @@ import {write} from "lanes.js";
  * @property {import("lanes.js").Brush["found"]} found
  */
 
-export const LABEL_WIDTH = 124;
+export const LABEL_WIDTH = 140;
 const SCROLL_BAR = 16;
 
 /** @param {CanvasRenderingContext2D} pen @param {string} colour */

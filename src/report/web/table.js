@@ -87,6 +87,21 @@ function sort(rows, column, direction) {
 const sumOf = (rows, column) =>
   rows.some(row => row[column] === null) ? null : rows.reduce((sum, row) => sum + Number(row[column]), 0);
 
+/**
+ * Without the columns of which nothing is known, unless they are charted.
+ * @param {Table} table @returns {Table}
+ */
+export function trimmed(table) {
+  const {chart} = table;
+  /** @param {number} i */
+  const isCharted = i => chart && (i === chart.labels || (i >= chart.first && i < chart.first + chart.count));
+  const kept = [...table.keys.keys()].filter(i => !i || isCharted(i) || table.rows.some(row => row[i] !== null));
+  /** @template T @param {T[]} all */
+  const some = all => kept.map(i => all[i]);
+  return {...table, keys: some(table.keys), columns: some(table.columns), decimals: some(table.decimals), rows: table.rows.map(some),
+    chart: chart && {...chart, labels: kept.indexOf(chart.labels), first: kept.indexOf(chart.first)}};
+}
+
 /** @param {HTMLTableRowElement} line @param {() => void} follow */
 function makeLead(line, follow) {
   line.className = "leads";

@@ -48,6 +48,16 @@ function counterOf({curves}) {
     curves.find(curve => curve.is_total && curve.group === "hbm") || curves.find(curve => curve.is_total) || curves[0];
 }
 
+/**
+ * A thread's marks, operators and calls lie together. The program's own threads come first, oldest at the top.
+ * @param {import("lanes.js").Lane[]} lanes
+ */
+function byThread(lanes) {
+  const own = lanes.filter(lane => lane.track && lane.track.name !== "calls").map(lane => Number(lane.id)).sort((a, b) => a - b);
+  const places = new Map([...new Set([...own, ...lanes.map(lane => lane.id)])].map((thread, i) => [thread, i]));
+  return lanes.sort((a, b) => Number(places.get(a.id)) - Number(places.get(b.id)));
+}
+
 class TimelineView {
   /** @param {HTMLElement} section @param {Pane[]} panes */
   constructor(section, panes) {
@@ -122,7 +132,7 @@ class TimelineView {
     const parts = [
       ["overview", [...pane === this.panes[0] ? [axisLane()] : [], ...timeline.steps.length ? [stepLane(timeline)] : [],
         ...timeline.bands.length ? [bandLane(timeline)] : []], Infinity],
-      ["host", lanesOf(true), isAlone ? 260 : 130], ["streams", lanesOf(false), isAlone ? 320 : 160],
+      ["host", byThread(lanesOf(true)), isAlone ? 260 : 130], ["streams", lanesOf(false), isAlone ? 320 : 160],
       ["counter", curve ? [curveLane(curve)] : [], Infinity]];
     if (!isAlone) element(holder, "h3", {}, pane.device.listed.label);
     pane.strips = parts.filter(([, lanes]) => lanes.length).map(([name, lanes, room]) => {
@@ -262,6 +272,7 @@ class TimelineView {
 export async function drawTimeline(section) {
   const beside = listedAs("beside");
   const [device, other] = await Promise.all([openDevice(chosen()), beside && beside !== chosen() ? openDevice(beside) : null]);
+  if (device.listed.label && !other) section.children[0].setAttribute("data-whose", device.listed.label);
   if (!device.timeline) {
     follow("timeline", () => {});
     hint(section, "There is no timeline: this input does not say when anything ran.");
@@ -276,7 +287,7 @@ export async function drawTimeline(section) {
   } else if (other) {
     hint(section, `${other.listed.label} has no timeline.`);
   }
-  if (listing.window) hint(section, `Only${listing.window} was read. Where the device's band is hatched, it is outside that.`);
+  if (listing.window) hint(section, `Only${listing.window} was read, and "the work" is what ran in it. The device's band is hatched outside it.`);
   const view = new TimelineView(section, panes);
   follow("timeline", () => view.readState());
   view.readState();
