@@ -215,7 +215,9 @@ struct answer *write_report(struct inputs *inputs, const char *path, double thre
     struct reported_devices devices = gather_devices(inputs, captures);
     if (devices.only) {
         answer = summary_answer(&(summary_list){devices.only, 1, 1}, SUMMARY_BY_NAME, false);
-        answer->title = format_text("%s: %s", answer->title, captures.at[0].relative);
+        const char *run = captures.at[0].run_relative;
+        answer->title =
+            format_text("%s: %s", answer->title, run && *run ? run : captures.at[0].relative);
         if (inputs->failed)
             leave_out(answer,
                       format_text("%s that could not be used", counted(inputs->failed, "input")));

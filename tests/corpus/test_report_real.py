@@ -12,7 +12,7 @@ class RealPages(PageCase):
         self.assertEqual(browser.texts("#findings strong"),
                          [finding["title"] for finding in self.answer("advise", capture)["findings"]])
         browser.click(".verdict a[href*=gaps]")
-        gap = whole["gaps"][0]
+        gap, offset = whole["gaps"][0], browser.rows("gaps")[0]["offset_us"]
         self.assertIn("100% idle", self.point("overview", gap["offset_us"] + gap["duration_us"] / 2, 50))
         browser.click(".verdict a[href*='step=2']")
         step = self.summary(capture, "--step=2")
@@ -21,7 +21,7 @@ class RealPages(PageCase):
         browser.click("#top_ops tbody tr")
         self.assertEqual(number(self.facts()["duration"]), step["top_ops"][0]["max_us"])
 
-        self.open(capture, "--time", f"{browser.rows('gaps')[0]['offset_us']}-26100")
+        self.open(capture, "--time", f"{offset}-26100")
         self.assertEqual(browser.texts(".verdict p")[0], "Only a window is shown: --time 25,781.850-26100.")
         browser.click("[data-name=All]")
         self.assertEqual(self.view(), [25781.85, 26100])

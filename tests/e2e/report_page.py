@@ -84,11 +84,15 @@ class PageCase(Case):
         return self.run_program(*words, cwd=self.scratch).stdout
 
     def assert_table(self, name, expected):
-        """The rows on the screen are those of a command's JSON, in every column that both have."""
+        """The rows on the screen are those of a command's JSON, in every column that both have.
+        Those with the same total may be in any order."""
         rows = self.browser.rows(name)
         self.assertEqual(len(rows), min(len(expected), 100), name)
         self.assertTrue(rows, name)
         for row, wanted in zip(rows, expected):
+            ties = [other for other in expected if name.startswith("top_") and other["total_us"] == wanted["total_us"]]
+            wanted = next((other for other in [wanted, *ties] if all(
+                row.get(key) in (None, other.get(key)) for key in ("name", "shape", "core"))), wanted)
             for key, text in row.items():
                 if isinstance(wanted[key], (int, float)):
                     self.assertAlmostEqual(number(text), wanted[key], msg=(name, key, row),

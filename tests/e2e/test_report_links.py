@@ -70,8 +70,8 @@ class Run(PageCase):
 
     def test_every_kind_of_row_leads_to_the_timeline(self):
         browser = self.browser
-        for name in ("top_types", "top_shapes", "top_collectives", "framework_ops", "lines", "ranges", "sequences",
-                     "efficiency", "counters", "top_apis", "memory", "gaps"):
+        for name in ("top_types", "top_shapes", "top_collectives", "lines", "ranges", "sequences", "efficiency",
+                     "counters", "top_apis", "memory_holders", "framework_ops", "memory", "gaps"):
             before = browser.url()
             browser.run("document.querySelector(`#${arguments[0]} tbody tr`).click()", name)
             self.assertNotEqual(browser.url(), before, name)
@@ -109,18 +109,19 @@ class Job(PageCase):
     def test_the_heat_map_opens_on_the_cause_and_links_have_their_bandwidth(self):
         job = self.scratch / "job"
         job.mkdir()
-        whole = self.answer("summary", self.training(ranks=3))
+        whole = self.answer("summary", self.training(ranks=4))
         for summary in whole["captures"]:
             for step in summary["steps"] if summary["rank"] == 1 else []:
                 step.update(free_us=step["free_us"] + 3000, communication_us=step["communication_us"] - 3000)
             (job / f"{summary['rank']}.json").write_text(json.dumps(whole | dict(captures=[summary])))
         files = sorted(job.iterdir())
         cluster, browser = self.answer("cluster", *files), self.open(*files)
-        self.assertEqual([rank["cause"] for rank in cluster["ranks"]], ["", "late host", ""])
+        self.assertEqual([rank["cause"] for rank in cluster["ranks"]], ["", "late host", "", ""])
         self.assertEqual(browser.run("return heat_map.querySelector('select').value"), "idle")
         x, y = browser.run(PLACE, "#link_matrix canvas", 0, 0, 0)
         self.mouse([x + 200, y + 30])
-        (link,) = [row for row in cluster["links"] if (row["source"], row["destination"]) == (0, 1)]
+        link = min((row for row in cluster["links"] if (row["source"], row["destination"]) == (0, 1)),
+                   key=lambda row: row["diff_percent"])
         self.assertEqual(browser.text("#link_matrix .pointed"), f"rank 0, to 1: GB/s {link['bandwidth_gb_per_s']:.1f}")
 
     def test_marks_have_a_lane_and_the_keyboard_moves_about(self):

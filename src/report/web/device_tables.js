@@ -4,7 +4,7 @@ import {chosen, openDevice} from "device.js";
 import {button, element, hint, leftOut} from "dom.js";
 import {addSection} from "frame.js";
 import {LEADS} from "leads.js";
-import {narrow} from "narrowing.js";
+import {SUBJECTS, narrow} from "narrowing.js";
 import {drawMemory, drawRoofline} from "plots.js";
 import {drawTable, trimmed} from "table.js";
 import {entryOf} from "track.js";
@@ -45,7 +45,7 @@ function fill(section, device, whole) {
   }
   const miss = hint(section), shown = trimmed(table);
   /** @param {import("table.js").Table} from @returns {((row: import("table.js").Row) => void) | undefined} */
-  const leadFrom = from => timeline && LEADS[name] ? row => {
+  const leadFrom = from => timeline && LEADS[name] && (!SUBJECTS[name] || timeline.track(SUBJECTS[name].track)) ? row => {
     const blank = Object.fromEntries(whole.keys.map(key => [key, null]));
     miss.textContent = LEADS[name](timeline, {...blank, ...entryOf(from, row)}) ? "" : "The timeline has no place for that row.";
   } : undefined;

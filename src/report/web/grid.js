@@ -32,7 +32,7 @@ function drawGrid(section, grid, word, figures, usual = figures[0].name) {
     const pen = penFor(canvas, whole, TOP + height * grid.down.length + 2), colours = schemeColours(), {harm, text} = figure();
     /** @param {string} words @param {number} x @param {number} y @param {CanvasTextAlign} textAlign @param {string} fillStyle */
     const write = (words, x, y, textAlign, fillStyle) => Object.assign(pen, {textAlign, fillStyle}).fillText(words, x, y);
-    for (const cell of [...grid.cells].sort((a, b) => harm(a) - harm(b))) { // where cells share a pixel, the worst shows
+    for (const cell of grid.cells.sort((a, b) => harm(a) - harm(b))) { // where cells share a place, the worst shows
       const left = LEFT + cell[1] * width, top = TOP + cell[0] * height;
       const strength = Math.min(Math.abs(harm(cell)) / FULL_STRENGTH_PERCENT, 1);
       for (const fill of [colours.wash, `rgba(${harm(cell) > 0 ? "225, 80, 70" : "70, 140, 225"}, ${0.9 * strength})`]) {
@@ -52,7 +52,7 @@ function drawGrid(section, grid, word, figures, usual = figures[0].name) {
   /** @param {MouseEvent} event */
   const placeOf = event => [Math.floor((event.offsetY - TOP) / height), Math.floor((event.offsetX - LEFT) / width)];
   canvas.addEventListener("pointermove", event => {
-    const [row, column] = placeOf(event), cell = grid.cells.find(each => each[0] === row && each[1] === column);
+    const [row, column] = placeOf(event), cell = grid.cells.filter(each => each[0] === row && each[1] === column).pop();
     pointed.textContent = cell ? `rank ${grid.down[row]}, ${heading(column)}: ${figure().name} ${figure().text(cell)}` : "";
   });
   canvas.addEventListener("pointerleave", () => pointed.textContent = "");
@@ -86,5 +86,6 @@ export function drawHeatMap(section, grid) {
 /** @param {HTMLElement} section @param {Grid} grid */
 export function drawLinkMatrix(section, grid) {
   drawGrid(section, grid, "to", [{name: "GB/s", harm: cell => -cell[3], text: cell => cell[2] === null ? "–" : formatFixed(cell[2], 1)}]);
-  hint(section, "Red is slower than links like it. The number of a rank that was not profiled is an estimate.");
+  hint(section, "Red is slower than links like it. Of a pair's links in several groups, the worst is shown. " +
+    "The number of a rank that was not profiled is an estimate.");
 }

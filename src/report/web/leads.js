@@ -49,7 +49,8 @@ export const LEADS = {
   sequences: (_, row) => lookIfThere(spanOfGap({offset_us: row.offset_us, duration_us: row.span_us}), lookAtSpan),
   efficiency: (timeline, {name, shape, types}) => lookAtLongest(timeline, "kernels", {type: name, shape, types}),
   framework_ops: (timeline, {name}) => lookAtLongest(timeline, "operators", {name}),
-  memory_holders: (timeline, {name}) => lookAtLongest(timeline, "operators", {name}),
+  memory_holders: (timeline, {name}) => lookAtLongest(timeline, "operators", {name}) ||
+    lookIfThere(timeline.curves.find(curve => curve.is_memory), curve => lookAtCurve(timeline, curve)),
   ranges: (timeline, {name}) => lookAtLongest(timeline, "marks", {name}) || lookAtLongest(timeline, "operators", {name}),
   modules: (timeline, {name}) => lookAtLaunched(timeline, "module", module => module === name),
   module_types: (timeline, {name}) => lookAtLaunched(timeline, "module", module => module.replace(/_\d+$/, "") === name),

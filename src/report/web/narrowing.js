@@ -38,18 +38,21 @@ function rank(table, track, selection, isInside) {
   const keys = Object.entries(SUBJECTS[table.name].keys);
   /** @type {Map<string, {entry: import("track.js").Entry, times: number[]}>} */
   const groups = new Map();
-  const timesOfSubject = track.subjects.map(subject => {
+  const groupOfSubject = track.subjects.map(subject => {
     const entry = Object.fromEntries(keys.map(([key, own]) => [key, own === "type" ? subject.type || "N/A" : subject[own]]));
     const identity = JSON.stringify(entry), group = groups.get(identity) || {entry, times: []};
     groups.set(identity, group);
-    return subject.part_of ? [] : group.times;
+    return subject.part_of ? null : group;
   });
   const end = selection.step ? track.starts.length : countBelow(track.starts, selection.span[1]);
-  for (let i = 0; i < end; i++) if (isInside(i)) timesOfSubject[track.subjectOf[i]].push((track.ends[i] - track.starts[i]) / 1000);
+  for (let i = 0; i < end; i++) {
+    const group = groupOfSubject[track.subjectOf[i]];
+    if (group && isInside(i)) group.times.push(track.ends[i] - track.starts[i]);
+  }
   const entries = [...groups.values()].filter(group => group.times.length).map(({entry, times}) => {
-    const sorted = Float64Array.from(times).sort(), total = times.reduce((a, b) => a + b);
+    const sorted = Float64Array.from(times).sort(), total = times.reduce((a, b) => a + b) / 1000;
     return {...entry, count: times.length, total_us: total, share_percent: 0, mean_us: total / times.length,
-      median_us: quantile(sorted, 0.5), p95_us: quantile(sorted, 0.95), max_us: sorted[sorted.length - 1]};
+      median_us: quantile(sorted, 0.5) / 1000, p95_us: quantile(sorted, 0.95) / 1000, max_us: sorted[sorted.length - 1] / 1000};
   }).sort((a, b) => b.total_us - a.total_us);
   const whole = entries.reduce((sum, entry) => sum + entry.total_us, 0);
   for (const entry of entries) entry.share_percent = whole ? 100 * entry.total_us / whole : 0;

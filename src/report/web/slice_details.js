@@ -8,7 +8,7 @@ import {entryOf} from "track.js";
 
 /** @type {Record<string, string>} */
 const HEADINGS = {shape: "input shapes", types: "input types", formats: "input formats", output_shape: "output shapes",
-  operator: "launched by", call: "through"};
+  operator: "launched by"};
 
 /**
  * Its known cells, but for those shown in other ways, and the counters of a kind of core that it did not use.
