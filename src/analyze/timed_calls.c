@@ -82,7 +82,7 @@ static double busy_us(const struct device *device, const uint32_t *tasks, uint32
     uint16_t last_stream = 0;
     for (uint32_t i = 0; i < count; i++) {
         const struct task *task = &device->tasks.at[tasks[i]];
-        instant from = task->id.stream == last_stream && reached - NS_PER_US / 2 < task->start
+        instant from = task->id.stream == last_stream && reached < task->start + NS_PER_US / 2
                            ? task->start
                            : MAX(reached, task->start);
         if (task_end(task) <= from)

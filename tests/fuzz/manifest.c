@@ -16,7 +16,7 @@ void fuzz_manifest(const struct trial *trial)
         }
         struct earlier_export earlier = read_manifest(path, "");
         array_each (file, &earlier.files)
-            require(*file->name != '/' && !strstr(file->name, "../"),
+            require(*file->name != '/' && !strstr(format_text("/%s/", file->name), "/../"),
                     "a manifest cannot name a file outside its folder");
     }
 }
