@@ -4,6 +4,7 @@
 
 #include "analyze/first_baselines.h"
 #include "analyze/pair_tables.h"
+#include "analyze/populations.h"
 #include "base/sort.h"
 #include "base/words.h"
 
@@ -391,6 +392,25 @@ static void tell_set_aside(struct answer *answer, const struct comparison *compa
                                       outside[BASE], outside[NEW]));
 }
 
+/* A mean over steps of several kinds depends on how many of each were captured. */
+static void tell_mixture(struct answer *answer, const struct pair_change *worst, enum side side)
+{
+    const char *mixed = NULL;
+    for (uint32_t i = 0; worst->series[side] && i < worst->pair->ranks[side].count && !mixed; i++) {
+        double_list times = {0};
+        array_each (step, &worst->series[side][i].steps)
+            if (step->kind == STEP_STEADY)
+                array_push(&times, step->time);
+        mixed = times.count ? describe_populations(times.at, times.count) : NULL;
+        array_release(&times);
+    }
+    if (mixed)
+        add_caveat(answer,
+                   format_text("The %s side's %ss are not one population: %s. The change is "
+                               "that of their mean; --step N-M selects some.",
+                               side_name(side), unit_of(worst), mixed));
+}
+
 /* A gate passes only if it judged every pair, and nothing was left without a partner. */
 static enum gate_outcome decide(const struct comparison *comparison, bool fails)
 {
@@ -464,6 +484,8 @@ static void write_verdict(struct diff *diff, const struct comparison *comparison
     tell_unjudged(answer, comparison);
     tell_counts(answer, comparison);
     tell_set_aside(answer, comparison);
+    tell_mixture(answer, worst, BASE);
+    tell_mixture(answer, worst, NEW);
     array_each (phrase, &comparison->pairs.left_out)
         leave_out(answer, *phrase);
     array_each (remark, &comparison->pairs.remarks)

@@ -97,6 +97,11 @@ class LikeWithLike(Gates):
         slower = Loop([first] + [[("mm", 600), ("add", 130), ("norm", 300)]] * 40, True)
         self.assertEqual(self.diff(base, slower, "--fail-op-above=25", code=4)["culprits"], ["add"])
 
+    def test_a_side_that_ran_several_sizes_is_called_a_mixture(self):
+        verdict = self.diff(Loop([1] * 10 + [2] * 10), Loop([1.5] * 20))["verdict"]
+        (said,) = [line for line in verdict if "not one population" in line]
+        self.assert_says(said, "base side's iterations", "2 groups, around 1000.0 and 2000.0 us")
+
     def test_the_interval_does_not_decide(self):
         base = Loop([0.9, 1.1] * 3, True, pause=0)
         answer = self.diff(base, Loop([0.96, 1.16] * 3, True, pause=0), code=4)
