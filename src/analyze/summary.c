@@ -188,7 +188,7 @@ static struct summary summarize_device(const struct profile *profile, struct dev
     const char *step_note = given ? infer_steps(profile, given) : NULL;
     step_list steps = device->numbered_steps;
     struct parts parts = {profile, device, .most_gaps = most_gaps};
-    parallel_for(PARTS, work_out, &parts);
+    parallel_if_large((size_t)device->tasks.count + profile->calls.count, PARTS, work_out, &parts);
     struct operator_rankings operators = parts.operators;
     struct exchanges exchanges = parts.exchanges;
     struct table *overview = table_create(

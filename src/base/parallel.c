@@ -47,6 +47,17 @@ void parallel_for(size_t count, void (*work)(void *context, size_t index), void 
         scope_abandon(team.outcome);
 }
 
+void parallel_if_large(size_t records, size_t count, void (*work)(void *context, size_t index),
+                       void *context)
+{
+    enum { FEWEST_RECORDS = 1000 };
+    if (records >= FEWEST_RECORDS)
+        parallel_for(count, work, context);
+    else
+        for (size_t i = 0; i < count; i++)
+            work(context, i);
+}
+
 struct two_jobs {
     void (*work[2])(void *context);
     void *context;

@@ -204,7 +204,7 @@ class Jobs(Scaling):
         path = self.saved([large, *[{}] * (RECORDS // 2)])
         self.assert_says(self.quick("cluster", path).stdout, "within 2 pipeline stages")
 
-    def test_many_cards_beside_large_metadata(self):
+    def test_many_devices_beside_large_metadata(self):
         folder = self.fresh()
         rows = "".join(f"{device},1,5,0,1\n" for device in range(RECORDS // 4))
         (folder / "step_trace_time.csv").write_text(STEP_HEADER + rows)

@@ -8,16 +8,13 @@ struct device_origins {
     const struct rest *rest;
 };
 
-static void find_offset(void *argument)
+static void find_offset_or_steps(void *argument, size_t index)
 {
     const struct device_origins *work = argument;
-    estimate_clock_offset(work->profile, work->device, work->rest->leads);
-}
-
-static void find_steps(void *argument)
-{
-    const struct device_origins *work = argument;
-    assign_steps(work->profile, work->device, work->rest);
+    if (index == 0)
+        estimate_clock_offset(work->profile, work->device, work->rest->leads);
+    else
+        assign_steps(work->profile, work->device, work->rest);
 }
 
 void link_origins(struct profile *profile, const struct rest *rest)
@@ -25,11 +22,11 @@ void link_origins(struct profile *profile, const struct rest *rest)
     array_each (device, &profile->devices) {
         struct device_origins work = {profile, device, rest};
         link_replays(profile, device);
-        if (!profile->framework.steps.count) {
-            side_by_side(find_offset, find_steps, &work);
-            continue;
+        if (profile->framework.steps.count) {
+            find_offset_or_steps(&work, 0); /* it puts a framework's steps on the device's clock */
+            find_offset_or_steps(&work, 1);
+        } else {
+            parallel_if_large(device->tasks.count, 2, find_offset_or_steps, &work);
         }
-        find_offset(&work); /* it puts a framework's steps on the device's clock */
-        find_steps(&work);
     }
 }
