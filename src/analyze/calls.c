@@ -46,6 +46,8 @@ struct table *rank_calls(const struct profile *profile)
 {
     struct table *table =
         table_create("top_apis", "name,level,count,total_us,mean_us,max_us,working_us");
+    if (!profile->calls.count) /* such a profile may have thousands of devices, and each asks */
+        return table;
     struct interval working = working_time(profile);
     bool has_work = working.start <= working.end;
     ARRAY(struct call_total) totals = {0};
