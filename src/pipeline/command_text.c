@@ -7,10 +7,10 @@ const char *options_of(const struct inputs *inputs, bool with_window)
 {
     const char *window =
         with_window && inputs->window.kind != WINDOW_NONE ? inputs->window.text : NULL;
-    int flag = window ? (int)strcspn(window, " ") : 0;
+    const char *space = window ? strchr(window, ' ') : NULL; /* between the flag and its value */
     return format_text(
         "%s%s", inputs->encoding ? format_text(" --encoding %s", shell_word(inputs->encoding)) : "",
-        window ? format_text(" %.*s %s", flag, window, shell_word(window + flag + 1)) : "");
+        space ? format_text(" %.*s %s", (int)(space - window), window, shell_word(space + 1)) : "");
 }
 
 const char *command_on_all(const struct inputs *inputs, const char *command, const char *rest)
