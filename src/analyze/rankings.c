@@ -3,6 +3,7 @@
 #include "analyze/kernel_types.h"
 #include "analyze/pipes.h"
 #include "analyze/statistics.h"
+#include "base/parallel.h"
 
 #define FIGURES "count,total_us,share_percent,mean_us,median_us,p95_us,max_us"
 
@@ -57,6 +58,7 @@ struct kernel_rankings {
     ARRAY(struct rows) rows;
     struct map rows_of_kernel;
     ARRAY(struct row_subject) subjects;
+    struct table *tables[GROUPINGS];
 };
 
 static const char *type_name(const struct profile *profile, const struct kernel *kernel)
@@ -119,8 +121,10 @@ static void add_kernels(struct kernel_rankings *all, const struct device *device
     }
 }
 
-static void fill_operators(struct table *table, struct kernel_rankings *all, enum grouping grouping)
+static void fill_operators(void *context, size_t grouping)
 {
+    struct kernel_rankings *all = context;
+    struct table *table = all->tables[grouping];
     const struct profile *profile = all->profile;
     struct statistics *ranking = &all->by[grouping];
     sort_by_total(ranking);
@@ -155,7 +159,9 @@ struct operator_rankings rank_operators(const struct profile *profile, const str
         table_create("top_types", "name," FIGURES ",pipe,core,type_from"),
         .by_shape = table_create("top_shapes", "name,shape," FIGURES
                                                ",pipe,core,outside_steps_count,outside_steps_us")};
-    struct kernel_rankings all = {.profile = profile, .pipes = only_pipes(&profile->metrics)};
+    struct kernel_rankings all = {.profile = profile,
+                                  .pipes = only_pipes(&profile->metrics),
+                                  .tables = {result.by_name, result.by_type, result.by_shape}};
     all.shape_of = name_shapes(profile, &all.shapes);
     add_kernels(&all, device, true);
     for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++)
@@ -164,9 +170,7 @@ struct operator_rankings rank_operators(const struct profile *profile, const str
     result.total_us = all.by[BY_NAME].total;
     array_each (entry, &all.by[BY_NAME].rows)
         result.kernels += entry->count;
-    fill_operators(result.by_name, &all, BY_NAME);
-    fill_operators(result.by_type, &all, BY_TYPE);
-    fill_operators(result.by_shape, &all, BY_SHAPE);
+    parallel_for(GROUPINGS, fill_operators, &all);
     return result;
 }
 

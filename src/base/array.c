@@ -16,14 +16,14 @@ void *array_grown(void *items, uint32_t *capacity, size_t size)
     return items;
 }
 
-/* One call gets the pages for half the price of a fault on each. Older kernels refuse it. */
-static void get_pages(char *start, size_t bytes)
+/* Getting and freeing small pages is a third of the time that loading takes. */
+static void ask_for_huge_pages(char *start, size_t bytes)
 {
-    enum { WORTH_A_CALL = 1 << 20, POPULATE_WRITE = 23 };
-    if (bytes < WORTH_A_CALL)
+    enum { SEVERAL_PAGES = 8 << 20 };
+    if (bytes < SEVERAL_PAGES)
         return;
     size_t before = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
-    madvise(start - before, before + bytes, POPULATE_WRITE);
+    madvise(start - before, before + bytes, MADV_HUGEPAGE);
 }
 
 void *array_reserved(void *items, uint32_t *capacity, size_t size, uint64_t count)
@@ -32,7 +32,7 @@ void *array_reserved(void *items, uint32_t *capacity, size_t size, uint64_t coun
     if (count <= *capacity)
         return items;
     items = memory_resize(items, count, size);
-    get_pages(items, count * size);
+    ask_for_huge_pages(items, count * size);
     *capacity = (uint32_t)count;
     return items;
 }

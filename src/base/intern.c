@@ -12,8 +12,13 @@ static uint64_t hash_bytes(const char *bytes, size_t size, uint64_t seed)
         hash = hash_mix(words[0] ^ hash, words[1] ^ seed);
     }
     words[0] = words[1] = 0;
-    if (size)
-        memcpy(words, bytes, size);
+    if (size >= sizeof *words) { /* the two may overlap; a copy of `size` bytes would stall */
+        memcpy(&words[0], bytes, sizeof *words);
+        memcpy(&words[1], bytes + size - sizeof *words, sizeof *words);
+    } else {
+        for (size_t i = 0; i < size; i++)
+            words[0] = words[0] << 8 | (uint8_t)bytes[i];
+    }
     return hash_mix(words[0] ^ hash, words[1] ^ seed);
 }
 

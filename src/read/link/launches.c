@@ -1,5 +1,4 @@
 /* Each task that the host queued becomes a launch, described by the calls around it. */
-#include "base/parallel.h"
 #include "base/sort.h"
 #include "read/link/acl_graphs.h"
 #include "read/link/collectives.h"
@@ -193,25 +192,14 @@ static void add_copy(struct profile *profile, struct records *records, const str
 
 struct indexing {
     struct linker *linker;
-    struct {
-        struct note_index *index;
-        struct note_list *list;
-        enum level level;
-    } lists[7];
+    struct notes_to_index lists[7];
 };
-
-static void index_one_list(void *context, size_t i)
-{
-    struct indexing *all = context;
-    *all->lists[i].index = index_notes(all->linker->profile, all->linker->records,
-                                       all->lists[i].list, all->lists[i].level);
-}
 
 static void start_builder(struct launch_builder *builder, struct indexing *indexing)
 {
     struct linker *linker = indexing->linker;
     struct texts *texts = &linker->profile->texts;
-    parallel_for(COUNT_OF(indexing->lists), index_one_list, indexing);
+    index_notes(linker->profile, linker->records, indexing->lists, COUNT_OF(indexing->lists));
     builder->budget = linker->records->tracks.count;
     for (size_t i = 0; i < COUNT_OF(indexing->lists); i++)
         builder->budget += indexing->lists[i].list->notes.count;
@@ -252,18 +240,20 @@ void make_launches(struct linker *linker)
     struct profile *profile = linker->profile;
     struct records *records = linker->records;
     struct launch_builder builder = {.describer.linker = linker, .graphs.records = records};
-    struct indexing indexing = {linker,
-                                {{&builder.movements, &records->movements, LEVEL_COMMUNICATION},
-                                 {&builder.describer.tensors, &records->tensors, LEVEL_NODE},
-                                 {&builder.describer.nodes, &records->nodes, LEVEL_NODE},
-                                 {&builder.describer.attributes, &records->attributes, LEVEL_NODE},
-                                 {&builder.contexts, &records->node_contexts, LEVEL_NODE},
-                                 {&builder.ranges, &records->context_ranges, LEVEL_COMMUNICATION},
-                                 {&builder.requests, &records->requests, LEVEL_NODE}}};
+    struct indexing indexing = {
+        linker,
+        {{&builder.movements, &records->movements, LEVEL_COMMUNICATION, 0},
+         {&builder.describer.tensors, &records->tensors, LEVEL_NODE, 0},
+         {&builder.describer.nodes, &records->nodes, LEVEL_NODE, 0},
+         {&builder.describer.attributes, &records->attributes, LEVEL_NODE, 0},
+         {&builder.contexts, &records->node_contexts, LEVEL_NODE, 0},
+         {&builder.ranges, &records->context_ranges, LEVEL_COMMUNICATION, 0},
+         {&builder.requests, &records->requests, LEVEL_NODE, 0}}};
     start_builder(&builder, &indexing);
     survey_notes(&indexing);
     array_sort(&records->copies, request_before);
-    array_reserve(&profile->launches, records->tracks.count);
+    array_reserve(&profile->launches,
+                  (uint64_t)records->tracks.count + records->movements.notes.count);
     struct nesting nesting = {.profile = profile, .includes_start = records->ticks_share_instants};
     array_each (track, &records->tracks) {
         uint64_t undescribed = linker->undescribed_kernels;

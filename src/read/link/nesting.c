@@ -97,17 +97,36 @@ DEFINE_ORDER(call_before, struct host_note, a->call < b->call)
 DEFINE_ORDER(subject_before, struct host_note,
              a->call != b->call ? a->call < b->call : a->subject < b->subject)
 
-struct note_index index_notes(const struct profile *profile, const struct records *records,
-                              struct note_list *list, enum level level)
+/* The list whose next note is the earliest, or NULL. */
+static struct notes_to_index *next_list(struct notes_to_index *lists, size_t count)
+{
+    struct notes_to_index *next = NULL;
+    instant earliest = INT64_MAX;
+    for (struct notes_to_index *one = lists; one < lists + count; one++) {
+        if (one->done < one->list->notes.count && one->list->notes.at[one->done].time <= earliest) {
+            earliest = one->list->notes.at[one->done].time;
+            next = one;
+        }
+    }
+    return next;
+}
+
+/* There are far more calls than notes, so all lists share one pass over them. */
+void index_notes(const struct profile *profile, const struct records *records,
+                 struct notes_to_index *lists, size_t count)
 {
     struct nesting nesting = {.profile = profile, .includes_start = records->ticks_share_instants};
-    array_sort(&list->notes, made_before);
-    array_each (note, &list->notes) {
+    for (size_t i = 0; i < count; i++)
+        array_sort(&lists[i].list->notes, made_before);
+    for (struct notes_to_index *next; (next = next_list(lists, count));) {
+        struct host_note *note = &next->list->notes.at[next->done++];
         struct enclosing around = enclosing_calls(&nesting, note->thread, note->time);
-        note->call = level == LEVEL_NODE ? around.node : around.communication;
+        note->call = next->level == LEVEL_NODE ? around.node : around.communication;
     }
-    array_sort(&list->notes, subject_before);
-    return (struct note_index){list, 0};
+    for (size_t i = 0; i < count; i++) {
+        array_sort(&lists[i].list->notes, subject_before);
+        *lists[i].index = (struct note_index){lists[i].list, 0};
+    }
 }
 
 /* The first note at or after `from` that comes after `key`. Steps double, so near ones are cheap.

@@ -38,9 +38,17 @@ struct note_range {
     const struct host_note *first, *end;
 };
 
-/* Gives each note to the innermost call of that level, and sorts by call, subject and time. */
-struct note_index index_notes(const struct profile *profile, const struct records *records,
-                              struct note_list *list, enum level level);
+/* A list whose notes are about calls of one level. */
+struct notes_to_index {
+    struct note_index *index;
+    struct note_list *list;
+    enum level level;
+    uint32_t done;
+};
+
+/* Gives each note to the innermost call of its level, and sorts by call, subject and time. */
+void index_notes(const struct profile *profile, const struct records *records,
+                 struct notes_to_index *lists, size_t count);
 struct note_range notes_of_call(struct note_index *index, uint32_t call);
 struct note_range notes_about(struct note_range range, uint32_t subject);
 
