@@ -43,6 +43,24 @@ class Databases(Case):
                     for pair in zip(ours, theirs):
                         self.assert_agree(*pair)
 
+    def test_the_pages_that_we_write_hold_what_sqlite_would(self):
+        """The library checks each file, and stores its rows again by the columns' own rules."""
+        longest = 0
+        for archive in sorted(SHARED.glob("corpus/*.tar.xz")):
+            case = archive.name.removesuffix(".tar.xz")
+            for path in self.export(self.unpack(f"corpus/{case}") / "input", "--type=db").root.rglob("*.db"):
+                with self.subTest(case, file=path.name), closing(sqlite3.connect(":memory:")) as again:
+                    self.assertEqual(rows_of(path, "PRAGMA integrity_check"), [("ok",)])
+                    for name, sql in rows_of(path, "SELECT name, sql FROM sqlite_master WHERE type = 'table'"):
+                        select = f'SELECT * FROM "{name}" ORDER BY rowid'
+                        rows = rows_of(path, select)
+                        again.execute(sql)
+                        if rows:
+                            again.executemany(f'INSERT INTO "{name}" VALUES ({",".join("?" * len(rows[0]))})', rows)
+                        self.assertTrue(repr(again.execute(select).fetchall()) == repr(rows), name)
+                        longest = max(longest, len(rows))
+        self.assertGreater(longest, 10000)
+
     def test_the_vendors_database_and_the_capture_of_one_run(self):
         database = one(self.unpack("field/exported"), "**/ascendfast-qwen/*/*/ascend_pytorch_profiler.db")
         (ours,), (theirs,) = self.summaries(database), self.summaries(self.unpack("corpus/real-a2-qwen-l0") / "input")
