@@ -3,6 +3,7 @@
 #include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/texts.h"
@@ -155,9 +156,20 @@ static void keep_large_arrays_apart(void)
 #endif
 }
 
+/* glibc sets 64 MB of addresses aside for each thread's heap, and `ulimit -v` counts them. */
+static void share_one_heap_if_limited(void)
+{
+#ifdef M_ARENA_MAX
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
 int main(int argc, char **argv)
 {
     keep_large_arrays_apart();
+    share_one_heap_if_limited();
     occupy_standard_descriptors();
     handle_signals();
     struct program program = {argc, argv, EXIT_NOTHING};

@@ -55,8 +55,8 @@ static void load_and_work(void *argument)
     struct attempt *attempt = argument;
     const struct capture_work *work = &attempt->schedule->work;
     struct loaded_capture *item = &attempt->item;
-    item->loaded =
-        load_for_window(item->profile, item->capture, &attempt->schedule->inputs->window);
+    item->loaded = load_for_window(item->profile, item->capture, &attempt->schedule->inputs->window,
+                                   work->heavy_work);
     check_unpacked(item->capture->run ? item->capture->run : item->capture->path,
                    &item->profile->diagnostics);
     if (!diagnostics_reach(&item->profile->diagnostics, SEVERITY_ERROR) &&

@@ -21,6 +21,7 @@ struct capture_work {
     void (*finish)(void *context, const struct loaded_capture *item);
     void *context;
     unsigned memory_factor; /* how many times an export's memory the work takes, if more */
+    unsigned heavy_work;    /* see memory_need.h */
     bool is_repeat;         /* the captures' problems have been told and counted before */
 };
 

@@ -6,6 +6,7 @@
 #include "io/escape.h"
 #include "io/mounts.h"
 #include "pipeline/captures.h"
+#include "pipeline/memory_need.h"
 #include "read/capture/run.h"
 #include "read/decode/decode.h"
 #include "read/import/runs.h"
@@ -142,9 +143,11 @@ void run_export_job(struct inputs *inputs, const struct export_job *job)
     all = job->as_msprof ? without_runs(inputs, all) : all;
     capture_list captures = captures_of_shard(inputs, all);
     struct exporting exporting = {job, all.count == 1};
+    unsigned heavy_work = WRITES_EXPORT | (job->export.perfetto ? WRITES_PERFETTO : 0);
     if (job->export.text || job->export.database || job->analysis.database)
         for_each_capture(inputs, captures,
-                         (struct capture_work){export_one, print_status, .context = &exporting});
+                         (struct capture_work){export_one, print_status, .context = &exporting,
+                                               .heavy_work = heavy_work});
     if (job->is_drop_in && job->export.database && captures.count == 1)
         wait_for_torch(&captures.at[0]);
     if (!job->lists_models)

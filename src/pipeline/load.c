@@ -114,35 +114,33 @@ static void refuse(struct loading *loading, uint64_t needed)
     const char *obstacle = window->is_too_large ? NULL
                            : window->obstacle   ? window->obstacle
                                                 : obstacle_to_windows(&loading->capture, setup);
-    int64_t milliseconds = obstacle ? 0
-                                    : nanoseconds_that_fit(&loading->capture, setup, window->run,
-                                                           window->memory_bytes) /
-                                          1000000;
+    int64_t milliseconds =
+        obstacle ? 0 : nanoseconds_that_fit(&window->work, setup, window->memory_bytes) / 1000000;
     const char *advice =
         obstacle ? format_text("a window would need as much, because %s", obstacle)
         : milliseconds
-            ? format_text("read it in windows, the first with --time 0-%" PRId64 "ms", milliseconds)
+            ? format_text("read it in windows: for the first, add --time 0-%" PRId64 "ms",
+                          milliseconds)
             : "no window of it fits";
     diagnose(&loading->profile->diagnostics, SEVERITY_ERROR, "",
              format_text("%sneeds about %" PRIu64 " MB of memory, but %" PRIu64
                          " MB are available; %s",
-                         window->is_too_large ? "the window " : "", needed / 1000000,
+                         window->is_too_large ? "the window " : "", needed / 1000000 + 1,
                          window->memory_bytes / 1000000, advice));
 }
 
 /* False if it was refused. */
-static bool load_capture(struct loading *loading, const struct window_request *request)
+static bool load_capture(struct loading *loading, const struct window_request *request,
+                         unsigned heavy_work)
 {
     enum { PIECE_BYTES = 6 << 20, FEWEST_PIECES = 16, ALWAYS_FITS = 32 << 20 };
     struct window_load *window = &loading->window;
     const struct setup *setup = &loading->profile->setup;
     const char *asked = getenv("MSPROF_PARSE_PIECE_BYTES"); // NOLINT(concurrency-mt-unsafe)
-    uint64_t needed = bytes_needed(&loading->capture, setup, loading->found->run, 1);
-    *window =
-        (struct window_load){.capture = &loading->capture,
-                             .run = loading->found->run,
-                             .request = request,
-                             .memory_bytes = needed <= ALWAYS_FITS ? UINT64_MAX : memory_left()};
+    *window = (struct window_load){.work = {&loading->capture, loading->found->run, heavy_work},
+                                   .request = request};
+    uint64_t needed = bytes_needed(&window->work, setup, 1);
+    window->memory_bytes = needed <= ALWAYS_FITS ? UINT64_MAX : memory_left();
     if (!asked || !parse_unsigned(asked, &window->piece_bytes)) {
         asked = NULL;
         window->piece_bytes =
@@ -152,7 +150,7 @@ static bool load_capture(struct loading *loading, const struct window_request *r
     if (!is_tried || !load_in_pieces(loading)) {
         if (needed > window->memory_bytes) {
             refuse(loading, window->is_too_large
-                                ? bytes_needed(&loading->capture, setup, window->run,
+                                ? bytes_needed(&window->work, setup,
                                                (double)window->kept_pieces / window->pieces)
                                 : needed);
             return false;
@@ -168,14 +166,14 @@ static bool load_capture(struct loading *loading, const struct window_request *r
 }
 
 bool load_for_window(struct profile *profile, const struct found_capture *found,
-                     const struct window_request *request)
+                     const struct window_request *request, unsigned heavy_work)
 {
     struct loading loading = {.profile = profile, .found = found};
     if (found->exported) {
         texts_init(&profile->texts);
         return load_exported(profile, found->exported);
     }
-    if (!begin_raw(&loading) || !load_capture(&loading, request))
+    if (!begin_raw(&loading) || !load_capture(&loading, request, heavy_work))
         return false;
     profile->contents = HAS_START_TIMES;
     survey_contents(profile);
@@ -191,7 +189,7 @@ bool load_for_window(struct profile *profile, const struct found_capture *found,
 
 bool load_profile(struct profile *profile, const struct found_capture *found)
 {
-    return load_for_window(profile, found, &(struct window_request){0});
+    return load_for_window(profile, found, &(struct window_request){0}, 0);
 }
 
 uint64_t estimate_memory(const struct found_capture *found)

@@ -73,7 +73,7 @@ static const char *load_chosen(struct profile *profile, const struct window_load
                                   .keeps = chosen->keeps,
                                   .numbered_from = chosen->first_of_window};
     profile->diagnostics = of_metadata;
-    decode_capture(load->capture, profile, &records, &choice, NOTHING_BESIDE);
+    decode_capture(load->work.capture, profile, &records, &choice, NOTHING_BESIDE);
     records.flips = division->flips;
     struct link_findings findings = link_profile(profile, &records, &chosen->rest);
     if (choice.failed || host_is_damaged(profile, &records))
@@ -101,20 +101,20 @@ static const char *try_window(struct profile *profile, struct window_load *load)
     struct records records = {0};
     struct division division = {0};
     struct chosen_pieces chosen = {0};
-    const char *obstacle = obstacle_to_windows(load->capture, &profile->setup);
+    const char *obstacle = obstacle_to_windows(load->work.capture, &profile->setup);
     if (obstacle)
         return obstacle;
 
     profile->diagnostics = (diagnostic_list){0};
     move_open_ends(&profile->setup, NO_INSTANT, (instant)LATEST_NS);
-    const struct decoding decoding =
-        decode_capture(load->capture, profile, &records, &(struct piece_choice){0}, NOTHING_BESIDE);
+    const struct decoding decoding = decode_capture(load->work.capture, profile, &records,
+                                                    &(struct piece_choice){0}, NOTHING_BESIDE);
     link_profile(profile, &records, &(struct rest){0});
-    struct piece_survey survey = {load->capture, profile, &decoding, &division,
-                                  .has_framework = load->run};
+    struct piece_survey survey = {load->work.capture, profile, &decoding, &division,
+                                  .has_framework = load->work.run};
     obstacle = obstacle_in_outline(profile, records.devices);
     if (!obstacle)
-        obstacle = divide_capture(&division, load->capture, &decoding, load->piece_bytes);
+        obstacle = divide_capture(&division, load->work.capture, &decoding, load->piece_bytes);
     if (obstacle || (obstacle = survey_pieces(&survey)))
         return obstacle;
 
@@ -124,9 +124,9 @@ static const char *try_window(struct profile *profile, struct window_load *load)
     move_open_ends(&profile->setup, (instant)LATEST_NS, latest);
     struct profile outline = *profile;
     *profile = (struct profile){.setup = outline.setup, .texts = outline.texts};
-    if (load->run) {
+    if (load->work.run) {
         struct run run;
-        read_run(&run, load->run, load->capture, &profile->setup, &profile->diagnostics);
+        read_run(&run, load->work.run, load->work.capture, &profile->setup, &profile->diagnostics);
         decode_framework(&run, profile);
         link_operators(profile);
         outline.framework = profile->framework;
@@ -136,7 +136,7 @@ static const char *try_window(struct profile *profile, struct window_load *load)
         return obstacle;
     load->pieces = division.count;
     load->kept_pieces = chosen.count;
-    load->is_too_large = bytes_needed(load->capture, &profile->setup, load->run,
+    load->is_too_large = bytes_needed(&load->work, &profile->setup,
                                       (double)chosen.count / division.count) > load->memory_bytes;
     return load->is_too_large ? "the window is too large"
                               : load_chosen(profile, load, &division, &chosen, of_metadata);

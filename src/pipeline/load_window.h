@@ -3,13 +3,12 @@
 
 #include "model/profile.h"
 #include "model/window.h"
-#include "read/capture/capture.h"
+#include "pipeline/memory_need.h"
 #include "read/capture/run.h"
 
-/* Set the first five members. */
+/* Set the first four members. */
 struct window_load {
-    struct capture *capture;
-    const char *run; /* the framework's folder, or NULL */
+    struct workload work;
     const struct window_request *request;
     uint64_t piece_bytes, memory_bytes;
     /* The results. */

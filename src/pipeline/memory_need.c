@@ -17,18 +17,26 @@ static double weight_of(const struct kind *kind)
                                      : 0.5;
 }
 
-uint64_t bytes_needed(const struct capture *capture, const struct setup *setup, const char *run,
-                      double share)
+/* A window reads all of the framework's files, but writes less. */
+static double bytes_for_framework(const struct workload *load, double share)
 {
-    const double framework_weight = 0.5;
-    double bytes = PROGRAM_BYTES + (run ? framework_weight * (double)framework_bytes(run) : 0);
+    double weight = load->heavy_work & WRITES_EXPORT ? 1.5 + 0.6 * share : 1.1;
+    return load->run ? weight * (double)framework_bytes(load->run) : 0;
+}
+
+uint64_t bytes_needed(const struct workload *load, const struct setup *setup, double share)
+{
+    const struct capture *capture = load->capture;
+    double bytes = 0;
     array_each (folder, &capture->folders)
         array_each (stream, &folder->streams)
             for (const struct kind *const *kind = KINDS; *kind; kind++)
                 if (kind_reads(*kind, setup, folder, stream))
                     bytes +=
                         weight_of(*kind) * (double)stream->bytes * ((*kind)->place ? share : 1);
-    return (uint64_t)MIN(bytes, 1e19);
+    if (load->heavy_work & WRITES_PERFETTO) /* its slices are laid out in memory */
+        bytes *= 2.2;
+    return (uint64_t)MIN(PROGRAM_BYTES + bytes + bytes_for_framework(load, share), 1e19);
 }
 
 /* When the host made the launch that is that far into its file; NO_INSTANT if that is not known. */
@@ -55,15 +63,16 @@ static instant time_at_share(const struct capture *capture, const struct setup *
     return NO_INSTANT;
 }
 
-int64_t nanoseconds_that_fit(const struct capture *capture, const struct setup *setup,
-                             const char *run, uint64_t memory_bytes)
+int64_t nanoseconds_that_fit(const struct workload *load, const struct setup *setup,
+                             uint64_t memory_bytes)
 {
     const double used = 0.4; /* the pieces around a window are read too */
-    uint64_t least = bytes_needed(capture, setup, run, 0);
-    uint64_t most = bytes_needed(capture, setup, run, 1);
+    uint64_t least = bytes_needed(load, setup, 0);
+    uint64_t most = bytes_needed(load, setup, 1);
     if (memory_bytes <= least || most <= least)
         return 0;
-    instant end = time_at_share(
-        capture, setup, used * MIN((double)(memory_bytes - least) / (double)(most - least), 1));
+    instant end =
+        time_at_share(load->capture, setup,
+                      used * MIN((double)(memory_bytes - least) / (double)(most - least), 1));
     return end == NO_INSTANT ? 0 : MAX(end - setup->span.start, 0);
 }

@@ -3,9 +3,17 @@
 
 #include "read/capture/capture.h"
 
-/* To load and export that share of its work. `run` is the framework's folder, or NULL. */
-uint64_t bytes_needed(const struct capture *capture, const struct setup *setup, const char *run,
-                      double share);
+/* Work that takes much memory beside the profile. */
+enum heavy_work { WRITES_EXPORT = 1, WRITES_PERFETTO = 2 };
+
+struct workload {
+    struct capture *capture;
+    const char *run; /* the framework's folder, or NULL */
+    unsigned heavy_work;
+};
+
+/* To load that share of its work, and to do what is asked with it. */
+uint64_t bytes_needed(const struct workload *load, const struct setup *setup, double share);
 /* How long the capture's first stretch is that fits, with room to spare; 0 if none does. */
-int64_t nanoseconds_that_fit(const struct capture *capture, const struct setup *setup,
-                             const char *run, uint64_t memory_bytes);
+int64_t nanoseconds_that_fit(const struct workload *load, const struct setup *setup,
+                             uint64_t memory_bytes);

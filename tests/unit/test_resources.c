@@ -28,6 +28,19 @@ TEST(a_version_1_group_has_a_folder_for_each_controller)
     assert_int_equal(resources.memory_bytes, 1048576);
 }
 
+TEST(what_others_in_the_group_hold_is_not_available)
+{
+    write_scratch("proc/self/cgroup", "0::/job\n");
+    write_scratch("sys/fs/cgroup/job/memory.max", "9000\n");
+    write_scratch("sys/fs/cgroup/job/memory.stat",
+                  "anon 5000\nfile 3500\nshmem 1000\nactive_anon 7\n");
+    assert_int_equal(available_resources(scratch_path("")).memory_bytes, 3000);
+    write_scratch("proc/self/cgroup", "3:memory:/job\n");
+    write_scratch("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "9000\n");
+    write_scratch("sys/fs/cgroup/memory/job/memory.stat", "rss 1\ntotal_rss 9500\ntotal_shmem 0\n");
+    assert_int_equal(available_resources(scratch_path("")).memory_bytes, 0);
+}
+
 TEST(without_a_group_the_free_memory_is_the_limit)
 {
     write_scratch("proc/meminfo", "MemAvailable:    2048 kB\n");
