@@ -84,7 +84,8 @@ static void note_pieces(struct scan *scan, uint32_t block, struct index_range pi
 
 static void take_any(struct scan *scan, uint32_t block, struct cursor record)
 {
-    note_pieces(scan, block, find_pieces(&scan->finder, place_of(scan, record)));
+    const struct record_place place = place_of(scan, record);
+    note_pieces(scan, block, find_pieces(&scan->finder, &place));
 }
 
 /* The host's cuts */
@@ -96,12 +97,15 @@ static bool bars_a_cut(const struct scan *scan, struct cursor record, struct tic
     uint16_t level = read_report_head(&record).level;
     if (place.until == UINT64_MAX)
         scan->dividing->obstacle = "it runs graphs";
-    *span =
-        (struct tick_span){place.tick - MIN(place.tick, CLEAR_TICKS), place.until + CLEAR_TICKS};
-    return place.tick && level != LEVEL_RUNTIME &&
-           (level == LEVEL_NODE || level == LEVEL_COMMUNICATION ||
-            (double)(place.until - place.tick) * scan->dividing->host->host_counter.ns_per_tick <
-                LONG_CALL_NS);
+    if (!place.tick || level == LEVEL_RUNTIME)
+        return false;
+    span->start = place.tick - MIN(place.tick, CLEAR_TICKS);
+    if (level != LEVEL_NODE && level != LEVEL_COMMUNICATION &&
+        (double)(place.until - place.tick) * scan->dividing->host->host_counter.ns_per_tick >=
+            LONG_CALL_NS)
+        return false;
+    span->end = place.until + CLEAR_TICKS;
+    return true;
 }
 
 static void take_hull(struct scan *scan, uint32_t block, struct cursor record)
@@ -215,7 +219,8 @@ static void take_track(struct scan *scan, uint32_t block, struct cursor record)
 {
     struct gate_search *search = scan->state;
     struct division *division = scan->dividing->division;
-    struct index_range pieces = find_pieces(&scan->finder, place_of(scan, record));
+    const struct record_place place = place_of(scan, record);
+    struct index_range pieces = find_pieces(&scan->finder, &place);
     note_pieces(scan, block, pieces);
     search->records.tracks.count = 0;
     TASK_TRACK.read_record(&search->decoding, record);
@@ -284,7 +289,7 @@ static void take_logged(struct scan *scan, uint32_t block, struct cursor record)
             break;
         next->reached = place.tick;
     }
-    note_pieces(scan, block, find_pieces(&scan->finder, place));
+    note_pieces(scan, block, find_pieces(&scan->finder, &place));
 }
 
 static void scan_kind(struct dividing *dividing, const struct kind *kind, record_taker *take,
@@ -378,9 +383,9 @@ static void list_streams(struct dividing *dividing, const struct capture *captur
                 if (!(*kind)->place ||
                     !kind_reads(*kind, dividing->decoding->setup, folder, stream))
                     continue;
-                array_push(
-                    &division->streams,
-                    (struct divided_stream){*kind, .file = {folder, stream, (*kind)->format}});
+                array_push(&division->streams,
+                           (struct divided_stream){
+                               *kind, .file = {folder, stream, .format = (*kind)->format}});
                 division->records += stream->bytes / (*kind)->format.size;
             }
         }

@@ -49,16 +49,16 @@ static uint32_t piece_of_task(struct piece_finder *finder, const struct record_p
     return gates[at].piece;
 }
 
-struct index_range find_pieces(struct piece_finder *finder, struct record_place place)
+struct index_range find_pieces(struct piece_finder *finder, const struct record_place *place)
 {
-    if (place.is_of_task) {
-        uint32_t piece = piece_of_task(finder, &place);
+    if (place->is_of_task) {
+        uint32_t piece = piece_of_task(finder, place);
         return (struct index_range){piece, piece};
     }
-    finder->piece = piece_at(finder->division, finder->piece, place.tick);
+    finder->piece = piece_at(finder->division, finder->piece, place->tick);
     return (struct index_range){finder->piece,
-                                place.until > place.tick
-                                    ? piece_at(finder->division, finder->piece, place.until)
+                                place->until > place->tick
+                                    ? piece_at(finder->division, finder->piece, place->until)
                                     : finder->piece};
 }
 
@@ -83,8 +83,10 @@ static void take_chosen(struct piece_choice *choice, const struct divided_stream
     for (size_t at = 0; at < block->bytes; at += kind->format.size) {
         struct cursor record = {bytes + at, kind->format.size};
         decoding->reader.position = position + at;
-        if (is_mixed)
-            pieces = find_pieces(finder, kind->place(decoding, record));
+        if (is_mixed) {
+            const struct record_place place = kind->place(decoding, record);
+            pieces = find_pieces(finder, &place);
+        }
         if (!is_mixed || has_any(choice, (struct index_range){pieces.first, pieces.first})) {
             own++;
             kind->read_record(decoding, record);

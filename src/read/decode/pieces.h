@@ -59,7 +59,7 @@ struct piece_finder {
 };
 
 /* The piece that owns the record, and the last that it lasts into. */
-struct index_range find_pieces(struct piece_finder *finder, struct record_place place);
+struct index_range find_pieces(struct piece_finder *finder, const struct record_place *place);
 
 /* In place of read_records, for a kind that has a `place`. */
 void read_pieces(struct piece_choice *choice, const struct kind *kind, struct decoding *decoding);

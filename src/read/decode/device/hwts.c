@@ -21,7 +21,7 @@ static void read_log(struct decoding *decoding, struct cursor in)
     if (function > LAST_EDGE)
         skip_unknown_type(decoding);
     else
-        add_edge(decoding, edge);
+        add_edge(decoding, &edge);
 }
 
 static void read_counters(struct decoding *decoding, struct cursor in)

@@ -37,7 +37,7 @@ static void read_log(struct decoding *decoding, struct cursor in)
         edge.entry_type = (uint8_t)read_u16(&in);
         edge.id.context = read_u16(&in);
     }
-    add_edge(decoding, edge);
+    add_edge(decoding, &edge);
 }
 
 static void read_wide_log(struct decoding *decoding, struct cursor record)

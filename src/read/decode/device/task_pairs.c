@@ -78,19 +78,19 @@ static void release_edges(struct edge_state *state)
     map_release(&state->running);
 }
 
-void add_edge(struct decoding *decoding, struct task_edge edge)
+void add_edge(struct decoding *decoding, const struct task_edge *edge)
 {
     struct edge_state *state = decoding->state;
     instant time;
-    if (decoding->met_disorder || !device_instant(decoding, edge.tick, &time))
+    if (decoding->met_disorder || !device_instant(decoding, edge->tick, &time))
         return;
-    if (edge.tick < state->paired_until) {
+    if (edge->tick < state->paired_until) {
         decoding->met_disorder = decoding->reader.stop = true;
         release_edges(state);
         array_release(&state->tasks);
         return;
     }
-    array_push(&state->edges, edge);
+    array_push(&state->edges, *edge);
     if (state->edges.count == 4 * HELD_EDGES && !decoding->expects_disorder)
         pair_earliest(decoding, 3 * HELD_EDGES);
 }

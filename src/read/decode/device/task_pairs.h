@@ -23,7 +23,7 @@ struct edge_state {
 };
 
 void expect_edges(struct decoding *decoding, uint64_t count);
-void add_edge(struct decoding *decoding, struct task_edge edge);
+void add_edge(struct decoding *decoding, const struct task_edge *edge);
 /* Makes tasks, in order of start, and releases the edges. */
 void pair_edges(struct decoding *decoding, task_list *tasks);
 void finish_task_log(struct decoding *decoding);

@@ -51,7 +51,7 @@ static void read_cpu_task(struct decoding *decoding, struct cursor in)
     uint8_t state = read_u8(&in);
     edge.is_end = state == ENDED;
     if (type == ENTRY_AI_CPU && (state == STARTED || state == ENDED))
-        add_edge(decoding, edge);
+        add_edge(decoding, &edge);
 }
 
 static void read_track(struct decoding *decoding, struct cursor in)
