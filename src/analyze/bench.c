@@ -28,11 +28,6 @@ const char *check_field_name(const char *name)
                                     : NULL;
 }
 
-static uint32_t number_of(struct interner *texts, const char *text)
-{
-    return intern(texts, text, strlen(text));
-}
-
 static const char *list_labels(const bench_row_list *rows)
 {
     struct buffer text = {0};
@@ -86,14 +81,14 @@ static void choose_baselines(const struct benchmarking *all)
         row->like = like_of(all, row);
         if (!row->like || !row->calls.us.count)
             continue;
-        const struct bench_row **best = &of_like[number_of(&likes, row->like)];
+        const struct bench_row **best = &of_like[intern_text(&likes, row->like)];
         if (all->baseline_value ? same_text(row->fields.values[all->compared], all->baseline_value)
                                 : !*best || row->calls.us.median < (*best)->calls.us.median)
             *best = row;
     }
     array_each (row, all->rows)
         row->baseline = all->named_baseline ? all->named_baseline
-                        : row->like         ? of_like[number_of(&likes, row->like)]
+                        : row->like         ? of_like[intern_text(&likes, row->like)]
                                             : NULL;
 }
 
@@ -128,14 +123,11 @@ static void compare_row(const struct benchmarking *all, struct bench_row *row)
     row->ratio = row == baseline ? (struct ratio){1, NAN, NAN}
                                  : ratio_of_medians(&row->calls.us, &baseline->calls.us);
     if (row->chip && baseline->chip && !same_text(row->chip, baseline->chip))
-        array_push(warnings,
-                   format_text("it ran on %s, and its baseline on %s", row->chip, baseline->chip));
+        say(warnings, "it ran on %s, and its baseline on %s", row->chip, baseline->chip);
     if (row->level != baseline->level && MIN(row->level, baseline->level) >= 0)
-        array_push(
-            warnings,
-            format_text(
-                "of it and its baseline, only %s was profiled at level 0, which has less overhead",
-                row->level ? baseline->label : row->label));
+        say(warnings,
+            "of it and its baseline, only %s was profiled at level 0, which has less overhead",
+            row->level ? baseline->label : row->label);
 }
 
 static bool is_judged(const struct bench_rules *rules, const struct bench_row *row)
@@ -167,14 +159,6 @@ static bool is_numeric(const bench_row_list *rows, uint32_t field)
     return true;
 }
 
-static const char *join_clauses(const name_list *clauses)
-{
-    struct buffer text = {0};
-    array_each (clause, clauses)
-        put_format(&text, "%s%s", text.size ? "; " : "", *clause);
-    return buffer_text(&text);
-}
-
 static void add_figures(struct table *table, const struct bench_rules *rules,
                         const struct bench_row *row)
 {
@@ -192,7 +176,7 @@ static void add_figures(struct table *table, const struct bench_rules *rules,
     add_if_given(table, row->baseline ? row->baseline->label : NULL);
     add_if_given(table, gate_word(rules, row));
     add_text(table, row->path);
-    add_if_given(table, join_clauses(&calls->warnings));
+    add_if_given(table, join_names(&calls->warnings, "; "));
 }
 
 static void list_rows(const struct benchmarking *all, struct answer *answer)
@@ -228,7 +212,7 @@ static struct interner number_in_order(name_list texts)
     struct interner numbers = {0};
     array_sort(&texts, text_before);
     array_each (text, &texts)
-        number_of(&numbers, *text);
+        intern_text(&numbers, *text);
     return numbers;
 }
 
@@ -259,8 +243,8 @@ static void list_pivot(const struct benchmarking *all, struct answer *answer)
     }
     array_each (row, all->rows)
         if (row->like && row->calls.us.count)
-            table->cells.at[number_of(&likes, row->like) * table->columns.count + 1 +
-                            number_of(&values, row->fields.values[all->compared])] =
+            table->cells.at[intern_text(&likes, row->like) * table->columns.count + 1 +
+                            intern_text(&values, row->fields.values[all->compared])] =
                 (struct cell){CELL_REAL, 3, .real = row->calls.us.median};
     if (likes.entries.count > 1)
         table->chart = (struct chart){
@@ -293,16 +277,14 @@ static void tell_gate(const struct benchmarking *all, struct bench *bench)
                        "the limit lies inside its interval, so more calls may change the result");
     }
     bench->answer.gate = failed ? GATE_FAILED : GATE_NONE;
-    array_push(&bench->answer.verdict,
-               format_text("%s: %u of %s exceeded the limit of %+g%%%s%s%s.",
-                           failed                              ? "FAIL"
-                           : bench->judged && !bench->unjudged ? "PASS"
-                                                               : "INCOMPLETE",
-                           failed, counted(bench->judged, "compared row"), rules->limit_percent,
-                           buffer_text(&failing), failed > MOST_NAMED ? ", ..." : "",
-                           bench->unjudged ? format_text("; %s could not be judged",
-                                                         counted(bench->unjudged, "row"))
-                                           : ""));
+    say(&bench->answer.verdict, "%s: %u of %s exceeded the limit of %+g%%%s%s%s.",
+        failed                              ? "FAIL"
+        : bench->judged && !bench->unjudged ? "PASS"
+                                            : "INCOMPLETE",
+        failed, counted(bench->judged, "compared row"), rules->limit_percent, buffer_text(&failing),
+        failed > MOST_NAMED ? ", ..." : "",
+        bench->unjudged ? format_text("; %s could not be judged", counted(bench->unjudged, "row"))
+                        : "");
 }
 
 static void tell_ratios(const struct benchmarking *all, name_list *verdict)
@@ -320,10 +302,9 @@ static void tell_ratios(const struct benchmarking *all, name_list *verdict)
         array_push(verdict, all->rules->template.fields.count > 1
                                 ? "Ratios are to the fastest like row; --baseline names another."
                                 : "Ratios are to the fastest row; --baseline names another.");
-    array_push(verdict,
-               format_text("%s%s.", least == most ? "" : "Highest ratio: ", describe_ratio(most)));
+    say(verdict, "%s%s.", least == most ? "" : "Highest ratio: ", describe_ratio(most));
     if (least != most)
-        array_push(verdict, format_text("Lowest ratio: %s.", describe_ratio(least)));
+        say(verdict, "Lowest ratio: %s.", describe_ratio(least));
 }
 
 static void tell_calls(const struct benchmarking *all, name_list *verdict)
@@ -335,14 +316,12 @@ static void tell_calls(const struct benchmarking *all, name_list *verdict)
         longest = MAX(longest, row->calls.warmup);
     }
     if (only && only->calls.us.count)
-        array_push(verdict,
-                   format_text("A call takes %.3f us, the median of %s.", only->calls.us.median,
-                               counted(only->calls.us.count, "call")));
+        say(verdict, "A call takes %.3f us, the median of %s.", only->calls.us.median,
+            counted(only->calls.us.count, "call"));
     if (settled && all->rules->detects_warmup)
-        array_push(verdict,
-                   format_text("A slow start is left out as warm-up: %s%s%s. --warmup N sets it.",
-                               settled > 1 && longest > 1 ? "up to " : "", counted(longest, "call"),
-                               only ? "" : format_text(", in %s", counted(settled, "row"))));
+        say(verdict, "A slow start is left out as warm-up: %s%s%s. --warmup N sets it.",
+            settled > 1 && longest > 1 ? "up to " : "", counted(longest, "call"),
+            only ? "" : format_text(", in %s", counted(settled, "row")));
 }
 
 DEFINE_ORDER(label_before, struct bench_row, compare_naturally(a->label, b->label) < 0)
@@ -368,13 +347,12 @@ const char *compare_benchmarks(bench_row_list *rows, const struct bench_rules *r
     tell_calls(&all, &answer->verdict);
     array_each (row, rows)
         array_each (warning, &row->calls.warnings)
-            array_push(&bench->warnings, format_text("%s: %s", row->label, *warning));
+            say(&bench->warnings, "%s: %s", row->label, *warning);
     for (uint32_t i = 0; i < MIN(bench->warnings.count, MOST_WARNINGS); i++)
-        array_push(&answer->verdict, format_text("Warning: %s.", bench->warnings.at[i]));
+        say(&answer->verdict, "Warning: %s.", bench->warnings.at[i]);
     if (bench->warnings.count > MOST_WARNINGS)
-        array_push(&answer->verdict,
-                   format_text("And %s: --table rows has them all.",
-                               counted(bench->warnings.count - MOST_WARNINGS, "more warning")));
+        say(&answer->verdict, "And %s: --table rows has them all.",
+            counted(bench->warnings.count - MOST_WARNINGS, "more warning"));
     list_rows(&all, answer);
     if (rules->template.fields.count > 1)
         list_pivot(&all, answer);

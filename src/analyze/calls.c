@@ -1,13 +1,7 @@
 #include "analyze/calls.h"
 
-#include "base/sort.h"
-
-struct call_total {
-    text_id name;
-    uint16_t level;
-    uint32_t count;
-    double total_us, longest_us, working_us;
-};
+#include "analyze/statistics.h"
+#include "base/names.h"
 
 /* On the host, from the first launch of a kernel or collective until the last has run. */
 static struct interval working_time(const struct profile *profile)
@@ -31,15 +25,9 @@ static struct interval working_time(const struct profile *profile)
 /* Where nothing ran, only a call's name can tell. */
 static bool sets_up_or_tears_down(const char *name)
 {
-    static const char *const WORDS[] = {"Init",   "Finalize", "SetDevice", "ResetDevice",
-                                        "Create", "Destroy",  "Malloc",    "Free"};
-    for (size_t i = 0; i < COUNT_OF(WORDS); i++)
-        if (strstr(name, WORDS[i]))
-            return true;
-    return false;
+    return any_word(contains, name, "Init", "Finalize", "SetDevice", "ResetDevice", "Create",
+                    "Destroy", "Malloc", "Free");
 }
-
-DEFINE_ORDER(larger_total, struct call_total, a->total_us > b->total_us)
 
 /* Calls nest, so there is no whole for them to have shares of. */
 struct table *rank_calls(const struct profile *profile)
@@ -50,37 +38,35 @@ struct table *rank_calls(const struct profile *profile)
         return table;
     struct interval working = working_time(profile);
     bool has_work = working.start <= working.end;
-    ARRAY(struct call_total) totals = {0};
-    struct map by_name = {0};
+    struct statistics all = {0};
+    double_list at_work = {0}; /* by row, before they are sorted */
     array_each (call, &profile->calls) {
         if (call->flags & CALL_HIDDEN)
             continue;
-        text_id name = call_name(profile, call);
-        uint16_t level = profile->call_kinds.at[call->kind].level;
-        struct call_total *sum = map_element(&by_name, pair_key(name, level), &totals,
-                                             (struct call_total){.name = name, .level = level});
+        struct statistic *row =
+            statistic_of(&all, call_name(profile, call), profile->call_kinds.at[call->kind].level);
+        double *working_us = interned_element(array_index(&all.rows, row), &at_work, 0);
         struct interval inside = {MAX(call->start, working.start),
                                   MIN(call_end(call), working.end)};
         double time = to_microseconds(call->duration);
-        sum->count++;
-        sum->total_us += time;
-        sum->longest_us = MAX(sum->longest_us, time);
+        count_in(&all, row, time);
         if (inside.start < inside.end)
-            sum->working_us += MIN(time, (double)span_length(inside) / NS_PER_US);
+            *working_us += MIN(time, (double)span_length(inside) / NS_PER_US);
     }
-    array_sort(&totals, larger_total);
-    array_each (sum, &totals) {
+    sort_by_total(&all);
+    for (uint32_t i = 0; i < at_work.count; i++) {
+        const struct statistic *sum = &all.rows.at[i];
+        double working_us = at_work.at[map_get(&all.by_key, pair_key(sum->name, sum->class))];
         const char *name = profile_text(profile, sum->name);
         add_text(table, name);
-        add_text(table, term_or_number(API_LEVELS, sum->level));
+        add_text(table, term_or_number(API_LEVELS, sum->class));
         add_integer(table, sum->count);
-        add_real(table, sum->total_us, 3);
-        add_real(table, sum->total_us / sum->count, 3);
-        add_real(table, sum->longest_us, 3);
-        add_real(table, has_work || sets_up_or_tears_down(name) ? sum->working_us : sum->total_us,
-                 3);
+        add_real(table, sum->total, 3);
+        add_real(table, sum->total / sum->count, 3);
+        add_real(table, MAX(sum->most, 0), 3);
+        add_real(table, has_work || sets_up_or_tears_down(name) ? working_us : sum->total, 3);
     }
-    array_release(&totals);
-    map_release(&by_name);
+    array_release(&at_work);
+    statistics_release(&all);
     return table;
 }

@@ -13,7 +13,7 @@ struct comparison {
     const struct texts *texts;
     bool of_tuning;
     struct rank_pairs pairs;
-    struct pair_change *changes; /* one for each pair */
+    ARRAY(struct pair_change) changes; /* one for each pair */
     const struct pair_change *worst;
     operator_change_list operators;  /* of a job, each on the rank where it grew most */
     struct map place_of_operator[2]; /* kernels and collectives */
@@ -133,10 +133,11 @@ static bool is_worse(const struct pair_change *change, const struct pair_change 
 static void measure_pairs(struct comparison *comparison, bool by_step)
 {
     struct gates gates = comparison->gates;
-    comparison->changes = memory_zeroed(comparison->pairs.list.count, sizeof *comparison->changes);
-    comparison->worst = comparison->changes;
-    for (uint32_t i = 0; i < comparison->pairs.list.count; i++) {
-        struct pair_change *change = &comparison->changes[i];
+    comparison->changes.count = comparison->pairs.list.count;
+    comparison->changes.at = memory_zeroed(comparison->changes.count, sizeof *comparison->worst);
+    comparison->worst = comparison->changes.at;
+    for (uint32_t i = 0; i < comparison->changes.count; i++) {
+        struct pair_change *change = &comparison->changes.at[i];
         measure_pair(change, &comparison->pairs.list.at[i], by_step);
         bool fails = gate_operators(change, gates) || whole_fails(change, gates);
         if (is_worse(change, comparison->worst, gates))
@@ -336,19 +337,17 @@ static void tell_counts(struct answer *answer, const struct comparison *comparis
 {
     const struct pair_change *shown = NULL;
     uint32_t unequal = 0;
-    for (uint32_t i = 0; i < comparison->pairs.list.count; i++) {
-        const struct pair_change *change = &comparison->changes[i];
+    array_each (change, &comparison->changes) {
         if (describe_counts(change) && !change->whole_unjudged &&
             (!unequal++ || change == comparison->worst))
             shown = change;
     }
     if (shown)
-        add_caveat(answer,
-                   format_text("Unequal counts%s: %s%s.", place_of(comparison, shown),
-                               describe_counts(shown),
-                               unequal > 1 ? format_text("; they differ in %u of the %u pairs",
-                                                         unequal, comparison->pairs.list.count)
-                                           : ""));
+        say_caveat(answer, "Unequal counts%s: %s%s.", place_of(comparison, shown),
+                   describe_counts(shown),
+                   unequal > 1 ? format_text("; they differ in %u of the %u pairs", unequal,
+                                             comparison->pairs.list.count)
+                               : "");
 }
 
 static const char *describe_unsteady(const struct pair_change *change, enum side side)
@@ -365,8 +364,7 @@ static void tell_set_aside(struct answer *answer, const struct comparison *compa
 {
     const struct pair_change *shown = NULL;
     uint32_t affected = 0;
-    for (uint32_t i = 0; i < comparison->pairs.list.count; i++) {
-        const struct pair_change *change = &comparison->changes[i];
+    array_each (change, &comparison->changes) {
         if (change->warmup[BASE] + change->warmup[NEW] + change->strays[BASE] +
                 change->strays[NEW] ==
             0)
@@ -377,13 +375,12 @@ static void tell_set_aside(struct answer *answer, const struct comparison *compa
             shown = change;
     }
     if (shown)
-        add_caveat(
-            answer,
-            format_text("Set aside%s: %s of the base, and %s of the new side. With them, the "
-                        "change is %+.2f%%.%s",
-                        place_of(comparison, shown), describe_unsteady(shown, BASE),
-                        describe_unsteady(shown, NEW), growth_percent(shown->with_all_steps),
-                        affected > 1 ? " --table pairs counts them for the others." : ""));
+        say_caveat(answer,
+                   "Set aside%s: %s of the base, and %s of the new side. With them, the "
+                   "change is %+.2f%%.%s",
+                   place_of(comparison, shown), describe_unsteady(shown, BASE),
+                   describe_unsteady(shown, NEW), growth_percent(shown->with_all_steps),
+                   affected > 1 ? " --table pairs counts them for the others." : "");
     const struct pair_change *worst = comparison->worst;
     const double *outside = worst->outside_left_out;
     if (outside[BASE] + outside[NEW] > 0 && worst->basis == BASIS_ITERATION)
@@ -416,8 +413,8 @@ static enum gate_outcome decide(const struct comparison *comparison, bool fails)
 {
     struct gates gates = comparison->gates;
     uint32_t unjudged = 0, pairs = comparison->pairs.list.count;
-    for (uint32_t i = 0; i < pairs; i++)
-        unjudged += why_unjudged(&comparison->changes[i], gates) != NULL;
+    array_each (change, &comparison->changes)
+        unjudged += why_unjudged(change, gates) != NULL;
     return isnan(gates.whole) && isnan(gates.single_operator) ? GATE_NONE
            : fails                                            ? GATE_FAILED
            : unjudged == pairs                                ? GATE_NOT_JUDGED
@@ -429,22 +426,21 @@ static void tell_unjudged(struct answer *answer, const struct comparison *compar
 {
     enum { MOST_TOLD = 3 };
     uint32_t count = 0;
-    for (uint32_t i = 0; i < comparison->pairs.list.count; i++) {
-        const struct pair_change *change = &comparison->changes[i];
+    array_each (change, &comparison->changes) {
         const char *gate = why_unjudged(change, comparison->gates);
         const char *reason =
             change->whole_unjudged ? change->whole_unjudged : change->operators_unjudged;
         bool has_kernels = change->launches[BASE] + change->launches[NEW] > 0;
         if (reason && (gate || has_kernels) && count++ < MOST_TOLD)
-            add_caveat(answer, format_text("%s%s: %s.",
-                                           !change->whole_unjudged ? "Operators cannot be judged"
-                                           : gate                  ? "The gate cannot pass"
-                                                                   : "Not like with like",
-                                           place_of(comparison, change), reason));
+            say_caveat(answer, "%s%s: %s.",
+                       !change->whole_unjudged ? "Operators cannot be judged"
+                       : gate                  ? "The gate cannot pass"
+                                               : "Not like with like",
+                       place_of(comparison, change), reason);
     }
     if (count > MOST_TOLD)
-        add_caveat(answer, format_text("Nor can %s be judged in full.",
-                                       counted(count - MOST_TOLD, "more pair")));
+        say_caveat(answer, "Nor can %s be judged in full.",
+                   counted(count - MOST_TOLD, "more pair"));
 }
 
 /* No row of the operators shows it, so they would seem to be the cause. */
@@ -515,8 +511,7 @@ struct diff compare_jobs(const struct job *base, const struct job *new, struct g
         return diff;
     comparison.pair_totals->has_labels = true;
     measure_pairs(&comparison, check_sides(jobs, &diff.warnings));
-    array_each (warning, &comparison.pairs.warnings)
-        array_push(&diff.warnings, *warning);
+    array_append(&diff.warnings, &comparison.pairs.warnings);
     array_sort(&comparison.operators, larger_effect);
     add_tables(&diff.answer, &comparison);
     array_push(&diff.answer.tables, describe_sides(jobs));
@@ -533,7 +528,7 @@ struct diff compare_jobs(const struct job *base, const struct job *new, struct g
     diff.limit_is_in_interval = diff.low_percent < gates.whole && gates.whole < diff.high_percent;
     diff.rank = worst->pair->rank;
     diff.label = worst->pair->label;
-    diff.worst_pair = (uint32_t)(worst - comparison.changes);
+    diff.worst_pair = array_index(&comparison.changes, worst);
     write_verdict(&diff, &comparison);
     return diff;
 }

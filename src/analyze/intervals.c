@@ -44,7 +44,7 @@ DEFINE_ORDER(ends_before, struct interval, a->end < b->end)
 uint32_t set_rank(const interval_list *set, instant time)
 {
     const struct interval key = {.end = time};
-    return (uint32_t)sort_rank((const char *)set->at, set->count, sizeof key, &key, ends_before);
+    return (uint32_t)array_rank(set, &key, ends_before);
 }
 
 int64_t set_length_within(const interval_list *set, struct interval window)

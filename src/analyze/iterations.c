@@ -177,7 +177,8 @@ struct iterations find_iterations(const struct profile *profile, const struct de
     return iterations;
 }
 
-bool may_be_layers(const struct iterations *iterations)
+/* Whether they could as well be the layers of a single pass. */
+static bool may_be_layers(const struct iterations *iterations)
 {
     const index_array *bounds = &iterations->bounds;
     return bounds->count && kernels_in_iterations(iterations) < iterations->kernels.count &&

@@ -26,8 +26,5 @@ static inline uint32_t kernels_in_iterations(const struct iterations *iterations
     return bounds->count ? *array_last(bounds) - bounds->at[0] : 0;
 }
 
-/* Whether they could as well be the layers of a single pass. */
-bool may_be_layers(const struct iterations *iterations);
-
 /* What was found and what was left out, or why there are none: a clause without a full stop. */
 const char *describe_iterations(const struct iterations *iterations);

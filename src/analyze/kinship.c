@@ -2,24 +2,18 @@
 
 #include <math.h>
 
-#include "base/buffer.h"
 #include "base/labels.h"
 #include "base/texts.h"
-
-static uint32_t id_of(struct interner *ids, const char *text)
-{
-    return intern(ids, text, strlen(text));
-}
 
 static bool share_a_job(const whereabouts_list *devices)
 {
     struct interner folders = {0}, hosts = {0};
-    struct map cards = {0}, ranks = {0};
+    struct map places = {0}, ranks = {0};
     double last_start = -INFINITY, first_end = INFINITY;
     bool any_communicates = false, any_is_alone = false;
     array_each (device, devices) {
-        id_of(&folders, path_without_made_up(device->path));
-        map_put(&cards, pair_key(id_of(&hosts, device->host), (uint32_t)device->device), 0);
+        intern_text(&folders, path_without_made_up(device->path));
+        map_put(&places, pair_key(intern_text(&hosts, device->host), (uint32_t)device->device), 0);
         if (device->rank >= 0)
             map_put(&ranks, (uint64_t)device->rank, 0);
         last_start = fmax(last_start, device->start_us);
@@ -27,10 +21,10 @@ static bool share_a_job(const whereabouts_list *devices)
         any_communicates |= device->communicates;
         any_is_alone |= device->rank < 0 && !device->communicates;
     }
-    if (cards.count == devices->count && last_start <= first_end) /* each on its card, at once */
+    if (places.count == devices->count && last_start <= first_end) /* each on its device, at once */
         return true;
     if (folders.entries.count == 1)
-        return any_communicates || ranks.count > 1 || cards.count > 1;
+        return any_communicates || ranks.count > 1 || places.count > 1;
     return !any_is_alone && (any_communicates || ranks.count > 1);
 }
 
@@ -39,12 +33,12 @@ name_list label_unless_job(const whereabouts_list *devices)
     name_list paths = {0}, labels = {0};
     struct interner places = {0};
     array_each (device, devices)
-        if (id_of(&places, device->path) == paths.count)
+        if (intern_text(&places, device->path) == paths.count)
             array_push(&paths, device->path);
     if (paths.count < 2 || share_a_job(devices))
         return labels;
     name_list of_path = label_paths(&paths);
     array_each (device, devices)
-        array_push(&labels, of_path.at[id_of(&places, device->path)]);
+        array_push(&labels, of_path.at[intern_text(&places, device->path)]);
     return labels;
 }

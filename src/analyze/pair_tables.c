@@ -96,10 +96,7 @@ static void add_answer(name_list *answers, const char *answer)
 
 static const char *joined(const name_list *answers)
 {
-    struct buffer text = {0};
-    array_each (answer, answers)
-        put_format(&text, "%s%s", answer == answers->at ? "" : " and ", *answer);
-    return answers->count ? buffer_text(&text) : NULL;
+    return answers->count ? join_names(answers, " and ") : NULL;
 }
 
 static const char *known_text(const struct texts *texts, text_id id)

@@ -1,13 +1,11 @@
 #include "analyze/pairs.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "analyze/ranks.h"
 #include "analyze/runs.h"
 #include "base/buffer.h"
 #include "base/labels.h"
-#include "base/words.h"
 
 enum { MOST_LISTED = 5, MOST_SHARED_NAMES_KEPT = 3 };
 
@@ -63,11 +61,11 @@ static void pair_by_number(struct rank_pairs *pairs, const struct job *const job
         say(&pairs->left_out, "%s, which neither side has", name_ranks(&missing));
 }
 
-/* A capture, known by its folder and by its place among the cards that share the folder. */
+/* A capture, known by its folder and by its place among the devices that share the folder. */
 struct folder_entry {
     struct rank *rank;
     name_list names;
-    uint32_t card, cards;
+    uint32_t place_in_folder, in_folder;
 };
 
 struct folder_listing {
@@ -79,17 +77,17 @@ struct folder_listing {
 static bool holds_other_work(const rank_list *all, const rank_list *kept)
 {
     struct map names = {0};
-    bool any = false;
     array_each (rank, kept)
         array_each (op, &rank->operators)
             map_put(&names, op->name, 0);
-    array_each (rank, all)
-        any |= rank->operators.count && map_get(&names, rank->operators.at[0].name) == NO_INDEX;
+    bool any = array_find(rank, all,
+                          rank->operators.count &&
+                              map_get(&names, rank->operators.at[0].name) == NO_INDEX);
     map_release(&names);
     return any;
 }
 
-/* Captures of one folder and card are runs of the same thing, of which the latest counts. */
+/* Captures of one folder and device are runs of the same thing, of which the latest counts. */
 static struct folder_listing list_folders(struct rank_pairs *pairs, const struct job *job,
                                           enum side side)
 {
@@ -98,10 +96,8 @@ static struct folder_listing list_folders(struct rank_pairs *pairs, const struct
     ARRAY(struct job) folders = {0};
     array_each (rank, &job->ranks) {
         const char *path = path_without_made_up(capture_path(job, rank));
-        uint32_t id = intern(&ids, path, strlen(path));
-        struct job *folder = id < folders.count
-                                 ? &folders.at[id]
-                                 : array_add(&folders, (struct job){.texts = job->texts});
+        struct job *folder =
+            interned_element(intern_text(&ids, path), &folders, (struct job){.texts = job->texts});
         array_push(&folder->ranks, *rank);
     }
     array_each (folder, &folders) {
@@ -122,8 +118,8 @@ static struct folder_listing list_folders(struct rank_pairs *pairs, const struct
             array_push(&listing.entries,
                        (struct folder_entry){.rank = rank,
                                              .names = names,
-                                             .card = array_index(&folder->ranks, rank),
-                                             .cards = folder->ranks.count});
+                                             .place_in_folder = array_index(&folder->ranks, rank),
+                                             .in_folder = folder->ranks.count});
     }
     array_each (entry, &listing.entries) {
         const name_list *first = &listing.entries.at[0].names;
@@ -142,9 +138,9 @@ static const char *label_from(const struct folder_entry *entry, uint32_t depth)
     for (uint32_t i = depth; i < entry->names.count; i++)
         put_format(&text, "%s%s", text.size ? "/" : "", entry->names.at[i]);
     bool has_number = entry->rank->number >= 0;
-    if (entry->cards > 1)
+    if (entry->in_folder > 1)
         put_format(&text, "%s%s %" PRId64, text.size ? " " : "", has_number ? "rank" : "card",
-                   has_number ? entry->rank->number : entry->card);
+                   has_number ? entry->rank->number : entry->place_in_folder);
     return buffer_text(&text);
 }
 
@@ -161,12 +157,12 @@ static struct label_match match_labels(const struct folder_listing listings[SIDE
     struct map places = {0};
     array_each (entry, &listings[NEW].entries) {
         const char *label = label_from(entry, new_depth);
-        map_put(&places, pair_key(intern(&labels, label, strlen(label)), entry->card),
+        map_put(&places, pair_key(intern_text(&labels, label), entry->place_in_folder),
                 array_index(&listings[NEW].entries, entry));
     }
     array_each (entry, &listings[BASE].entries) {
         const char *label = label_from(entry, base_depth);
-        uint64_t key = pair_key(intern(&labels, label, strlen(label)), entry->card);
+        uint64_t key = pair_key(intern_text(&labels, label), entry->place_in_folder);
         match.count += *array_add(&match.partners, map_get(&places, key)) != NO_INDEX;
     }
     return match;

@@ -35,8 +35,6 @@ uint32_t count_settling(const double *timings, uint32_t count)
     return settling <= most ? settling : 0;
 }
 
-DEFINE_ORDER(smaller, double, *a < *b)
-
 /* A group holds a twentieth of all at least. It ends where the next is 20% slower, and further off
  * than the group is wide. One timing in a hundred may stray between the two. */
 static double_list medians_of_groups(const double *sorted, uint32_t count)
@@ -73,9 +71,8 @@ static const char *describe_drift(const double *timings, uint32_t count)
 
 const char *describe_populations(const double *timings, uint32_t count)
 {
-    double *sorted =
-        memcpy(memory_resize(NULL, count, sizeof *sorted), timings, count * sizeof *sorted);
-    sort_items(sorted, count, sizeof *sorted, smaller);
+    double *sorted = memory_copy(timings, count, sizeof *sorted);
+    sort_items(sorted, count, sizeof *sorted, real_before);
     double_list medians = medians_of_groups(sorted, count);
     memory_release(sorted);
     if (medians.count == 1)

@@ -71,12 +71,12 @@ static struct rows find_rows(struct kernel_rankings *all, const struct task *tas
 {
     uint32_t index = launch_of(all->profile, task)->kernel;
     const char *core_name = kernel_core(all->profile, task);
-    uint32_t core = core_name ? intern(&all->words, core_name, strlen(core_name)) : NO_INDEX;
+    uint32_t core = core_name ? intern_text(&all->words, core_name) : NO_INDEX;
     const struct kernel *kernel = interned(&all->profile->kernels, index);
     const char *type = type_name(all->profile, kernel);
     const uint32_t keys[GROUPINGS][4] = {
         [BY_NAME] = {BY_NAME, core, kernel->name},
-        [BY_TYPE] = {BY_TYPE, core, intern(&all->words, type, strlen(type))},
+        [BY_TYPE] = {BY_TYPE, core, intern_text(&all->words, type)},
         [BY_SHAPE] = {BY_SHAPE, core, kernel->name, all->shape_of[kernel->inputs]}};
     struct rows rows;
     for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++) {

@@ -8,8 +8,8 @@
 
 enum { LARGEST_JOB = 1 << 20 };
 
-/* Inputs of one card share a number, so that its runs and cycles are known as such. */
-static uint64_t card_of(const struct job *job, const struct rank *rank)
+/* Inputs of one device share a number, so that its runs and cycles are known as such. */
+static uint64_t device_of(const struct job *job, const struct rank *rank)
 {
     return rank->device >= 0 && rank->device < INT32_MAX && rank->host != TEXT_NA
                ? pair_key(rank->host, (uint32_t)rank->device)
@@ -18,7 +18,7 @@ static uint64_t card_of(const struct job *job, const struct rank *rank)
 
 static void number_the_rest(struct job *job, diagnostic_list *diagnostics)
 {
-    struct map taken = {0}, hosts = {0}, number_of_card = {0};
+    struct map taken = {0}, hosts = {0}, number_of_device = {0};
     bool devices_differ = true;
     uint32_t unranked = 0, next = 0;
     array_each (rank, &job->ranks) {
@@ -35,30 +35,26 @@ static void number_the_rest(struct job *job, diagnostic_list *diagnostics)
             continue;
         while (map_get(&taken, next) != NO_INDEX)
             next++;
-        rank->number =
-            by_device ? rank->device : map_get_or_put(&number_of_card, card_of(job, rank), next);
+        rank->number = by_device ? rank->device
+                                 : map_get_or_put(&number_of_device, device_of(job, rank), next);
         rank->number_is_made_up = true;
         map_put(&taken, (uint64_t)rank->number, 0);
     }
     if (unranked && job->ranks.count > 1)
-        diagnose(diagnostics, SEVERITY_NOTE, "",
-                 format_text("%u of %u inputs %s numbered %s", unranked, job->ranks.count,
-                             unranked == 1 ? "states no rank, and is" : "state no rank, and are",
-                             by_device ? "by device" : "in the order of the paths"));
+        diagnose_format(diagnostics, SEVERITY_NOTE, "", "%u of %u inputs %s numbered %s", unranked,
+                        job->ranks.count,
+                        unranked == 1 ? "states no rank, and is" : "state no rank, and are",
+                        by_device ? "by device" : "in the order of the paths");
 }
 
 static bool communicates(const struct rank *rank)
 {
-    bool any = rank->groups.count || rank->placement.world_size > 1 ||
-               rank->whole.time[SHARE_COMMUNICATION] > 0;
-    array_each (step, &rank->steps)
-        any |= step->time[SHARE_COMMUNICATION] > 0;
-    return any;
+    return rank->groups.count || rank->placement.world_size > 1 ||
+           rank->whole.time[SHARE_COMMUNICATION] > 0 ||
+           array_find(step, &rank->steps, step->time[SHARE_COMMUNICATION] > 0);
 }
 
-typedef struct rank *rank_pointer;
-
-DEFINE_ORDER(label_before, rank_pointer, compare_naturally((*a)->label, (*b)->label) < 0)
+DEFINE_ORDER(label_before, struct rank *, compare_naturally((*a)->label, (*b)->label) < 0)
 
 /* False if they are one job. */
 static bool label_captures(struct job *job)
@@ -75,7 +71,7 @@ static bool label_captures(struct job *job)
     name_list labels = label_unless_job(&devices);
     if (!labels.count)
         return false;
-    ARRAY(rank_pointer) order = {0};
+    ARRAY(struct rank *) order = {0};
     for (uint32_t i = 0; i < labels.count; i++)
         (*array_add(&order, &job->ranks.at[i]))->label = labels.at[i];
     array_sort(&order, label_before);

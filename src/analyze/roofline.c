@@ -45,16 +45,15 @@ static uint32_t *group_kernels(struct roofline *roofline, const struct profile *
         uint32_t *place = &places[launch_of(profile, task)->kernel];
         if (*place == NO_INDEX) {
             const char *type = kernel_type(profile, kernel);
-            const uint32_t key[] = {type ? intern(&types, type, strlen(type)) : NO_INDEX,
-                                    kernel->inputs, kernel->outputs, kernel->hf32};
+            const uint32_t key[] = {type ? intern_text(&types, type) : NO_INDEX, kernel->inputs,
+                                    kernel->outputs, kernel->hf32};
             *place = intern(&keys, key, sizeof key);
         }
-        if (*place == roofline->rates.count)
-            array_push(&roofline->rates,
-                       (struct kernel_rate){kernel, cost_of_kernel(profile, kernel),
-                                            .first_task = array_index(&device->tasks, task)});
-        roofline->rates.at[*place].count++;
-        roofline->rates.at[*place].total_us += to_microseconds(task->duration);
+        struct kernel_rate *rate =
+            interned_element(*place, &roofline->rates,
+                             (struct kernel_rate){kernel, .cost = cost_of_kernel(profile, kernel)});
+        rate->count++;
+        rate->total_us += to_microseconds(task->duration);
     }
     return places;
 }

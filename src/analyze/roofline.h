@@ -14,7 +14,7 @@ enum roof {
 struct kernel_rate {
     const struct kernel *kernel; /* the first */
     struct kernel_cost cost;     /* of one run */
-    uint32_t count, first_task;
+    uint32_t count;
     double total_us;
     double compute_share, memory_share; /* of the peaks, from 0 to 1; NAN if not known */
     enum roof roof;                     /* the nearer one */

@@ -39,15 +39,10 @@ static void add_launcher(const struct describing *job, uint32_t call)
 
 static void add_metric_columns(struct table *table, const struct metric_plan *plan)
 {
-    static const char *const SUFFIXES[] = {[UNIT_COUNT] = "",
-                                           [UNIT_RATIO] = "",
-                                           [UNIT_NANOSECONDS] = "_us",
-                                           [UNIT_KILOBYTES] = "_kb",
-                                           [UNIT_GIGABYTES_PER_SECOND] = "_gb_per_s"};
     array_each (column, &plan->columns)
         array_push(&table->columns,
                    format_text("%s%s%s", core_prefix(plan, column->core), column->metric->name,
-                               SUFFIXES[column->metric->unit]));
+                               UNIT_SUFFIXES[column->metric->unit]));
 }
 
 static void add_kernel(const struct describing *job, const struct task *task)

@@ -1,9 +1,7 @@
 #include "analyze/runs.h"
 
-#include <stdio.h>
 #include <time.h>
 
-#include "base/buffer.h"
 #include "base/labels.h"
 #include "base/sort.h"
 #include "base/words.h"
@@ -64,13 +62,14 @@ static double later_by(const struct take *a, const struct take *b)
     return a->time[dating] - b->time[dating];
 }
 
-static bool may_be_one_card(const struct rank *a, const struct rank *b)
+static bool may_be_one_device(const struct rank *a, const struct rank *b)
 {
     return (a->host == b->host || a->host == TEXT_NA || b->host == TEXT_NA) &&
            (a->device == b->device || a->device < 0 || b->device < 0);
 }
 
-/* Exported files may not say enough to tell two cards apart, but one card runs one thing at a time.
+/* Exported files may not say enough to tell two devices apart, but one device runs one thing at a
+ * time.
  */
 static bool ran_side_by_side(const struct rank *a, const struct rank *b)
 {
@@ -214,23 +213,23 @@ static void drop_copy(struct sorting *sorting, struct take *a, struct take *b)
         sorting->copies.file = copy->rank->path;
 }
 
-/* Two takes of one number, in their order. Another card that ran at that time is a replica. */
+/* Two takes of one number, in their order. Another device that ran at that time is a replica. */
 static void weigh(struct sorting *sorting, struct take *a, struct take *b)
 {
-    bool one_card = may_be_one_card(a->rank, b->rank);
+    bool one_device = may_be_one_device(a->rank, b->rank);
     double later = later_by(b, a);
-    if (one_card && is_copy(a, b)) {
+    if (one_device && is_copy(a, b)) {
         drop_copy(sorting, a, b);
-    } else if (one_card && ran_side_by_side(a->rank, b->rank)) {
+    } else if (one_device && ran_side_by_side(a->rank, b->rank)) {
         return;
-    } else if (one_card && is_next_cycle(a, b)) {
+    } else if (one_device && is_next_cycle(a, b)) {
         pool(a->rank, b->rank, sorting->job->texts);
         memcpy(a->time, b->time, sizeof a->time);
         b->is_dropped = true;
         sorting->pooled++;
-    } else if (fabs(later) > (one_card ? 0 : LONGEST_PAUSE_US)) {
+    } else if (fabs(later) > (one_device ? 0 : LONGEST_PAUSE_US)) {
         replace(sorting, later > 0 ? a : b, later > 0 ? b : a);
-    } else if (one_card) {
+    } else if (one_device) {
         array_push(&sorting->rivals, a);
         array_push(&sorting->rivals, b);
     }
@@ -265,23 +264,23 @@ static bool is_earlier(const struct take *a, const struct take *b)
 }
 
 DEFINE_ORDER(time_before, struct take, is_earlier(a, b))
-DEFINE_ORDER(card_before, struct take,
+DEFINE_ORDER(device_before, struct take,
              a->rank->number != b->rank->number ? a->rank->number < b->rank->number
              : !same_text(a->host, b->host)     ? strcmp(a->host, b->host) < 0
                                                 : a->rank->device < b->rank->device)
 
-/* Each is weighed against the last of its card, and the last of its number, so that thousands of
+/* Each is weighed against the last of its device, and the last of its number, so that thousands of
  * replicas cost no more than thousands of ranks. */
 static void weigh_all(struct sorting *sorting)
 {
-    struct interner cards = {0};
-    struct map last_of_card = {0};
+    struct interner identities = {0};
+    struct map last_of_device = {0};
     struct take *takes = sorting->takes.at;
     for (uint32_t i = 0, oldest = 0, last = 0; i < sorting->takes.count; i++) {
         const struct rank *rank = takes[i].rank;
         const int64_t identity[] = {rank->number, rank->host, rank->device};
-        uint32_t card = intern(&cards, identity, sizeof identity);
-        uint32_t twin = map_get(&last_of_card, card);
+        uint32_t device = intern(&identities, identity, sizeof identity);
+        uint32_t twin = map_get(&last_of_device, device);
         if (takes[last].rank->number != rank->number)
             oldest = last = i;
         if (twin < i && !takes[twin].is_dropped)
@@ -292,7 +291,7 @@ static void weigh_all(struct sorting *sorting)
             if (!takes[oldest].is_dropped && !takes[i].is_dropped)
                 weigh(sorting, &takes[oldest], &takes[i]);
         if (!takes[i].is_dropped) {
-            map_put(&last_of_card, card, i);
+            map_put(&last_of_device, device, i);
             last = i;
         }
     }
@@ -308,13 +307,11 @@ static void remark(const struct sorting *sorting)
         example = take->is_stale && !example ? take : example;
     }
     if (sorting->pooled)
-        array_push(&job->remarks, format_text("%s of the same run %s pooled with the first",
-                                              counted(sorting->pooled, "later cycle"),
-                                              sorting->pooled == 1 ? "is" : "are"));
+        say(&job->remarks, "%s of the same run %s pooled with the first",
+            counted(sorting->pooled, "later cycle"), sorting->pooled == 1 ? "is" : "are");
     if (example)
-        array_push(&job->left_out,
-                   format_text("%s from before the latest run%s %s", counted(stale, "capture"),
-                               stale == 1 ? ":" : ", such as", capture_path(job, example->rank)));
+        say(&job->left_out, "%s from before the latest run%s %s", counted(stale, "capture"),
+            stale == 1 ? ":" : ", such as", capture_path(job, example->rank));
 }
 
 void keep_latest_run(struct job *job, diagnostic_list *diagnostics)
@@ -340,16 +337,16 @@ void keep_latest_run(struct job *job, diagnostic_list *diagnostics)
         const struct take *one = sorting.rivals.at[i], *other = sorting.rivals.at[i + 1];
         if (one->is_stale || other->is_stale)
             continue;
-        diagnose(diagnostics, SEVERITY_ERROR, capture_path(job, one->rank),
-                 format_text("%s is another run of the same rank, and nothing says which is the "
-                             "later; give the folder of one run",
-                             capture_path(job, other->rank)));
+        diagnose_format(diagnostics, SEVERITY_ERROR, capture_path(job, one->rank),
+                        "%s is another run of the same rank, and nothing says which is the "
+                        "later; give the folder of one run",
+                        capture_path(job, other->rank));
         return;
     }
     remark(&sorting);
     if (sorting.copies.count)
         array_push(diagnostics, sorting.copies);
-    array_sort(&sorting.takes, card_before);
+    array_sort(&sorting.takes, device_before);
     array_each (take, &sorting.takes)
         if (!take->is_dropped)
             array_push(&job->ranks, *take->rank);

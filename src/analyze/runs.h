@@ -1,5 +1,5 @@
 /* A folder may hold a rank more than once: as a copy, from another cycle of the profiler's
- * schedule, from an earlier run, or as another card that has the same number. */
+ * schedule, from an earlier run, or as another device that has the same number. */
 #pragma once
 
 #include "base/diagnostics.h"

@@ -8,8 +8,6 @@
 
 enum { FEWEST_FOR_MEDIAN_ERROR = 5, MOST_SUMMED_EXACTLY = 200 };
 
-DEFINE_ORDER(smaller, double, *a < *b)
-
 /* Between the two nearest values, as spreadsheets and numpy do. */
 static double quantile_of_sorted(const double *sorted, uint32_t count, double share)
 {
@@ -50,13 +48,11 @@ struct spread measure_spread(const double *timings, uint32_t count)
                                .median = NAN,
                                .mean = NAN,
                                .p95 = NAN,
-                               .most = NAN,
                                .deviation = NAN,
                                .median_error = NAN};
-    double *sorted =
-        memcpy(memory_resize(NULL, count, sizeof *sorted), timings, count * sizeof *sorted);
+    double *sorted = memory_copy(timings, count, sizeof *sorted);
     double sum = 0, squares = 0;
-    sort_items(sorted, count, sizeof *sorted, smaller);
+    sort_items(sorted, count, sizeof *sorted, real_before);
     for (uint32_t i = 0; i < count; i++)
         sum += sorted[i];
     for (uint32_t i = 0; i < count; i++)
@@ -66,7 +62,6 @@ struct spread measure_spread(const double *timings, uint32_t count)
                             .median = quantile_of_sorted(sorted, count, 0.5),
                             .mean = sum / count,
                             .p95 = quantile_of_sorted(sorted, count, 0.95),
-                            .most = sorted[count - 1],
                             .deviation = count > 1 ? sqrt(squares / (count - 1)) : NAN,
                             .median_error = median_error(sorted, count)};
     memory_release(sorted);

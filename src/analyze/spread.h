@@ -7,7 +7,7 @@
 /* A figure that so few timings do not give is NAN. */
 struct spread {
     uint32_t count;
-    double least, median, mean, p95, most;
+    double least, median, mean, p95;
     double deviation;    /* of the sample */
     double median_error; /* the standard error of the median's logarithm */
 };

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/names.h"
 #include "model/contents.h"
 
 #define TIME_COLUMNS "duration_us,computing_us,communication_us,free_us,overlapped_us"
@@ -229,10 +230,7 @@ static const char *describe_lacks(const struct profile *profile, const struct de
 
 const char *list_source_files(const struct provenance *provenance)
 {
-    struct buffer text = {0};
-    array_each (file, &provenance->files)
-        put_format(&text, "%s%s", text.size ? ", " : "", *file);
-    return text.size ? buffer_text(&text) : NULL;
+    return provenance->files.count ? join_names(&provenance->files, ", ") : NULL;
 }
 
 void apply_provenance(struct summary *summary, const struct profile *profile,

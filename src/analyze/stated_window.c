@@ -13,23 +13,15 @@ bool cut_stated_figures(struct profile *profile, const struct window_request *re
     if (request->kind == WINDOW_NONE || profile->provenance.saved)
         return false;
     if (request->kind != WINDOW_STEPS && !profile_has(profile, HAS_START_TIMES)) {
-        diagnose(&profile->diagnostics, SEVERITY_ERROR, "",
-                 format_text("%s: needs a raw capture, or files with the start of each kernel",
-                             request->text));
+        diagnose_format(&profile->diagnostics, SEVERITY_ERROR, "",
+                        "%s: needs a raw capture, or files with the start of each kernel",
+                        request->text);
         return false;
     }
     profile->provenance.calls.count = profile->provenance.operators.count = 0;
     array_each (device, &profile->devices) {
-        struct stated_figures *stated = &device->stated;
-        uint32_t steps = 0, links = 0;
-        array_each (step, &stated->steps)
-            if (is_asked_for(request, step->number))
-                stated->steps.at[steps++] = *step;
-        array_each (link, &stated->links)
-            if (is_asked_for(request, link->step))
-                stated->links.at[links++] = *link;
-        stated->steps.count = steps;
-        stated->links.count = links;
+        array_keep(step, &device->stated.steps, is_asked_for(request, step->number));
+        array_keep(link, &device->stated.links, is_asked_for(request, link->step));
     }
     return true;
 }

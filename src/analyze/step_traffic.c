@@ -1,15 +1,10 @@
 #include "analyze/step_traffic.h"
 
 #include <inttypes.h>
-#include <strings.h>
 
+#include "base/names.h"
 #include "base/number.h"
 #include "base/sort.h"
-
-static bool begins(const char *text, const char *prefix)
-{
-    return strncasecmp(text, prefix, strlen(prefix)) == 0;
-}
 
 collective_groups group_collectives(const struct profile *profile, const struct device *device,
                                     bool by_step)
@@ -42,7 +37,7 @@ static uint32_t kind_of(const struct profile *profile, const struct collective *
 {
     for (const char *at = profile_text(profile, collective->name); *at; at++)
         for (uint32_t i = 0; i < COUNT_OF(KINDS); i++)
-            if (begins(at, KINDS[i]))
+            if (starts_in_any_case(at, KINDS[i]))
                 return i;
     return (uint32_t)COUNT_OF(KINDS) + collective->op_type;
 }

@@ -72,12 +72,10 @@ struct step_work *measure_step_work(const struct profile *profile, const struct 
 bool outputs_have_steps(const struct profile *profile)
 {
     /* In graph mode, MindSpore's steps are known only to the device. */
-    array_each (device, &profile->devices)
-        if (device->numbered_steps.count && device->step_source != STEPS_INFERRED &&
-            (device->step_source == STEPS_OF_FRAMEWORK ||
-             profile->framework.kind == FRAMEWORK_MINDSPORE))
-            return true;
-    return false;
+    return array_find(device, &profile->devices,
+                      device->numbered_steps.count && device->step_source != STEPS_INFERRED &&
+                          (device->step_source == STEPS_OF_FRAMEWORK ||
+                           profile->framework.kind == FRAMEWORK_MINDSPORE));
 }
 
 static void add_row(step_time_list *times, struct step_time row, instant began)

@@ -54,12 +54,10 @@ static struct call_tasks split_into_calls(const struct device *device,
         return (struct call_tasks){iterations->kernels, iterations->bounds};
     }
     if (calls.bounds.count) {
-        array_push(&result->warnings,
-                   format_text("its kernels do not repeat as a whole, so a call is a step%s",
-                               calls.tasks.count < all
-                                   ? format_text("; the steps leave out %s",
-                                                 counted(all - calls.tasks.count, "kernel"))
-                                   : ""));
+        say(&result->warnings, "its kernels do not repeat as a whole, so a call is a step%s",
+            calls.tasks.count < all ? format_text("; the steps leave out %s",
+                                                  counted(all - calls.tasks.count, "kernel"))
+                                    : "");
         return calls;
     }
     calls.tasks = iterations->kernels;
@@ -67,9 +65,8 @@ static struct call_tasks split_into_calls(const struct device *device,
     array_push(&calls.bounds, all);
     result->is_whole = all > 1;
     if (result->is_whole)
-        array_push(&result->warnings,
-                   format_text("%s, so all %u kernels are one call; --kernel selects some",
-                               describe_iterations(iterations), all));
+        say(&result->warnings, "%s, so all %u kernels are one call; --kernel selects some",
+            describe_iterations(iterations), all);
     return calls;
 }
 
@@ -170,10 +167,8 @@ struct timed_calls time_calls(const struct profile *profile, const struct device
     const char *mixed = describe_populations(times.at + result.warmup, count);
     uint32_t shapes = count_shapes(profile, device, &calls, result.warmup);
     if (mixed || shapes > 1)
-        array_push(
-            &result.warnings,
-            format_text("the calls are not one population: %s%s%s; --step N-M selects some",
-                        shapes > 1 ? format_text("they have %u different inputs", shapes) : "",
-                        shapes > 1 && mixed ? ", and " : "", mixed ? mixed : ""));
+        say(&result.warnings, "the calls are not one population: %s%s%s; --step N-M selects some",
+            shapes > 1 ? format_text("they have %u different inputs", shapes) : "",
+            shapes > 1 && mixed ? ", and " : "", mixed ? mixed : "");
     return result;
 }

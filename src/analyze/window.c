@@ -148,8 +148,7 @@ interval_list locate_window(const struct profile *profile, const struct window_r
         array_push(&window.host, asked_time(profile, request->time));
     if (request->kind == WINDOW_RANGE)
         find_range(profile, request, &window);
-    array_each (span, &window.device)
-        array_push(&window.host, *span);
+    array_append(&window.host, &window.device);
     if (request->kind != WINDOW_STEPS)
         return window.host;
     array_each (step, &profile->framework.steps)

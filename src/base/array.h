@@ -38,6 +38,13 @@ void *array_reserved(void *items, uint32_t *capacity, size_t size, uint64_t coun
     for (__typeof__(*(array)->at) *item = (array)->at;                                             \
          item && item != (array)->at + (array)->count; item++)
 
+/* The two must be different arrays. */
+#define array_append(array, more)                                                                  \
+    do {                                                                                           \
+        array_each (appended_, more)                                                               \
+            array_push(array, *appended_);                                                         \
+    } while (0)
+
 /* Removes the items for which the condition is false. */
 #define array_keep(item, array, ...)                                                               \
     do {                                                                                           \
@@ -47,6 +54,18 @@ void *array_reserved(void *items, uint32_t *capacity, size_t size, uint64_t coun
                 (array)->at[kept_++] = *(item);                                                    \
         (array)->count = kept_;                                                                    \
     } while (0)
+
+/* The first item for which the condition is true, or NULL. */
+#define array_find(item, array, ...)                                                               \
+    __extension__({                                                                                \
+        __typeof__(*(array)->at) *first_ = NULL;                                                   \
+        array_each (item, array)                                                                   \
+            if (__VA_ARGS__) {                                                                     \
+                first_ = (item);                                                                   \
+                break;                                                                             \
+            }                                                                                      \
+        first_;                                                                                    \
+    })
 
 #define array_index(array, item) ((uint32_t)((item) - (array)->at))
 

@@ -14,18 +14,9 @@ void diagnose_count(diagnostic_list *list, enum severity severity, const char *f
         array_push(list, (struct diagnostic){severity, file, NO_OFFSET, count, cause});
 }
 
-void diagnostics_append(diagnostic_list *list, const diagnostic_list *more)
-{
-    array_each (diagnostic, more)
-        array_push(list, *diagnostic);
-}
-
 bool diagnostics_reach(const diagnostic_list *list, enum severity severity)
 {
-    array_each (diagnostic, list)
-        if (diagnostic->severity >= severity)
-            return true;
-    return false;
+    return array_find(diagnostic, list, diagnostic->severity >= severity);
 }
 
 const char *severity_name(enum severity severity)

@@ -23,10 +23,11 @@ typedef ARRAY(struct diagnostic) diagnostic_list;
 
 /* The texts must last as long as the scope. */
 void diagnose(diagnostic_list *list, enum severity severity, const char *file, const char *cause);
+#define diagnose_format(list, severity, file, ...)                                                 \
+    diagnose(list, severity, file, format_text(__VA_ARGS__))
 /* Says nothing if the count is 0. */
 void diagnose_count(diagnostic_list *list, enum severity severity, const char *file, uint64_t count,
                     const char *cause);
-void diagnostics_append(diagnostic_list *list, const diagnostic_list *more);
 bool diagnostics_reach(const diagnostic_list *list, enum severity severity);
 const char *severity_name(enum severity severity);
 const char *system_error(int number);

@@ -2,6 +2,8 @@
  * repeats a few hundred descriptions millions of times, so rows hold these numbers instead. */
 #pragma once
 
+#include <string.h>
+
 #include "base/map.h"
 
 struct bytes {
@@ -26,3 +28,22 @@ static inline const void *interned(const struct interner *table, uint32_t id)
 {
     return table->entries.at[id].at;
 }
+
+static inline uint32_t intern_text(struct interner *table, const char *text)
+{
+    return intern(table, text, strlen(text));
+}
+
+/* The table's copy; NULL for NULL. */
+static inline const char *interned_text(struct interner *table, const char *text)
+{
+    return text ? interned(table, intern_text(table, text)) : NULL;
+}
+
+/* For an array with an element for each entry of a table: that of `id`. The newest entry appends
+ * the given element. */
+#define interned_element(id, array, ...)                                                           \
+    __extension__({                                                                                \
+        uint32_t id_ = id;                                                                         \
+        id_ == (array)->count ? array_add(array, __VA_ARGS__) : &(array)->at[id_];                 \
+    })

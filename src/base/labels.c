@@ -2,7 +2,6 @@
 
 #include <fnmatch.h>
 
-#include "base/buffer.h"
 #include "base/texts.h"
 
 static bool is_made_up(const char *name)
@@ -26,18 +25,10 @@ static name_list names_in(const char *path, bool with_made_up)
     return kept;
 }
 
-static const char *join(const name_list *names, uint32_t first, uint32_t end)
-{
-    struct buffer text = {0};
-    for (uint32_t i = first; i < end; i++)
-        put_format(&text, "%s%s", i > first ? "/" : "", names->at[i]);
-    return buffer_text(&text);
-}
-
 const char *path_without_made_up(const char *path)
 {
     name_list names = names_in(path, false);
-    return join(&names, 0, names.count);
+    return join_names(&names, "/");
 }
 
 static name_list *telling_names(const name_list *paths)
@@ -48,8 +39,8 @@ static name_list *telling_names(const name_list *paths)
     struct map uses = {0};
     for (uint32_t i = 0; i < paths->count; i++) {
         names[i] = names_in(paths->at[i], false);
-        const char *text = join(&names[i], 0, names[i].count);
-        ids[i] = intern(&seen, text, strlen(text));
+        const char *text = join_names(&names[i], "/");
+        ids[i] = intern_text(&seen, text);
         map_put(&uses, ids[i], map_get_or_put(&uses, ids[i], 0) + 1);
     }
     for (uint32_t i = 0; i < paths->count; i++)
@@ -84,8 +75,10 @@ name_list label_paths(const name_list *paths)
         head++;
     while (head + tail + 1 < fewest && all_share(names, paths->count, tail, true))
         tail++;
-    for (uint32_t i = 0; i < paths->count; i++)
-        array_push(&labels, join(&names[i], head, names[i].count - tail));
+    for (uint32_t i = 0; i < paths->count; i++) {
+        name_list own = {.at = names[i].at + head, .count = names[i].count - head - tail};
+        array_push(&labels, join_names(&own, "/"));
+    }
     return labels;
 }
 

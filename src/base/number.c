@@ -182,11 +182,6 @@ static const char *skip_blanks(const char *text)
     return text;
 }
 
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
 bool scan_unsigned(const char **text, uint64_t *value)
 {
     const char *at = skip_blanks(*text);

@@ -16,6 +16,11 @@ void put_fixed(struct buffer *out, double value, unsigned decimals);
 void put_real(struct buffer *out, double value, unsigned decimals);
 double round_to(double value, unsigned decimals);
 
+static inline bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
 /* Each skips leading blanks, and on success moves `*text` past the number. */
 bool scan_unsigned(const char **text, uint64_t *value);
 bool scan_real(const char **text, double *value);

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Precedes every allocation. Two pointers keep malloc's alignment. */
 struct block {
@@ -229,6 +230,11 @@ void *memory_resize(void *memory, size_t count, size_t size)
     if (old)
         adopt(old);
     scope_abandon(OUTCOME_NO_MEMORY);
+}
+
+void *memory_copy(const void *items, size_t count, size_t size)
+{
+    return memcpy(memory_resize(NULL, count, size), items, count * size);
 }
 
 void memory_release(void *memory)

@@ -66,6 +66,13 @@ void scope_absorb(struct scope *inner);
 
 void *memory_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 void *memory_resize(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
+void *memory_copy(const void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+/* The address of a copy of the value that lasts as long as the scope. */
+#define lasting(...)                                                                               \
+    __extension__({                                                                                \
+        __auto_type value_ = (__VA_ARGS__);                                                        \
+        (__typeof__(value_) *)memory_copy(&value_, 1, sizeof value_);                              \
+    })
 /* Optional: gives memory back before the scope ends. */
 void memory_release(void *memory);
 char *format_text(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));

@@ -76,6 +76,9 @@ SORT_INLINE void sort_items(void *base, size_t count, size_t size, comes_before 
         sort_items((array)->at, (array)->count, sizeof(*(array)->at), before);                     \
     } while (0)
 
+#define array_rank(array, key, before)                                                             \
+    sort_rank((const char *)(array)->at, (array)->count, sizeof(*(array)->at), key, before)
+
 /* Defines a comparison from an expression over the two elements `a` and `b`. */
 #define DEFINE_ORDER(name, type, ...)                                                              \
     static inline bool name(const void *first, const void *second)                                 \
@@ -83,3 +86,5 @@ SORT_INLINE void sort_items(void *base, size_t count, size_t size, comes_before 
         __typeof__(type) const *a = first, *b = second;                                            \
         return __VA_ARGS__;                                                                        \
     }
+
+DEFINE_ORDER(real_before, double, *a < *b)

@@ -7,8 +7,7 @@
 
 struct table *table_create(const char *name, const char *columns)
 {
-    struct table *table = memory_zeroed(1, sizeof *table);
-    table->name = name;
+    struct table *table = lasting((struct table){.name = name});
     table_add_columns(table, columns);
     return table;
 }
@@ -103,22 +102,17 @@ void sort_rows(struct table *table, const char *column)
     array_release(&order);
 }
 
-static const char *keep_text(struct interner *texts, const char *text)
-{
-    return text ? interned(texts, intern(texts, text, strlen(text))) : NULL;
-}
-
 struct table *copy_table(const struct table *table, struct interner *texts)
 {
-    struct table *copy = memory_zeroed(1, sizeof *copy);
-    *copy = (struct table){keep_text(texts, table->name), keep_text(texts, table->title),
-                           .chart = table->chart};
+    struct table *copy =
+        lasting((struct table){interned_text(texts, table->name),
+                               interned_text(texts, table->title), .chart = table->chart});
     array_each (column, &table->columns)
-        array_push(&copy->columns, keep_text(texts, *column));
+        array_push(&copy->columns, interned_text(texts, *column));
     array_each (cell, &table->cells) {
         struct cell *own = array_add(&copy->cells, *cell);
         if (cell->type == CELL_TEXT)
-            own->text = keep_text(texts, cell->text);
+            own->text = interned_text(texts, cell->text);
     }
     return copy;
 }

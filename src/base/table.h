@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/intern.h"
+#include "base/names.h"
 #include "base/time.h"
 
 enum cell_type {
@@ -39,7 +40,7 @@ struct table {
     bool has_labels;        /* its last column names the rows, and comes first for people */
     bool is_excerpt;        /* only the first rows were worked out, of an unknown number */
     bool has_own_headings;  /* the user named the columns, so they are shown as they are */
-    ARRAY(const char *) columns;
+    name_list columns;
     ARRAY(struct cell) cells; /* row after row */
 };
 

@@ -13,18 +13,13 @@ void texts_init(struct texts *texts)
     text_add(texts, "");
 }
 
-static void *copy_of_items(const void *items, size_t count, size_t size)
-{
-    return memcpy(memory_resize(NULL, count, size), items, count * size);
-}
-
 void texts_fork(struct texts *texts, const struct texts *original)
 {
     struct interner table = {original->table.entries, .by_hash = original->table.by_hash};
     table.entries.capacity = table.entries.count;
-    table.entries.at = copy_of_items(table.entries.at, table.entries.count, sizeof(struct bytes));
+    table.entries.at = memory_copy(table.entries.at, table.entries.count, sizeof(struct bytes));
     table.by_hash.slots =
-        copy_of_items(table.by_hash.slots, table.by_hash.capacity, sizeof(struct map_slot));
+        memory_copy(table.by_hash.slots, table.by_hash.capacity, sizeof(struct map_slot));
     *texts = (struct texts){table, PTHREAD_MUTEX_INITIALIZER};
 }
 

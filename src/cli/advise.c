@@ -1,5 +1,6 @@
 /* msprof-parse advise PATH... */
 #include "pipeline/advise.h"
+#include "base/names.h"
 #include "base/words.h"
 #include "cli/answering.h"
 #include "cli/selection.h"
@@ -19,11 +20,8 @@ static bool option_rules(struct invocation *call, const char *text, name_list *r
         if (meant)
             return usage_error(call, "--fail-on: no rule is called '%s'; did you mean %s?", *rule,
                                meant);
-        struct buffer all = {0};
-        array_each (word, &known)
-            put_format(&all, "%s%s", all.size ? ", " : "", *word);
         return usage_error(call, "--fail-on: no rule is called '%s'; choose from %s", *rule,
-                           buffer_text(&all));
+                           join_names(&known, ", "));
     }
     return true;
 }

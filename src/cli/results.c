@@ -139,8 +139,7 @@ static struct table *new_result_table(const struct statements *statements)
     struct table *table = memory_zeroed(1, sizeof *table);
     table->name = statements->begun > 1 ? format_text("rows%u", statements->begun) : "rows";
     table->has_own_headings = true;
-    array_each (column, &statements->columns)
-        array_push(&table->columns, *column);
+    array_append(&table->columns, &statements->columns);
     return table;
 }
 
@@ -160,8 +159,7 @@ static void begin_result(struct result_printer *printer)
 static void end_result(struct result_printer *printer, name_list notes, bool is_cut)
 {
     name_list all = {0};
-    array_each (note, &notes)
-        array_push(&all, *note);
+    array_append(&all, &notes);
     if (is_cut) {
         say(&all, "--top left out the rows after the first %" PRIu64, printer->presentation->top);
         print_problem(SEVERITY_NOTE, *array_last(&all));

@@ -33,7 +33,7 @@ static void add_to_note(diagnostic_list *diagnostics, const char *clause)
             return;
         }
     }
-    diagnose(diagnostics, SEVERITY_NOTE, "", format_text("%s: %s", NOTHING_DESTROYED, clause));
+    diagnose_format(diagnostics, SEVERITY_NOTE, "", "%s: %s", NOTHING_DESTROYED, clause);
 }
 
 static void note_succession(const struct delivery *delivery, const struct succession *succession,
@@ -59,9 +59,9 @@ static void note_succession(const struct delivery *delivery, const struct succes
         }
     }
     if (window)
-        diagnose(diagnostics, SEVERITY_NOTE, "",
-                 format_text("left from an earlier export of only %s: %s", window,
-                             some_names(&windowed)));
+        diagnose_format(diagnostics, SEVERITY_NOTE, "",
+                        "left from an earlier export of only %s: %s", window,
+                        some_names(&windowed));
 }
 
 static void write_manifest(struct delivery *delivery, const struct profile *profile,
@@ -97,7 +97,7 @@ static uint32_t commit(struct delivery *delivery, struct profile *profile)
     /* The note is true only if the commit succeeds. */
     struct profile noted = *profile;
     noted.diagnostics = (diagnostic_list){0};
-    diagnostics_append(&noted.diagnostics, &profile->diagnostics);
+    array_append(&noted.diagnostics, &profile->diagnostics);
     note_succession(delivery, &succession, &noted);
     uint32_t count = staging->files.count;
     write_manifest(delivery, &noted, &succession.files, manifest);

@@ -5,7 +5,6 @@
 #include "base/number.h"
 #include "export/description.h"
 #include "io/json.h"
-#include "io/table_text.h"
 
 enum { LARGEST_MANIFEST = 64 << 20 };
 
@@ -16,10 +15,7 @@ static void put_absences(struct json *json, const struct delivery *delivery,
 {
     json_begin_array(json, "absent");
     array_each (duty, &delivery->duties) {
-        bool written = false;
-        array_each (file, files)
-            written = written || same_text(file->kind, duty->kind);
-        if (written || !duty->if_absent)
+        if (!duty->if_absent || array_find(file, files, same_text(file->kind, duty->kind)))
             continue;
         json_begin_object(json, NULL);
         json_text(json, "kind", duty->kind);

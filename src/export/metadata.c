@@ -34,10 +34,7 @@ static bool holds_only_copies(const char *root, const char *folder)
     name_list names = {0};
     if (lstat(path, &status) != 0 || !S_ISDIR(status.st_mode) || list_folder(path, false, &names))
         return false;
-    array_each (name, &names)
-        if (!names_metadata(path_join(folder, *name)))
-            return false;
-    return true;
+    return !array_find(name, &names, !names_metadata(path_join(folder, *name)));
 }
 
 bool may_take_copies(const char *root, const char *source)
@@ -46,11 +43,9 @@ bool may_take_copies(const char *root, const char *source)
     if (!source || same_text(resolved_path(root), resolved_path(source)))
         return false;
     list_folder(root, false, &names);
-    array_each (name, &names)
-        if (same_text(*name, "FRAMEWORK") || same_text(*name, "host") ||
-            (matches(*name, "device_[0-9]*") && !holds_only_copies(root, *name)))
-            return false;
-    return true;
+    return !array_find(name, &names,
+                       same_text(*name, "FRAMEWORK") || same_text(*name, "host") ||
+                           (matches(*name, "device_[0-9]*") && !holds_only_copies(root, *name)));
 }
 
 /* Loading has reported a file that cannot be read. */
@@ -135,10 +130,10 @@ name_list read_job_metadata(const char *run, diagnostic_list *diagnostics)
     const char *problem = read_text_file(path, LARGEST_COPY, &reading.text);
     problem = problem ? problem : parse_json_object(reading.text.at, take_members, &reading);
     if (problem)
-        diagnose(diagnostics, SEVERITY_NOTE, "",
-                 format_text("%s: %s; the database lacks what it says of the job, such as its "
-                             "parallel groups",
-                             JOB_METADATA, problem));
+        diagnose_format(diagnostics, SEVERITY_NOTE, "",
+                        "%s: %s; the database lacks what it says of the job, such as its "
+                        "parallel groups",
+                        JOB_METADATA, problem);
     buffer_release(&reading.text);
     return reading.pairs;
 }

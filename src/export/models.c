@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "analyze/description.h"
-#include "base/number.h"
 #include "base/sort.h"
 #include "io/escape.h"
 
@@ -33,8 +32,7 @@ static void put_device(struct buffer *out, const struct profile *profile,
                        const struct device *device)
 {
     ARRAY(struct step) steps = {0};
-    array_each (step, &device->steps)
-        array_push(&steps, *step);
+    array_append(&steps, &device->steps);
     array_sort(&steps, longer_in_model);
     uint32_t first = 0, end = 0;
     do {

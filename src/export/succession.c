@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "base/number.h"
 #include "base/parallel.h"
 #include "export/exporter.h"
 #include "export/holding.h"
@@ -51,15 +52,7 @@ static bool is_file(const struct judge *judge, const char *name)
 static bool meets_first(struct judge *judge, const char *name)
 {
     uint32_t known = judge->met.entries.count;
-    return intern(&judge->met, name, strlen(name)) == known;
-}
-
-static bool is_duty(const struct delivery *delivery, const char *kind)
-{
-    array_each (duty, &delivery->duties)
-        if (same_text(duty->kind, kind))
-            return true;
-    return false;
+    return intern_text(&judge->met, name) == known;
 }
 
 /* A manifest is input too: it must not make us touch anything but an output beside it. */
@@ -86,7 +79,7 @@ static const char *without_slice(const char *name, bool hides_stamp)
 {
     const char *base = basename(name);
     const char *extension = strchrnul(base, '.'), *stamp = extension;
-    while (stamp > base && stamp[-1] >= '0' && stamp[-1] <= '9')
+    while (stamp > base && is_digit(stamp[-1]))
         stamp--;
     stamp = stamp > base && stamp < extension && stamp[-1] == '_' ? stamp - 1 : extension;
     bool shows_stamp = stamp < extension && !ends_with_rank(base);
@@ -125,7 +118,8 @@ static void find_listed(struct judge *judge)
         if (!names_an_output(judge->delivery, file->name) || !is_file(judge, file->name) ||
             !meets_first(judge, file->name))
             continue;
-        if (is_duty(judge->delivery, file->kind) || judge->is_other_capture)
+        if (array_find(duty, &judge->delivery->duties, same_text(duty->kind, file->kind)) ||
+            judge->is_other_capture)
             array_push(&judge->incumbents,
                        (struct incumbent){file->name, file->kind, .listed = file});
         else
@@ -139,7 +133,7 @@ static void find_unlisted(struct judge *judge, const char *folder)
     name_list kinds = {0}, names = {0};
     array_each (file, &judge->delivery->staging.files) {
         const char *pattern = without_slice((*file)->name, true);
-        if (intern(&patterns, pattern, strlen(pattern)) == kinds.count)
+        if (intern_text(&patterns, pattern) == kinds.count)
             array_push(&kinds, (*file)->kind);
     }
     list_folder(path_of(judge, folder), false, &names);
@@ -208,7 +202,7 @@ static bool incumbents_hold_more(const struct judge *judge, const char *kind)
         if (!same_text(file->kind, kind))
             continue;
         const char *whole = without_slice(file->name, false);
-        uint32_t place = intern(&exports, whole, strlen(whole));
+        uint32_t place = intern_text(&exports, whole);
         totals[place] += count_values(path_of(judge, file->name), file->name);
         most = MAX(most, totals[place]);
     }
@@ -307,8 +301,7 @@ static void list_staged(struct judge *judge)
                                                 .origin = {raw_now(judge, file->kind, window),
                                                            judge->options, window}});
     }
-    array_each (file, &judge->result.files)
-        array_push(&files, *file);
+    array_append(&files, &judge->result.files);
     judge->result.files = files;
 }
 

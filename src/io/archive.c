@@ -334,18 +334,18 @@ static void tell_damage(struct unpacking *work)
     const struct archive_reader *reader = &work->reader;
     for (enum severity severity = SEVERITY_NOTE; severity < SEVERITY_ERROR; severity++)
         if (work->told[severity] > MOST_ENTRIES_NAMED)
-            diagnose(work->diagnostics, severity, work->path,
-                     format_text("and so on, for %zu more entries",
-                                 (size_t)work->told[severity] - MOST_ENTRIES_NAMED));
+            diagnose_format(work->diagnostics, severity, work->path,
+                            "and so on, for %zu more entries",
+                            (size_t)work->told[severity] - MOST_ENTRIES_NAMED);
     if (!reader->problem)
         return;
     bool is_cut = !reader->fails_checksum &&
                   (strcasestr(reader->problem, "truncated") || strstr(reader->problem, "missing"));
     array_push(&work->mount->damaged, is_cut ? work->last_name : "");
-    diagnose(work->diagnostics, SEVERITY_WARNING, work->path,
-             format_text("%s at %s (%s); what follows is missing%s",
-                         is_cut ? "cut short" : "cut or corrupt", work->last_name, reader->problem,
-                         is_cut ? "" : ", and earlier entries may be wrong"));
+    diagnose_format(work->diagnostics, SEVERITY_WARNING, work->path,
+                    "%s at %s (%s); what follows is missing%s",
+                    is_cut ? "cut short" : "cut or corrupt", work->last_name, reader->problem,
+                    is_cut ? "" : ", and earlier entries may be wrong");
 }
 
 static void take_entries(struct unpacking *work)
@@ -390,8 +390,8 @@ bool unpack_archive(const char *path, struct unpack_budget *budget, diagnostic_l
         work.refusal = no_room(system_error(errno));
     }
     if (work.refusal)
-        diagnose(diagnostics, SEVERITY_ERROR, path, format_text("not read: %s", work.refusal));
+        diagnose_format(diagnostics, SEVERITY_ERROR, path, "not read: %s", work.refusal);
     else
-        diagnostics_append(diagnostics, &of_entries);
+        array_append(diagnostics, &of_entries);
     return !work.refusal;
 }

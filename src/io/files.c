@@ -22,6 +22,12 @@ bool is_folder(const char *path)
     return path_status(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+uint64_t file_bytes(const char *path)
+{
+    struct stat status;
+    return path_status(path, &status) == 0 ? (uint64_t)status.st_size : 0;
+}
+
 DEFINE_ORDER(name_before, const char *, strcmp(*a, *b) < 0)
 
 static void close_folder(void *folder)

@@ -9,6 +9,8 @@
 
 char *path_join(const char *folder, const char *name);
 bool is_folder(const char *path);
+/* 0 if it cannot be found. */
+uint64_t file_bytes(const char *path);
 /* Names in byte order, without those that start with a dot unless `hidden` is set. */
 int list_folder(const char *path, bool hidden, name_list *names);
 int make_folders(const char *path);

@@ -142,9 +142,8 @@ bool lost_in_archive(const char *folder)
         const char *inside = rest + strspn(rest, "/");
         const char *start =
             !*inside || ends_with(inside, "/") ? inside : format_text("%s/", inside);
-        array_each (entry, &mount->damaged)
-            if (!**entry || starts_with(*entry, start))
-                return true;
+        if (array_find(entry, &mount->damaged, !**entry || starts_with(*entry, start)))
+            return true;
         folder = format_text("%s%s", mount->folder, rest);
     }
     return false;

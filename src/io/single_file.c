@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/names.h"
 #include "base/texts.h"
 #include "io/source.h"
 #include "io/staging.h"
@@ -29,11 +30,8 @@ static enum file_type type_by_contents(const char *path)
 /* For a link or an empty file, which may be one of the inputs or a placeholder from mktemp. */
 static bool is_named_as_input(const char *path, enum file_type fresh)
 {
-    static const char *const ENDINGS[] = {".csv", ".db", ".bin", ".txt", ".log", ".gz", ".done"};
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        if (ends_with(path, ENDINGS[i]))
-            return true;
-    return ends_with(path, ".json") && fresh != TYPE_ANSWER;
+    return any_word(ends_with, path, ".csv", ".db", ".bin", ".txt", ".log", ".gz", ".done") ||
+           (ends_with(path, ".json") && fresh != TYPE_ANSWER);
 }
 
 /* Whether writing the file at `fresh` over `path` would lose nothing of another type. */

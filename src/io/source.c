@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "base/diagnostics.h"
 #include "base/texts.h"
 #include "io/mounts.h"
 

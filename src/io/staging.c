@@ -87,8 +87,8 @@ struct staged_file *staging_create(struct staging *staging, const char *name, co
                                    int order, int *descriptor)
 {
     static atomic_uint serial;
-    struct staged_file *file = memory_zeroed(1, sizeof *file);
-    *file = (struct staged_file){.name = name, .kind = kind, .order = order};
+    struct staged_file *file =
+        lasting((struct staged_file){.name = name, .kind = kind, .order = order});
     struct cleanup unlock;
     lock_until_pop(&staging->mutex, &unlock);
     array_push(&staging->files, file);
@@ -249,7 +249,6 @@ void staging_close(struct staging *staging, diagnostic_list *diagnostics)
 {
     cleanup_pop(&staging->cleanup);
     if (staging->failure)
-        diagnose(diagnostics, SEVERITY_ERROR, "",
-                 format_text("cannot write %s: %s%s", staging->failed_path, staging->failure,
-                             staging->advice));
+        diagnose_format(diagnostics, SEVERITY_ERROR, "", "cannot write %s: %s%s",
+                        staging->failed_path, staging->failure, staging->advice);
 }

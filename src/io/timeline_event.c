@@ -1,12 +1,9 @@
 #include "io/timeline_event.h"
 
+#include "base/number.h"
+
 #define LATEST_INSTANT (INT64_MAX / 2)
 #define LONGEST_DURATION (INT64_MAX / 4)
-
-static bool is_digit(char character)
-{
-    return (unsigned)(character - '0') < 10;
-}
 
 /* The number times 10 to the `decimals`, rounded. NO_INSTANT if there is none up to `most`. */
 static int64_t scaled_number(const char *text, int decimals, int64_t most)

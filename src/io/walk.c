@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "base/names.h"
 #include "base/texts.h"
 #include "io/mounts.h"
 
@@ -19,21 +20,16 @@ enum visit enter_folder(struct walk *walk, const char *path, unsigned depth, nam
     scope_report(0, 0);
     int error = depth > DEEPEST_SEARCH ? ELOOP : list_folder(path, false, names);
     if (error && walk->diagnostics)
-        diagnose(walk->diagnostics, SEVERITY_WARNING, path,
-                 format_text("not searched: %s",
-                             error == ELOOP ? "nested too deeply, past the limit of 64 folders"
-                                            : system_error(error)));
+        diagnose_format(walk->diagnostics, SEVERITY_WARNING, path, "not searched: %s",
+                        error == ELOOP ? "nested too deeply, past the limit of 64 folders"
+                                       : system_error(error));
     return VISIT_FIRST;
 }
 
 bool is_named_as_no_input(const char *path)
 {
-    static const char *const OF_FILES[] = {".log", ".txt", ".out", ".err",  ".lock", ".pid",
-                                           ".sh",  ".py",  ".md",  ".yaml", ".pt",   ".ckpt"};
-    for (size_t i = 0; i < COUNT_OF(OF_FILES); i++)
-        if (ends_with(path, OF_FILES[i]))
-            return true;
-    return false;
+    return any_word(ends_with, path, ".log", ".txt", ".out", ".err", ".lock", ".pid", ".sh", ".py",
+                    ".md", ".yaml", ".pt", ".ckpt");
 }
 
 void report_broken_link(const struct walk *walk, const char *path)
@@ -44,11 +40,11 @@ void report_broken_link(const struct walk *walk, const char *path)
     int error = errno;
     ssize_t length = readlink(path, target, sizeof target);
     if (length > 0)
-        diagnose(walk->diagnostics, SEVERITY_WARNING, format_text("%s", path),
-                 format_text("a link to %.*s, which cannot be reached (%s); whatever is there is "
-                             "left out",
-                             (int)length, target, system_error(error)));
+        diagnose_format(walk->diagnostics, SEVERITY_WARNING, format_text("%s", path),
+                        "a link to %.*s, which cannot be reached (%s); whatever is there is "
+                        "left out",
+                        (int)length, target, system_error(error));
     else if (error == EACCES)
-        diagnose(walk->diagnostics, SEVERITY_WARNING, format_text("%s", path),
-                 format_text("not searched: %s", system_error(error)));
+        diagnose_format(walk->diagnostics, SEVERITY_WARNING, format_text("%s", path),
+                        "not searched: %s", system_error(error));
 }

@@ -33,9 +33,7 @@ struct answer {
 
 static inline struct answer *new_answer(const char *title)
 {
-    struct answer *answer = memory_zeroed(1, sizeof *answer);
-    answer->title = title;
-    return answer;
+    return lasting((struct answer){.title = title});
 }
 
 static inline void add_caveat(struct answer *answer, const char *sentence)
@@ -44,9 +42,11 @@ static inline void add_caveat(struct answer *answer, const char *sentence)
     array_push(&answer->caveats, sentence);
 }
 
+#define say_caveat(answer, ...) add_caveat(answer, format_text(__VA_ARGS__))
+
 static inline void leave_out(struct answer *answer, const char *phrase)
 {
-    add_caveat(answer, format_text("Left out: %s.", phrase));
+    say_caveat(answer, "Left out: %s.", phrase);
 }
 
 static inline struct table *add_table(struct answer *answer, const char *name, const char *title,

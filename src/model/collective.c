@@ -2,15 +2,12 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
+
+#include "base/names.h"
 
 bool is_point_to_point(const char *name)
 {
-    static const char *const PREFIXES[] = {"hcom_send", "hcom_receive", "hcom_batchsendrecv"};
-    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
-        if (strncasecmp(name, PREFIXES[i], strlen(PREFIXES[i])) == 0)
-            return true;
-    return false;
+    return any_word(starts_in_any_case, name, "hcom_send", "hcom_receive", "hcom_batchsendrecv");
 }
 
 size_t collective_type_length(const char *name)

@@ -2,6 +2,12 @@
 
 #include "base/number.h"
 
+const char *const UNIT_SUFFIXES[] = {[UNIT_COUNT] = "",
+                                     [UNIT_RATIO] = "",
+                                     [UNIT_NANOSECONDS] = "_us",
+                                     [UNIT_KILOBYTES] = "_kb",
+                                     [UNIT_GIGABYTES_PER_SECOND] = "_gb_per_s"};
+
 const struct metric TOTAL_TIME = {
     .name = "total_time", .unit = UNIT_NANOSECONDS, .formula = FORMULA_CORE_TIME};
 const struct metric TOTAL_CYCLES = {.name = "total_cycles", .formula = FORMULA_CYCLES};

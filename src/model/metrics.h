@@ -83,3 +83,6 @@ double memory_bound(double load, double cube, double vector);
 void compute_metrics(const struct metric_plan *plan, const struct device_setup *device,
                      const counter_list *counters, uint32_t reading, const struct kernel *kernel,
                      double values[MOST_METRICS]);
+
+/* What a column's name ends in, by its metric's unit. */
+extern const char *const UNIT_SUFFIXES[];

@@ -49,7 +49,7 @@ DEFINE_ORDER(ends_before, struct numbered_step, a->span.end < b->span.end)
 uint32_t step_at(const step_list *steps, instant time)
 {
     const struct numbered_step key = {.span.end = time};
-    size_t rank = sort_rank((const char *)steps->at, steps->count, sizeof key, &key, ends_before);
+    size_t rank = array_rank(steps, &key, ends_before);
     return rank < steps->count && steps->at[rank].span.start <= time ? (uint32_t)rank : NO_INDEX;
 }
 

@@ -7,18 +7,14 @@ DEFINE_ORDER(copy_before, struct copy, a->launch < b->launch)
 const struct copy *copy_of(const struct profile *profile, uint32_t launch)
 {
     const struct copy key = {.launch = launch};
-    size_t rank = sort_rank((const char *)profile->copies.at, profile->copies.count, sizeof key,
-                            &key, copy_before);
+    size_t rank = array_rank(&profile->copies, &key, copy_before);
     return rank && profile->copies.at[rank - 1].launch == launch ? &profile->copies.at[rank - 1]
                                                                  : NULL;
 }
 
 const struct device *communicating_device(const struct profile *profile)
 {
-    array_each (device, &profile->devices)
-        if (device->collectives.count)
-            return device;
-    return NULL;
+    return array_find(device, &profile->devices, device->collectives.count);
 }
 
 uint32_t count_reductions(const struct device *device, const struct step *step)

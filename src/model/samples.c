@@ -7,7 +7,7 @@
 void add_point(struct series *series, instant time, struct data_channel channel,
                const double *values)
 {
-    uint32_t name = intern(&series->channel_names, channel.name, strlen(channel.name));
+    uint32_t name = intern_text(&series->channel_names, channel.name);
     channel.name = interned(&series->channel_names, name);
     const struct data_channel *known = map_element(
         &series->channel_of_key, pair_key((uint32_t)channel.id, name), &series->channels, channel);

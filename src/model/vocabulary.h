@@ -25,7 +25,6 @@ text_id term_text(struct texts *texts, const struct term *terms, uint32_t code);
 enum level {
     LEVEL_RUNTIME = 5000,
     LEVEL_COMMUNICATION = 5500,
-    LEVEL_AICPU = 6000,
     LEVEL_NODE = 10000,
     LEVEL_MODEL = 15000,
     LEVEL_ACL = 20000,

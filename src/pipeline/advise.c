@@ -36,8 +36,8 @@ static void advise_capture(void *context, struct loaded_capture *item)
     array_each (device, &profile->devices)
         array_push(all, advise_device(profile, device, gathering->peaks));
     if (!all->count) {
-        struct device *none = memory_zeroed(1, sizeof *none);
-        *none = (struct device){.setup = &NO_SETUP, .stated.has_no_id = true};
+        struct device *none =
+            lasting((struct device){.setup = &NO_SETUP, .stated.has_no_id = true});
         array_push(all, advise_device(profile, none, gathering->peaks));
     }
 }
@@ -102,7 +102,7 @@ static enum gate_outcome judge_gate(struct answer *answer, const struct inputs *
                         : devices_with(answer->tables.at[REVIEW_NOT_CHECKED], *rule);
     }
     if (failed.size) {
-        add_caveat(answer, format_text("Failed: --fail-on %s.", buffer_text(&failed)));
+        say_caveat(answer, "Failed: --fail-on %s.", buffer_text(&failed));
         return GATE_FAILED;
     }
     return unjudged == (int64_t)rules->count * devices->count ? GATE_NOT_JUDGED

@@ -63,7 +63,7 @@ static void load(void *argument)
         capture->source = found.exported ? NULL : path;
         load_profile(&capture->profile, &found);
     }
-    diagnostics_append(&capture->profile.diagnostics, &of_archive);
+    array_append(&capture->profile.diagnostics, &of_archive);
     unmount_archives();
     capture->shapes = spell_tensors(&capture->profile, TENSOR_SHAPE);
     capture->diagnostics = capture->profile.diagnostics;
@@ -164,7 +164,7 @@ static void run_export(void *argument)
     /* An export changes nothing but the diagnostics, which must be in its own scope. */
     struct profile profile = request->capture->profile;
     profile.diagnostics = (diagnostic_list){0};
-    diagnostics_append(&profile.diagnostics, &request->capture->profile.diagnostics);
+    array_append(&profile.diagnostics, &request->capture->profile.diagnostics);
     struct export_place place = {request->folder, request->capture->source};
     if (!*request->folder)
         diagnose(&profile.diagnostics, SEVERITY_ERROR, "", "the folder's name is empty");

@@ -18,10 +18,7 @@ struct archive_search {
 
 static bool is_capture(const char *path, const name_list *names)
 {
-    array_each (name, names)
-        if (is_capture_part(path, *name))
-            return true;
-    return false;
+    return array_find(name, names, is_capture_part(path, *name));
 }
 
 static bool is_capture_or_run(const char *path, const name_list *names)
@@ -76,7 +73,7 @@ static void search_below(struct archive_search *search, const char *path, unsign
     if (enter_folder(&search->walk, path, depth, &names) != VISIT_FIRST)
         return;
     const char *resolved = resolved_path(path);
-    intern(&search->searched, resolved, strlen(resolved));
+    intern_text(&search->searched, resolved);
     if (is_capture(path, &names))
         return;
     array_each (name, &names) {
@@ -149,9 +146,9 @@ static void compare_with(struct archive_search *search, const char *archive, con
         return;
     bool is_whole = pass_over_copies(search, archive, copy, false, &passed);
     if (passed)
-        diagnose(search->diagnostics, SEVERITY_NOTE, archive,
-                 format_text("%s is also in %s, and counts once",
-                             is_whole ? "what it holds" : "part of it", copy));
+        diagnose_format(search->diagnostics, SEVERITY_NOTE, archive,
+                        "%s is also in %s, and counts once",
+                        is_whole ? "what it holds" : "part of it", copy);
 }
 
 static const char *parent_of(const char *path)
@@ -213,9 +210,8 @@ const char *sole_capture(const char *path, diagnostic_list *diagnostics)
     if (is_in_archive(path))
         find_captures(&paths, true, &found, diagnostics);
     if (found.count > 1)
-        diagnose(
-            diagnostics, SEVERITY_ERROR, path,
-            format_text("holds %u captures; name one, as in %s", found.count, found.at[0].path));
+        diagnose_format(diagnostics, SEVERITY_ERROR, path, "holds %u captures; name one, as in %s",
+                        found.count, found.at[0].path);
     return diagnostics_reach(diagnostics, SEVERITY_ERROR) ? NULL
            : found.count                                  ? found.at[0].path
                                                           : path;

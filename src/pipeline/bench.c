@@ -93,8 +93,7 @@ static bench_row_list gather_rows(struct inputs *inputs, const struct bench_requ
     for_each_capture(inputs, captures,
                      (struct capture_work){time_capture, keep_rows, .context = &gathering});
     for (uint32_t i = 0; i < captures.count; i++)
-        array_each (row, &gathering.by_capture[i])
-            array_push(&rows, *row);
+        array_append(&rows, &gathering.by_capture[i]);
     return rows;
 }
 

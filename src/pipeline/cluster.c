@@ -34,8 +34,7 @@ struct answer *answer_cluster(struct inputs *inputs, double threshold, bool fail
         tell_no_ranks(inputs);
         return NULL;
     }
-    struct cluster_result *result = memory_zeroed(1, sizeof *result);
-    *result = analyze_cluster(&job, threshold);
+    struct cluster_result *result = lasting(analyze_cluster(&job, threshold));
     result->answer.gate = fails_on_slow ? result->as_gate : GATE_NONE;
     result->answer.put_json = put_json;
     result->answer.source = result;

@@ -48,10 +48,7 @@ static bool is_of_tuning(const struct job *job)
 
 static bool has_work(const struct job *job)
 {
-    array_each (rank, &job->ranks)
-        if (rank->kernel_us > 0 || rank->steps.count)
-            return true;
-    return false;
+    return array_find(rank, &job->ranks, rank->kernel_us > 0 || rank->steps.count);
 }
 
 /* `msprof op` leaves a table beside its files that reads as exported kernels, but is not a job. */
@@ -129,8 +126,7 @@ const struct diff *compare_inputs(struct inputs *inputs, struct gates gates)
         tell(inputs, SEVERITY_ERROR, "the files of msprof op can only be compared with each other");
         return NULL;
     }
-    struct diff *diff = memory_zeroed(1, sizeof *diff);
-    *diff = compare_jobs(&base, &new, gates);
+    struct diff *diff = lasting(compare_jobs(&base, &new, gates));
     if (diff->refusal) {
         tell(inputs, SEVERITY_ERROR, diff->refusal);
         return NULL;

@@ -24,7 +24,7 @@ static const char *place_for_reexport(const struct exported_run *run, const char
         !list_holds(&run->parts, resolved))
         return asked;
     const char *own = path_join(asked ? asked : writable_place(run->folder), REEXPORT_FOLDER);
-    return is_folder(run->path) ? own : path_join(own, strrchr(path_join(".", run->path), '/') + 1);
+    return is_folder(run->path) ? own : path_join(own, basename(run->path));
 }
 
 static const char *destination_of(const struct exporting *exporting,
@@ -71,8 +71,8 @@ static void export_one(void *context, struct loaded_capture *item)
     uint32_t *files = item->result = memory_zeroed(1, sizeof *files);
     const char *lack = lack_for_export(item->profile);
     if (lack) {
-        diagnose(&item->profile->diagnostics, SEVERITY_ERROR, "",
-                 format_text("nothing can be exported from this: %s", lack));
+        diagnose_format(&item->profile->diagnostics, SEVERITY_ERROR, "",
+                        "nothing can be exported from this: %s", lack);
         return;
     }
     if (job->export.text || job->export.database || job->export.perfetto)
@@ -162,11 +162,10 @@ void run_export_job(struct inputs *inputs, const struct export_job *job)
 
 const char *text_kind_choices(void)
 {
-    struct buffer known = {0};
-    name_list names = {0};
+    name_list names = {0}, known = {0};
     list_text_kinds(&names);
     array_each (name, &names)
-        if (!list_holds(&(name_list){names.at, array_index(&names, name), 0}, *name))
-            put_format(&known, "%s%s", known.size ? "|" : "", *name);
-    return buffer_text(&known);
+        if (!list_holds(&known, *name))
+            array_push(&known, *name);
+    return join_names(&known, "|");
 }

@@ -30,7 +30,7 @@ static void settle_rivals(capture_list *captures, exported_run_list *runs)
     ARRAY(index_array) runs_in = {0};
     array_each (run, runs) {
         array_each (part, &run->parts) {
-            uint32_t folder = intern(&folders, *part, strlen(*part));
+            uint32_t folder = intern_text(&folders, *part);
             while (folder >= runs_in.count)
                 array_push(&runs_in, (index_array){0});
             array_push(&runs_in.at[folder], array_index(runs, run));
@@ -61,9 +61,8 @@ static void settle_rivals(capture_list *captures, exported_run_list *runs)
 static void drop_saved_beside_others(const name_list *paths, const capture_list *captures,
                                      exported_run_list *runs)
 {
-    bool has_others = captures->count > 0;
-    array_each (run, runs)
-        has_others |= !run->files[SAVED_SUMMARY_FORMAT_PLACE].count;
+    bool has_others =
+        captures->count || array_find(run, runs, !run->files[SAVED_SUMMARY_FORMAT_PLACE].count);
     array_each (run, runs)
         if (has_others && run->files[SAVED_SUMMARY_FORMAT_PLACE].count &&
             run->path != paths->at[run->argument])
@@ -73,7 +72,7 @@ static void drop_saved_beside_others(const name_list *paths, const capture_list 
 static const char *unique_place(struct interner *taken, const char *relative)
 {
     uint32_t known = taken->entries.count;
-    while (intern(taken, relative, strlen(relative)) < known)
+    while (intern_text(taken, relative) < known)
         relative = format_text("%s_%u", relative, known);
     return relative;
 }
@@ -86,7 +85,7 @@ static capture_list join_lists(const capture_list *captures, const exported_run_
         if (!capture->path)
             continue;
         array_push(&all, *capture);
-        intern(&taken, capture->relative, strlen(capture->relative));
+        intern_text(&taken, capture->relative);
     }
     array_each (run, runs)
         if (run->path)

@@ -16,11 +16,6 @@ static void gather(void *context, const struct loaded_capture *item)
         add_stalls(&gathering->stalls, item->profile, &gathering->alignment);
 }
 
-static void put_json(struct json *json, const void *analysis)
-{
-    json_host_analysis(json, analysis);
-}
-
 /* A path that is an archive stands for the one file in it. NULL after telling why there is none. */
 static const char *find_trace(struct inputs *inputs)
 {
@@ -63,7 +58,7 @@ struct answer *answer_host(struct inputs *inputs, const char *capture,
     cleanup_pop(&stop);
     tell_outcome(inputs, "", &diagnostics);
     analysis->answer.gate = fails_on_problem && analysis->problems ? GATE_FAILED : GATE_NONE;
-    analysis->answer.put_json = put_json;
+    analysis->answer.put_json = json_host_analysis;
     analysis->answer.source = analysis;
     return answered ? &analysis->answer : NULL;
 }

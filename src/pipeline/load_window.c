@@ -80,7 +80,7 @@ static const char *load_chosen(struct profile *profile, const struct window_load
         return "the host's records are damaged";
     if (profile->links.linked_tasks != chosen->linked_tasks)
         return "its task ids do not rise from one part to the next";
-    diagnostics_append(&profile->diagnostics, &of_framework);
+    array_append(&profile->diagnostics, &of_framework);
     array_each (tally, &framework_tallies)
         array_push(&profile->tallies, *tally);
     add_link_counts(&profile->links, &chosen->rest_links);

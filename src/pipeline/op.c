@@ -7,11 +7,11 @@ static void note_lacking_view(struct op_results *results)
 {
     array_each (op, &results->tuning.operators)
         if (results->view != VIEW_COUNT && !(*op)->has_view[results->view])
-            diagnose(&results->tuning.diagnostics, SEVERITY_NOTE, (*op)->files.path,
-                     format_text("has no %s view%s", VIEW_NAMES[results->view],
-                                 shows_view(results, *op, results->view)
-                                     ? ", only the L2 counters (--table l2)"
-                                     : ""));
+            diagnose_format(&results->tuning.diagnostics, SEVERITY_NOTE, (*op)->files.path,
+                            "has no %s view%s", VIEW_NAMES[results->view],
+                            shows_view(results, *op, results->view)
+                                ? ", only the L2 counters (--table l2)"
+                                : "");
 }
 
 bool read_op_results(struct inputs *inputs, struct op_results *results, bool for_page)

@@ -43,8 +43,7 @@ static const char *title_for(const struct op_results *results, const struct tune
 
 struct table *without_empty_columns(const struct table *table)
 {
-    struct table *narrow = memory_zeroed(1, sizeof *narrow);
-    *narrow = (struct table){.name = table->name, .title = table->title};
+    struct table *narrow = lasting((struct table){.name = table->name, .title = table->title});
     index_array kept = {0};
     for (uint32_t column = 0; column < table->columns.count; column++) {
         uint32_t row = 0;
@@ -67,12 +66,11 @@ struct table *without_empty_columns(const struct table *table)
 
 struct answer *op_verdict(const struct op_results *results)
 {
-    struct answer *answer = memory_zeroed(1, sizeof *answer);
     uint32_t count = results->tuning.operators.count;
+    struct answer *answer = new_answer(count == 1 ? results->tuning.operators.at[0]->name
+                                                  : format_text("%u operators", count));
     answer->put_json = put_op_json;
     answer->source = results;
-    answer->title =
-        count == 1 ? results->tuning.operators.at[0]->name : format_text("%u operators", count);
     array_each (op, &results->tuning.operators) {
         array_each (line, &(*op)->verdict) {
             bool indented = count > 1 && line != (*op)->verdict.at;
@@ -122,8 +120,7 @@ struct answer *op_answer_for_scripts(const struct op_results *results, const cha
         const struct table *model = results->tuning.operators.at[0]->tables[i];
         bool wanted = !only || (*only ? same_text(only, model->name) : !answer->tables.count);
         struct table *merged = add_table(answer, model->name, model->title, "operator");
-        array_each (column, &model->columns)
-            array_push(&merged->columns, *column);
+        array_append(&merged->columns, &model->columns);
         table_add_columns(merged, "path");
         for (uint32_t k = 0; wanted && k < results->tuning.operators.count; k++)
             add_rows(merged, results->tuning.operators.at[k],
@@ -175,10 +172,7 @@ void put_op_json(struct json *json, const void *context)
         json_row(json, operators, row);
         put_view_names(json, "views", op, true);
         put_view_names(json, "missing_views", op, false);
-        json_begin_array(json, "verdict");
-        array_each (line, &op->verdict)
-            json_text(json, NULL, *line);
-        json_end_array(json);
+        json_texts(json, "verdict", &op->verdict);
         json_text(json, "no_roofline", op->no_roofline);
         for (enum view view = 0; view < VIEW_COUNT; view++)
             if (shows_view(results, op, view))

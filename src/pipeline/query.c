@@ -55,8 +55,7 @@ static uint32_t drop_repeats(struct query_loading *loading, uint32_t captures)
     summary_list all = {0};
     uint32_t next = 0, dropped = 0;
     for (uint32_t i = 0; i < captures; i++)
-        array_each (summary, &loading->overviews[i])
-            array_push(&all, *summary);
+        array_append(&all, &loading->overviews[i]);
     drop_repeated_runs(loading->inputs, &all);
     for (uint32_t i = 0; i < captures; i++) {
         const summary_list *own = &loading->overviews[i];

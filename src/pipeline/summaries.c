@@ -33,11 +33,10 @@ summary_list summaries_of(const struct loaded_capture *item, const struct window
     array_each (summary, &saved) {
         if (window && window->kind != WINDOW_NONE &&
             !same_text(text_named(summary, "window"), window->text)) {
-            diagnose(
+            diagnose_format(
                 &profile->diagnostics, SEVERITY_ERROR, "",
-                format_text(
-                    "%s: needs a raw capture, or a summary that was saved with the same window",
-                    window->text));
+                "%s: needs a raw capture, or a summary that was saved with the same window",
+                window->text);
             return (summary_list){0};
         }
         struct table *overview = summary->tables[SUMMARY_OVERVIEW];

@@ -94,8 +94,7 @@ struct answer *answer_summary(struct inputs *inputs, struct summary_request requ
     if (!inputs->complete && !inputs->partial)
         return NULL;
     for (uint32_t i = 0; i < captures.count; i++)
-        array_each (summary, &gathering->by_capture[i])
-            array_push(all, *summary);
+        array_append(all, &gathering->by_capture[i]);
     drop_repeated_runs(inputs, all);
     label_summaries(all);
     struct answer *answer = all->count ? summary_answer(all, request.shown, all->count > 1)

@@ -45,8 +45,7 @@ static const char *scratch_of(const struct verifying *verifying, uint32_t index)
 static void verify_one(void *context, struct loaded_capture *item)
 {
     const struct found_capture *found = item->capture;
-    struct verification *result = item->result = memory_zeroed(1, sizeof *result);
-    *result = empty_verification();
+    struct verification *result = item->result = lasting(empty_verification());
     if (found->run && !found->run_relative)
         add_skipped(result, number_of(item->index), "framework",
                     "several captures share the framework's folder");
@@ -68,7 +67,7 @@ static void tell_without_paths(struct inputs *inputs, const struct loaded_captur
         if (diagnostic->severity == SEVERITY_NOTE)
             continue;
         struct diagnostic *problem = array_add(&problems, *diagnostic);
-        const char *name = strrchr(format_text("/%s", problem->file), '/') + 1;
+        const char *name = basename(problem->file);
         if (!matches_any("host/*|device_*", problem->file))
             problem->file = disclosed(&private, name);
     }
@@ -94,7 +93,7 @@ static void keep_result(void *context, const struct loaded_capture *item)
 /* The collector's own name for it holds nothing but a time and random letters. */
 static const char *folder_of(const struct found_capture *capture)
 {
-    const char *name = strrchr(format_text("/%s", resolved_path(capture->path)), '/') + 1;
+    const char *name = basename(resolved_path(capture->path));
     return starts_with(name, "PROF_") && !name[strspn(name, "0123456789_ABCDEFGHIJKLMNOPQR")]
                ? name
                : NULL;
@@ -120,8 +119,7 @@ static void add_capture(struct verifying *verifying, const struct found_capture 
     add_integer(verifying->captures, (int64_t)result->known);
     add_integer(verifying->captures, (int64_t)result->unknown);
     for (size_t i = 0; i < VERIFY_TABLES; i++)
-        array_each (cell, &result->tables[i]->cells)
-            array_push(&verifying->all.tables[i]->cells, *cell);
+        array_append(&verifying->all.tables[i]->cells, &result->tables[i]->cells);
 }
 
 static void conclude(struct verifying *verifying, uint32_t captures)
@@ -156,9 +154,8 @@ static void conclude(struct verifying *verifying, uint32_t captures)
         leave_out(answer, format_text("files that cannot be read, in %s",
                                       counted(by_status[STATUS_IN_PART], "capture")));
     if (compared && skipped)
-        add_caveat(answer,
-                   format_text("Not everything could be compared: the table not_compared has %s.",
-                               counted(skipped, "reason")));
+        say_caveat(answer, "Not everything could be compared: the table not_compared has %s.",
+                   counted(skipped, "reason"));
 }
 
 static void put_json(struct json *json, const void *source)

@@ -29,12 +29,10 @@ struct quantile_state {
     bool is_sorted;
 };
 
-DEFINE_ORDER(smaller, double, *a < *b)
-
 static void sort_values(void *argument)
 {
     struct quantile_state *state = argument;
-    sort_items(state->values, state->count, sizeof *state->values, smaller);
+    sort_items(state->values, state->count, sizeof *state->values, real_before);
 }
 
 static bool ensure_sorted(sqlite3_context *context, struct quantile_state *state)
@@ -49,7 +47,7 @@ static bool ensure_sorted(sqlite3_context *context, struct quantile_state *state
 
 static size_t count_up_to(const struct quantile_state *state, double value)
 {
-    return sort_rank((const char *)state->values, state->count, sizeof value, &value, smaller);
+    return sort_rank((const char *)state->values, state->count, sizeof value, &value, real_before);
 }
 
 static void add_to_quantile(sqlite3_context *context, int count, sqlite3_value **arguments)

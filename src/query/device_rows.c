@@ -26,10 +26,8 @@ static void set_work(struct filling *filling, struct interval span, uint32_t ste
 /* A file without those columns leaves every stream and task number at 0. */
 static bool knows_streams(const struct filling *filling)
 {
-    array_each (task, &filling->device->tasks)
-        if (task->id.stream || task->id.task)
-            return true;
-    return !filling->profile->provenance.format;
+    return array_find(task, &filling->device->tasks, task->id.stream || task->id.task) ||
+           !filling->profile->provenance.format;
 }
 
 static void set_task(struct filling *filling, const struct task *task, bool has_stream)

@@ -165,18 +165,14 @@ static bool mentions_steps(const char *sql)
 static void remark_on_table(struct extract *extract, const struct profile *profile,
                             const struct demand *demand, enum relation_id table)
 {
-    bool has_rows = false, has_inferred_steps = false;
-    array_each (sheet, &extract->sheets)
-        has_rows |= (*sheet)->table == table && (*sheet)->rows;
-    array_each (device, &profile->devices)
-        has_inferred_steps |= device->step_source == STEPS_INFERRED;
-    if (!has_rows) {
+    if (!array_find(sheet, &extract->sheets, (*sheet)->table == table && (*sheet)->rows)) {
         add_remark(extract, table,
                    format_text("%s is empty: %s", SCHEMA[table].name, why_empty(profile, table)));
         return;
     }
     remark_on_columns(extract, profile, demand, table);
-    if (has_inferred_steps && (has_value(extract, table, "step") || mentions_steps(demand->sql)))
+    if (array_find(device, &profile->devices, device->step_source == STEPS_INFERRED) &&
+        (has_value(extract, table, "step") || mentions_steps(demand->sql)))
         add_remark(extract, table,
                    "steps are inferred from the repetition of kernels, since none were marked");
 }

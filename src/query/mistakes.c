@@ -57,12 +57,9 @@ static const char *hint_among(const char *word, const name_list *names, const ch
 static const char *hint_at_table(const char *word)
 {
     name_list tables = {0};
-    struct buffer all = {0};
-    for (enum relation_id id = 0; id < RELATIONS; id++) {
+    for (enum relation_id id = 0; id < RELATIONS; id++)
         array_push(&tables, SCHEMA[id].name);
-        put_format(&all, "%s%s", id ? ", " : "there are ", SCHEMA[id].name);
-    }
-    return hint_among(word, &tables, buffer_text(&all));
+    return hint_among(word, &tables, format_text("there are %s", join_names(&tables, ", ")));
 }
 
 static const char *hint_at_function(const char *word)

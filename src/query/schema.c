@@ -239,16 +239,11 @@ const struct relation SCHEMA[RELATIONS] = {
 
 const char *metric_field_name(const struct metric_plan *plan, const struct metric_column *column)
 {
-    static const char *const UNITS[] = {[UNIT_COUNT] = "",
-                                        [UNIT_RATIO] = "",
-                                        [UNIT_NANOSECONDS] = "_us",
-                                        [UNIT_KILOBYTES] = "_kb",
-                                        [UNIT_GIGABYTES_PER_SECOND] = "_gb_per_s"};
     const struct metric *metric = column->metric;
     if (plan->separate_cores && metric->cores && !(metric->cores & 1U << column->core))
         return NULL;
     char *name = format_text("%s_%s%s", column->core == CORE_CUBE ? "aic" : "aiv", metric->name,
-                             UNITS[metric->unit]);
+                             UNIT_SUFFIXES[metric->unit]);
     for (char *at = name; *at; at++) /* a file may call a metric anything */
         *at = (char)((unsigned char)*at < 0x80 && isalnum(*at) ? tolower(*at) : '_');
     return name;

@@ -2,8 +2,7 @@
 
 struct row_sheet *new_sheet(enum relation_id table, uint32_t summary, const struct demand *demand)
 {
-    struct row_sheet *sheet = memory_zeroed(1, sizeof *sheet);
-    *sheet = (struct row_sheet){.table = table, .summary = summary};
+    struct row_sheet *sheet = lasting((struct row_sheet){.table = table, .summary = summary});
     for (uint32_t i = 0; i < SCHEMA[table].field_count; i++)
         if (wants_field(demand, table, i))
             array_push(&sheet->columns, (struct sheet_column){.field = SCHEMA[table].fields[i]});
@@ -14,12 +13,8 @@ static int64_t cell_of_text(struct row_sheet *sheet, const char *text)
 {
     if (!text)
         return NO_VALUE;
-    uint32_t number = map_get(&sheet->text_at_address, (uintptr_t)text);
-    if (number == NO_INDEX) {
-        map_put(&sheet->text_at_address, (uintptr_t)text, number = sheet->texts.count);
-        array_push(&sheet->texts, text);
-    }
-    return number;
+    const char **kept = map_element(&sheet->text_at_address, (uintptr_t)text, &sheet->texts, text);
+    return array_index(&sheet->texts, kept);
 }
 
 static int64_t cell_of_figure(struct row_sheet *sheet, const struct sql_field *field,

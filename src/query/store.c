@@ -6,7 +6,7 @@ enum { BYTES_BESIDE_A_TEXT = 80 };
 
 static uint32_t keep_text(struct store *store, const char *text)
 {
-    uint32_t before = store->texts.entries.count, id = intern(&store->texts, text, strlen(text));
+    uint32_t before = store->texts.entries.count, id = intern_text(&store->texts, text);
     store->bytes += id == before ? strlen(text) + BYTES_BESIDE_A_TEXT : 0;
     return id;
 }
@@ -63,8 +63,7 @@ DEFINE_ORDER(text_before, struct bytes, compare_texts(a, b) < 0)
 static uint32_t *sort_texts(struct store *store)
 {
     uint32_t *places = memory_zeroed(store->texts.entries.count, sizeof *places);
-    array_each (text, &store->texts.entries)
-        array_push(&store->sorted_texts, *text);
+    array_append(&store->sorted_texts, &store->texts.entries);
     array_sort(&store->sorted_texts, text_before);
     array_each (text, &store->sorted_texts)
         places[find_interned(&store->texts, text->at, text->size)] =
@@ -74,8 +73,7 @@ static uint32_t *sort_texts(struct store *store)
 
 int64_t find_text_cell(const struct store *store, struct bytes text)
 {
-    size_t rank = sort_rank((const char *)store->sorted_texts.at, store->sorted_texts.count,
-                            sizeof text, &text, text_before);
+    size_t rank = array_rank(&store->sorted_texts, &text, text_before);
     return rank && !compare_texts(&store->sorted_texts.at[rank - 1], &text) ? (int64_t)rank - 1
                                                                             : NO_VALUE;
 }
@@ -83,11 +81,9 @@ int64_t find_text_cell(const struct store *store, struct bytes text)
 static void declare_column(struct stored_table *table, const char *name, enum field_type type,
                            bool is_kept)
 {
-    array_each (column, &table->columns)
-        if (same_text(column->name, name))
-            return;
-    array_push(&table->columns,
-               (struct stored_column){.name = name, .type = type, .is_kept = is_kept});
+    if (!array_find(column, &table->columns, same_text(column->name, name)))
+        array_push(&table->columns,
+                   (struct stored_column){.name = name, .type = type, .is_kept = is_kept});
 }
 
 static cell_list *cells_in(struct row_sheet *sheet, const char *name)

@@ -136,14 +136,11 @@ static void read_table(struct database_rows *reading, const char *table, int32_t
     array_keep(name, &names, is_plain_name(*name));
     if (!names.count)
         return;
-    uint32_t part = lexicon_text(set->lexicon, table);
+    uint32_t part = intern_text(&set->lexicon->texts, table);
     index_array columns = declare_columns(set, part, &names), uses = {0};
-    struct buffer wanted = {0};
-    for (uint32_t i = 0; i < names.count; i++) {
-        put_format(&wanted, "%s%s", i ? " " : "", names.at[i]);
+    for (uint32_t i = 0; i < names.count; i++)
         array_push(&uses, use_of(table, set->lexicon->columns.at[columns.at[i]].key));
-    }
-    for (select_rows(&reading->file, table, buffer_text(&wanted)); next_row(&reading->file);) {
+    for (select_rows(&reading->file, table, join_names(&names, " ")); next_row(&reading->file);) {
         begin_data_row(set, part, device);
         for (uint32_t i = 0; i < columns.count; i++)
             add_stored(reading, (int)i, columns.at[i], uses.at[i]);
@@ -155,7 +152,7 @@ static void read_tables(struct database_rows *reading, int32_t device)
     struct sql_file *file = &reading->file;
     for (select_rows(file, "STRING_IDS", "id value"); next_row(file);)
         map_put(&reading->by_id[USE_NAME], (uint64_t)integer_in(file, 0, -1),
-                lexicon_text(reading->set->lexicon, string_in(file, 1)));
+                intern_text(&reading->set->lexicon->texts, string_in(file, 1)));
     index_referents(reading, USE_TASK, "TASK", "globalTaskId startNs ? deviceId");
     index_referents(reading, USE_CALL, "CANN_API", "connectionId startNs ? deviceId");
     index_referents(reading, USE_CALL, "MSTX_EVENTS", "connectionId startNs ? deviceId");

@@ -54,7 +54,7 @@ static bool is_listed(const listed_files *listed, const char *name, const char *
 {
     array_each (file, listed) {
         struct fingerprint print = {0};
-        if (same_text(strrchr(path_join(".", file->name), '/') + 1, name))
+        if (same_text(basename(file->name), name))
             return !by_bytes || !file->has_print ||
                    (fingerprint_file(located(path), &print) &&
                     same_fingerprint(print, file->print));

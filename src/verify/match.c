@@ -1,6 +1,5 @@
 #include "verify/match.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #include "base/sort.h"

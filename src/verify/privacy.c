@@ -36,7 +36,7 @@ name_list private_words(const struct setup *setup, const char *capture, const ch
     add_owner(&words, setup->program);
     add_owner(&words, resolved_path(capture));
     if (run) /* a framework's folder starts with the host's name */
-        add_word(&words, strrchr(format_text("/%s", resolved_path(run)), '/') + 1, "_.");
+        add_word(&words, basename(resolved_path(run)), "_.");
     return words;
 }
 
@@ -62,10 +62,8 @@ static bool holds_path(const char *text)
 const char *disclosed(const name_list *private, const char *text)
 {
     char *shown = format_text("%.*s", LONGEST_SHOWN, text);
-    bool is_private = holds_path(text) || matches_any("*[0-9].[0-9]*.[0-9]*.[0-9]*|*@*.*", shown);
-    array_each (word, private)
-        is_private |= holds_word(text, *word);
-    if (is_private)
+    if (holds_path(text) || matches_any("*[0-9].[0-9]*.[0-9]*.[0-9]*|*@*.*", shown) ||
+        array_find(word, private, holds_word(text, *word)))
         return "(withheld)";
     size_t size = strlen(shown);
     if (!text[size])

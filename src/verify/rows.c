@@ -32,11 +32,6 @@ bool matches_any(const char *globs, const char *text)
     return false;
 }
 
-uint32_t lexicon_text(struct lexicon *lexicon, const char *text)
-{
-    return intern(&lexicon->texts, text, strlen(text));
-}
-
 static enum column_role role_of(const char *key)
 {
     return same_text(key, "deviceid")               ? ROLE_DEVICE
@@ -48,7 +43,7 @@ static enum column_role role_of(const char *key)
 
 uint32_t lexicon_column(struct lexicon *lexicon, const char *spelling)
 {
-    uint32_t spelled = intern(&lexicon->spellings, spelling, strlen(spelling));
+    uint32_t spelled = intern_text(&lexicon->spellings, spelling);
     if (spelled < lexicon->column_of_spelling.count)
         return lexicon->column_of_spelling.at[spelled];
     char *key = format_text("%s", spelling), *end = key;
@@ -56,7 +51,7 @@ uint32_t lexicon_column(struct lexicon *lexicon, const char *spelling)
         if (*at != ' ' && *at != '_')
             *end++ = (char)tolower((unsigned char)*at);
     *end = '\0';
-    uint32_t column = intern(&lexicon->keys, key, strlen(key));
+    uint32_t column = intern_text(&lexicon->keys, key);
     if (column == lexicon->columns.count)
         array_push(&lexicon->columns,
                    (struct data_column){key, interned(&lexicon->spellings, spelled), role_of(key)});
@@ -79,9 +74,7 @@ index_array declare_columns(struct dataset *set, uint32_t part, const name_list 
     }
     for (size_t i = 0; i < COUNT_OF(RENAMED); i++) {
         uint32_t todays = lexicon_column(lexicon, RENAMED[i].key);
-        bool has_todays = false;
-        array_each (column, &columns)
-            has_todays |= *column == todays;
+        bool has_todays = array_find(column, &columns, *column == todays);
         array_each (column, &columns)
             if (!has_todays && same_text(lexicon->columns.at[*column].key, RENAMED[i].older))
                 *column = todays;
@@ -162,7 +155,7 @@ void add_spelled(struct dataset *set, uint32_t column, const char *text)
     /* A double would take two long ids for one. */
     if (!digits || (digits > EXACT_DIGITS && !*after && role == ROLE_ID) ||
         !parse_real(text, &number)) {
-        add_datum(set, column, DATUM_TEXT, lexicon_text(set->lexicon, text));
+        add_datum(set, column, DATUM_TEXT, intern_text(&set->lexicon->texts, text));
         return;
     }
     if (role == ROLE_DEVICE && number >= 0 && number <= INT16_MAX)

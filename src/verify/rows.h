@@ -59,7 +59,6 @@ struct dataset {
 /* `globs` are between bars. */
 bool matches_any(const char *globs, const char *text);
 
-uint32_t lexicon_text(struct lexicon *lexicon, const char *text);
 uint32_t lexicon_column(struct lexicon *lexicon, const char *spelling);
 /* The columns of a header, with older names taken for today's. */
 index_array declare_columns(struct dataset *set, uint32_t part, const name_list *header);

@@ -32,7 +32,8 @@ static const char *take_record(void *context, const struct csv_record *record)
 
 void read_csv_rows(struct dataset *set, const name_list *slices, int32_t device)
 {
-    struct text_reading reading = {set, .part = lexicon_text(set->lexicon, ""), .device = device};
+    struct text_reading reading = {set, .part = intern_text(&set->lexicon->texts, ""),
+                                   .device = device};
     const struct csv_format format = {
         .is_header = take_header, .no_header = "it has no header", .take = take_record};
     array_each (path, slices)
@@ -75,7 +76,8 @@ static void take_root(void *context, const struct node *root)
 
 void read_nested_rows(struct dataset *set, const name_list *slices, int32_t device)
 {
-    struct text_reading reading = {set, .part = lexicon_text(set->lexicon, ""), .device = device};
+    struct text_reading reading = {set, .part = intern_text(&set->lexicon->texts, ""),
+                                   .device = device};
     const struct taker takers[] = {{NULL, take_root}};
     array_each (path, slices)
         note_unread(set, stream_json(whole_file(*path), takers, &reading).problem);

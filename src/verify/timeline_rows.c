@@ -76,10 +76,10 @@ static void take_event(void *context, const struct node *node)
         return;
     struct timeline_process *process = map_element(
         &reading->process_of_pid, (uint64_t)event.pid, &reading->processes,
-        (struct timeline_process){event.pid, .name = lexicon_text(set->lexicon, "unnamed")});
+        (struct timeline_process){event.pid, .name = intern_text(&set->lexicon->texts, "unnamed")});
     if (event.phase == 'M') {
         if (same_text(event.name, "process_name"))
-            process->name = lexicon_text(set->lexicon, member_text(event.args, "name"));
+            process->name = intern_text(&set->lexicon->texts, member_text(event.args, "name"));
         else if (same_text(event.name, "process_labels"))
             process->is_on_device = starts_with(member_text(event.args, "labels"), "NPU");
         return;
@@ -99,7 +99,8 @@ static void resolve_links(struct timeline_rows *reading)
 {
     struct dataset *set = reading->set;
     instant *origins = memory_zeroed(reading->links.entries.count, sizeof *origins);
-    uint32_t calls = lexicon_text(set->lexicon, "CANN"), phase = lexicon_column(set->lexicon, "ph");
+    uint32_t calls = intern_text(&set->lexicon->texts, "CANN"),
+             phase = lexicon_column(set->lexicon, "ph");
     array_each (row, &set->rows)
         datum_each (link, set, row) {
             if (link->type != DATUM_HOST_INSTANT)
@@ -130,16 +131,16 @@ static void assign_layers(struct timeline_rows *reading, int32_t device)
 {
     struct dataset *set = reading->set;
     struct lexicon *lexicon = set->lexicon;
-    uint32_t overlap = lexicon_text(lexicon, "Overlap Analysis"),
+    uint32_t overlap = intern_text(&lexicon->texts, "Overlap Analysis"),
              thread = lexicon_column(lexicon, "tid");
     uint32_t category = lexicon_column(lexicon, "cat");
     bool has_calls = false;
     if (!reading->processes.at)
         return;
     array_each (process, &reading->processes) {
-        if (process->name == lexicon_text(lexicon, "HCCL"))
-            process->name = lexicon_text(lexicon, "Communication");
-        has_calls |= process->name == lexicon_text(lexicon, "CANN");
+        if (process->name == intern_text(&lexicon->texts, "HCCL"))
+            process->name = intern_text(&lexicon->texts, "Communication");
+        has_calls |= process->name == intern_text(&lexicon->texts, "CANN");
     }
     array_each (row, &set->rows) {
         const struct timeline_process *process = &reading->processes.at[row->part];
@@ -168,9 +169,9 @@ static void part_other_flows(struct timeline_rows *reading)
     struct dataset *set = reading->set;
     struct lexicon *lexicon = set->lexicon;
     struct map other_starts = {0}, other_links = {0};
-    uint32_t tasks = lexicon_text(lexicon, "Ascend Hardware"),
-             flows = lexicon_text(lexicon, "HostToDevice");
-    uint32_t others = lexicon_text(lexicon, "HostToDevice, no kernel");
+    uint32_t tasks = intern_text(&lexicon->texts, "Ascend Hardware"),
+             flows = intern_text(&lexicon->texts, "HostToDevice");
+    uint32_t others = intern_text(&lexicon->texts, "HostToDevice, no kernel");
     array_each (row, &set->rows)
         if (row->part == tasks &&
             matches_any("EVENT_*|NOTIFY_*|MEMCPY_*",

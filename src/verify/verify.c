@@ -79,16 +79,12 @@ static struct part_side take_part(struct dataset *set, uint32_t *next, uint32_t 
     return (struct part_side){set, rows, count};
 }
 
-static bool has_framework_data(const struct profile *profile)
-{
-    return profile->framework.operators.count;
-}
-
 /* Why we have no rows of a file or a part, or NULL if we should have. */
 static const char *why_unwritten(const struct export_check *check, const char *name, bool is_file)
 {
     if (matches_any(FROM_FRAMEWORK, name))
-        return has_framework_data(check->profile) ? NULL : "the framework's raw data is not there";
+        return check->profile->framework.operators.count ? NULL
+                                                         : "the framework's raw data is not there";
     name_list kinds = {0};
     list_text_kinds(&kinds);
     bool is_written =
@@ -153,10 +149,8 @@ static void compare_parts(struct export_check *check, const struct exported_outp
 static const struct exported_output *find_ours(const output_list *made, const char *kind,
                                                bool is_of_run)
 {
-    array_each (output, made)
-        if (same_text(output->kind, kind) && output->is_of_run == is_of_run)
-            return output;
-    return NULL;
+    return array_find(output, made,
+                      same_text(output->kind, kind) && output->is_of_run == is_of_run);
 }
 
 /* The frameworks copy some of the capture's outputs, and extend its database. */
@@ -206,9 +200,8 @@ static uint64_t memory_to_compare(const struct exported_output *output)
 {
     enum { FOR_A_BYTE_OF_TEXT = 4, FOR_A_BYTE_OF_DATABASE = 11 };
     uint64_t bytes = 0;
-    struct stat status;
     array_each (path, &output->slices)
-        bytes += path_status(*path, &status) == 0 ? (uint64_t)status.st_size : 0;
+        bytes += file_bytes(*path);
     return bytes * (ends_with(output->kind, ".db") ? FOR_A_BYTE_OF_DATABASE : FOR_A_BYTE_OF_TEXT);
 }
 
@@ -232,8 +225,8 @@ static void compare_output(struct export_check *check, const struct exported_out
     struct lexicon lexicon = {0};
     struct dataset theirs = {.lexicon = &lexicon}, ours = {.lexicon = &lexicon};
     /* Parts are taken in the order of their texts, and the calls show the host's clock. */
-    lexicon_text(&lexicon, "CANN");
-    lexicon_text(&lexicon, "CANN_API");
+    intern_text(&lexicon.texts, "CANN");
+    intern_text(&lexicon.texts, "CANN_API");
     output->read(&theirs, &output->slices, output->device);
     if (made && !theirs.problem)
         made->read(&ours, &made->slices, ON_HOST);
@@ -277,9 +270,9 @@ static void skip_unmatched(const struct export_check *check, const output_list *
 {
     name_list names = {0};
     array_each (ours, made) {
-        bool is_compared = !ours->read;
-        array_each (output, theirs)
-            is_compared |= same_text(output->kind, ours->kind) || counterpart(made, output) == ours;
+        bool is_compared = !ours->read || array_find(output, theirs,
+                                                     same_text(output->kind, ours->kind) ||
+                                                         counterpart(made, output) == ours);
         if (!is_compared && !list_holds(&names, ours->kind))
             array_push(&names, ours->kind);
     }

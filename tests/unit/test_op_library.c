@@ -75,7 +75,7 @@ TEST(durations_come_from_basic_information_or_else_the_timeline)
     diagnostic_list diagnostics = {0};
     assert_true(write_file(scratch_path("OPPROF_1/visualize_data.bin"), &bin, &diagnostics));
     struct tuning found = read_tuning(scratch_path(""), READ_DURATION);
-    diagnostics_append(&diagnostics, &found.diagnostics);
+    array_append(&diagnostics, &found.diagnostics);
     assert_int_equal(diagnostics.count, 0);
     assert_int_equal(found.operators.count, 2);
     assert_string_equal(found.operators.at[0]->name, "mul");

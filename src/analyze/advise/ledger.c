@@ -184,13 +184,8 @@ static bool is_benchmark(const struct ledger *ledger)
         return true;
     index_array counts = {0};
     struct map of_name = {0};
-    array_each (run, &ledger->runs) {
-        uint32_t place = map_get_or_put(&of_name, kernel_of_run(ledger, run)->name, counts.count);
-        if (place >= counts.count)
-            array_push(&counts, 1);
-        else
-            counts.at[place]++;
-    }
+    array_each (run, &ledger->runs)
+        ++*map_element(&of_name, kernel_of_run(ledger, run)->name, &counts, 0);
     array_sort(&counts, more_often);
     for (uint32_t i = 0; i < MIN(counts.count, BENCHMARK_NAMES); i++)
         commonest += counts.at[i];

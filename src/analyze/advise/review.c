@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analyze/advise/rough_time.h"
+#include "base/names.h"
 #include "base/sort.h"
 #include "base/words.h"
 #include "model/contents.h"
@@ -221,10 +222,8 @@ struct asides {
 static struct aside *add_aside(struct asides *asides, const char *key, const char *text,
                                const struct reviewed_device *device)
 {
-    uint32_t place = intern(&asides->keys, key, strlen(key));
-    struct aside *aside = place < asides->list.count
-                              ? &asides->list.at[place]
-                              : array_add(&asides->list, (struct aside){text, .first = device});
+    struct aside *aside = interned_element(intern_text(&asides->keys, key), &asides->list,
+                                           (struct aside){text, .first = device});
     aside->devices += aside->last != device;
     aside->last = device;
     return aside;
@@ -246,11 +245,10 @@ static void tell_notes(const struct review *review)
         array_each (note, &device->advice.notes)
             add_aside(&notes, *note, *note, device);
     for (uint32_t i = 0; i < MIN(notes.list.count, MOST_NOTES); i++)
-        add_caveat(review->answer,
-                   format_text("%s%s", notes.list.at[i].text, whose(review, &notes.list.at[i])));
+        say_caveat(review->answer, "%s%s", notes.list.at[i].text, whose(review, &notes.list.at[i]));
     if (notes.list.count > MOST_NOTES)
-        add_caveat(review->answer, format_text("And %u more such notes, on other devices.",
-                                               notes.list.count - MOST_NOTES));
+        say_caveat(review->answer, "And %u more such notes, on other devices.",
+                   notes.list.count - MOST_NOTES);
 }
 
 static void list_skipped(const struct review *review, struct table *table)
@@ -275,13 +273,10 @@ static void list_skipped(const struct review *review, struct table *table)
         add_integer(table, check->devices);
     }
     array_each (reason, &reasons.list) {
-        struct buffer rules = {0};
-        array_each (rule, &reason->rules)
-            put_format(&rules, "%s%s", rules.size ? ", " : "", *rule);
         const char *which = reason->rules.count > MOST_NAMED ? counted(reason->rules.count, "rule")
-                                                             : buffer_text(&rules);
-        add_caveat(review->answer, format_text("Could not check %s%s: %s.", which,
-                                               whose(review, reason), reason->text));
+                                                             : join_names(&reason->rules, ", ");
+        say_caveat(review->answer, "Could not check %s%s: %s.", which, whose(review, reason),
+                   reason->text);
     }
 }
 

@@ -178,11 +178,9 @@ named_work_list work_by_line(const struct profile *profile, const struct callers
     for (uint32_t op = 0; op < profile->framework.operators.count; op++) {
         if (!own[op].tasks || !line_of_operator(callers, op))
             continue;
-        uint32_t place =
-            map_get_or_put(&place_of_stack, callers->stack_of_operator[op], stacks.count);
-        if (place >= stacks.count)
-            array_push(&stacks, (struct stack_work){.op = op});
-        add_work(&stacks.at[place].work, own[op]);
+        struct stack_work *stack = map_element(&place_of_stack, callers->stack_of_operator[op],
+                                               &stacks, (struct stack_work){.op = op});
+        add_work(&stack->work, own[op]);
     }
     array_each (stack, &stacks) {
         const char *rest = profile_text(profile, callers->stack_of_operator[stack->op]);

@@ -21,8 +21,7 @@ struct marked_side {
 static uint32_t pieces_before(const struct marked_side *side, instant time)
 {
     const struct timed_piece key = {.time = time - 1};
-    return (uint32_t)sort_rank((const char *)side->pieces.at, side->pieces.count, sizeof key, &key,
-                               earlier);
+    return (uint32_t)array_rank(&side->pieces, &key, earlier);
 }
 
 /* Ranges of one name may nest or overlap, and their work counts once. */

@@ -67,7 +67,6 @@ void fill_memory_tables(struct attribution *job)
         add_moment(job, peak->most_allocated.allocated, peak->most_allocated.time);
         add_moment(job, peak->most_reserved.reserved, peak->most_reserved.time);
         const struct table *holders = list_holders(job->profile, peak);
-        array_each (cell, &holders->cells)
-            array_push(&job->tables[SUMMARY_MEMORY_HOLDERS]->cells, *cell);
+        array_append(&job->tables[SUMMARY_MEMORY_HOLDERS]->cells, &holders->cells);
     }
 }

@@ -100,8 +100,7 @@ static void keep_if_new(struct motif_search *search, const struct motif *motif)
     if (2 * known >= all)
         return;
     struct motif *kept = array_add(&search->result.found, (struct motif){.length = motif->length});
-    array_each (start, &motif->starts)
-        array_push(&kept->starts, *start);
+    array_append(&kept->starts, &motif->starts);
 }
 
 static void follow_pair(struct motif_search *search, struct motif *pair)

@@ -19,7 +19,7 @@ static uint32_t symbol_of(struct interner *words, const struct profile *profile,
 {
     const char *type = kernel_type(profile, kernel);
     const char *word = type ? type : profile_text(profile, kernel->name);
-    return intern(words, word, strlen(word));
+    return intern_text(words, word);
 }
 
 static struct kernel_order order_kernels(const struct profile *profile, const struct device *device)
@@ -43,10 +43,8 @@ static struct kernel_order order_kernels(const struct profile *profile, const st
     array_each (stream, &streams) {
         array_push(&stream->symbols, MOTIF_BREAK);
         array_push(&stream->tasks, NO_INDEX);
-        for (uint32_t i = 0; i < stream->tasks.count; i++) {
-            array_push(&order.symbols, stream->symbols.at[i]);
-            array_push(&order.tasks, stream->tasks.at[i]);
-        }
+        array_append(&order.symbols, &stream->symbols);
+        array_append(&order.tasks, &stream->tasks);
         array_release(&stream->symbols);
         array_release(&stream->tasks);
     }

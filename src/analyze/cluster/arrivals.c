@@ -18,9 +18,8 @@ static uint32_t attend(struct meetings *meetings, const struct member *member, u
 {
     const uint32_t identity[] = {member->stage, arrival->group, arrival->name};
     uint32_t id = intern(&meetings->ids, identity, sizeof identity);
-    if (id == meetings->list.count)
-        array_push(&meetings->list, (struct meeting){.shortest = INFINITY});
-    struct meeting *meeting = &meetings->list.at[id];
+    struct meeting *meeting =
+        interned_element(id, &meetings->list, (struct meeting){.shortest = INFINITY});
     meeting->ranks++;
     meeting->total += arrival->duration_us;
     if (arrival->duration_us < meeting->shortest) {

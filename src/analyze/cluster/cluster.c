@@ -179,11 +179,11 @@ static void write_headline(struct cluster_result *result, const struct cluster *
     name_list *verdict = &result->answer.verdict;
     uint32_t count = cluster->members.count, compared = count_compared(cluster);
     if (shares_no_job(cluster->job))
-        add_caveat(&result->answer,
-                   format_text("These %u captures, from %s to %s, share no job, so they are not "
-                               "compared as ranks. Give the folder of one job, or use msprof-parse "
-                               "bench or summary.",
-                               ranks->count, ranks->at[0].label, array_last(ranks)->label));
+        say_caveat(&result->answer,
+                   "These %u captures, from %s to %s, share no job, so they are not "
+                   "compared as ranks. Give the folder of one job, or use msprof-parse "
+                   "bench or summary.",
+                   ranks->count, ranks->at[0].label, array_last(ranks)->label);
     else if (result->slow_ranks.count)
         say(verdict, "Slow: %s, of %u.", name_ranks(&result->slow_ranks), count);
     else if (compared)
@@ -230,16 +230,15 @@ static void tell_steps(struct answer *answer, const struct cluster *cluster)
         inferred |= member->rank->has_inferred_steps;
     }
     if (fewest < most)
-        add_caveat(answer,
-                   format_text("Unequal counts: the ranks have %u to %u %s.", fewest, most,
-                               inferred ? "inferred iterations, and are compared per iteration"
-                                        : "steps, and are compared on those that peers share"));
+        say_caveat(answer, "Unequal counts: the ranks have %u to %u %s.", fewest, most,
+                   inferred ? "inferred iterations, and are compared per iteration"
+                            : "steps, and are compared on those that peers share");
     else if (inferred)
         say(&answer->verdict,
             "There are no step marks, so ranks are compared per inferred iteration.");
     if (set_aside)
-        add_caveat(answer, format_text("Set aside as warm-up or outliers: %s, over all ranks.",
-                                       counted(set_aside, "step")));
+        say_caveat(answer, "Set aside as warm-up or outliers: %s, over all ranks.",
+                   counted(set_aside, "step"));
 }
 
 static void write_verdict(struct cluster_result *result, const struct cluster *cluster)
@@ -263,8 +262,7 @@ static void write_verdict(struct cluster_result *result, const struct cluster *c
         array_push(verdict,
                    "Some cards have the same rank, and are told apart by host and device.");
     if (result->missing_ranks.count)
-        add_caveat(answer,
-                   format_text("Missing from the input: %s.", name_ranks(&result->missing_ranks)));
+        say_caveat(answer, "Missing from the input: %s.", name_ranks(&result->missing_ranks));
     tell_uncompared(answer, cluster);
     tell_steps(answer, cluster);
     array_each (phrase, &cluster->job->left_out)

@@ -109,9 +109,8 @@ static link_list list_links(struct cluster *cluster, family_list *families)
             const int64_t identity[] = {member->stage, load->transport, ilogb(load->megabytes)};
             uint32_t family = intern(&family_ids, identity, sizeof identity);
             uint32_t other = map_get(&places, pair_key(load->group, (uint32_t)load->destination));
-            if (family == families->count)
-                array_push(families, (struct link_family){0});
-            array_push(&families->at[family].slowness, slowness_of(load));
+            struct link_family *alike = interned_element(family, families, (struct link_family){0});
+            array_push(&alike->slowness, slowness_of(load));
             array_push(&links, (struct link){.source = member,
                                              .destination = other < cluster->members.count
                                                                 ? &cluster->members.at[other]

@@ -18,8 +18,7 @@ static struct round *round_of(struct rounds *rounds, const struct member *member
 {
     const int64_t identity[] = {member->stage, step->number};
     uint32_t id = intern(&rounds->ids, identity, sizeof identity);
-    return id == rounds->list.count ? array_add(&rounds->list, (struct round){0})
-                                    : &rounds->list.at[id];
+    return interned_element(id, &rounds->list, (struct round){0});
 }
 
 /* A capture without steps is one. It cannot be compared if damage has shortened it. */

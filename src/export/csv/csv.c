@@ -67,11 +67,10 @@ void add_csv(const struct exporter *exporter, document_list *documents, const ch
              const char *header, struct row_source source)
 {
     bool is_json = exporter->options->tables_as_json;
-    struct large_output *output = memory_zeroed(1, sizeof *output);
-    struct section rows = {source.items, render_rows, output};
-    *output = (struct large_output){source,
-                                    {.texts = is_json ? exporter->as_json : exporter->as_csv,
-                                     .keys = is_json ? keys_of(exporter, header) : NULL}};
+    struct large_output output = {source,
+                                  {.texts = is_json ? exporter->as_json : exporter->as_csv,
+                                   .keys = is_json ? keys_of(exporter, header) : NULL}};
+    struct section rows = {source.items, render_rows, lasting(output)};
     if (rows.count && is_json)
         add_json(exporter, documents, name, rows);
     else if (rows.count)

@@ -28,8 +28,7 @@ static void write_row(const void *context, struct row_writer *row, size_t item)
 static void plan(const struct exporter *exporter, document_list *documents)
 {
     const struct profile *profile = exporter->profile;
-    struct listing *listing = memory_zeroed(1, sizeof *listing);
-    listing->exporter = exporter;
+    struct listing *listing = lasting((struct listing){.exporter = exporter});
     array_each (device, &profile->devices) {
         array_each (task, &device->tasks)
             if (!(launch_of(profile, task)->flags & LAUNCH_HAS_CONTEXTS))

@@ -1,8 +1,7 @@
 #include "export/database/tables.h"
 
-void write_call_table(struct database *db, const struct exporter *exporter)
+void write_call_table(struct database *db, const struct profile *profile)
 {
-    const struct profile *profile = exporter->profile;
     begin_table(db, "CANN_API",
                 "startNs INTEGER, endNs INTEGER, type INTEGER, globalTid INTEGER, connectionId "
                 "INTEGER PRIMARY KEY, name INTEGER");

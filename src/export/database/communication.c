@@ -64,8 +64,8 @@ static void write_transfers(struct database *db, const struct profile *profile)
     }
 }
 
-void write_communication_tables(struct database *db, const struct exporter *exporter)
+void write_communication_tables(struct database *db, const struct profile *profile)
 {
-    write_collectives(db, exporter->profile);
-    write_transfers(db, exporter->profile);
+    write_collectives(db, profile);
+    write_transfers(db, profile);
 }

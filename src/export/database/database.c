@@ -213,7 +213,7 @@ void db_null(struct database *db)
 
 int64_t string_id(struct database *db, const char *text)
 {
-    return intern(&db->strings, text, strlen(text));
+    return intern_text(&db->strings, text);
 }
 
 void db_string(struct database *db, const char *text)

@@ -1,8 +1,7 @@
 #include "export/database/tables.h"
 
-void write_mark_tables(struct database *db, const struct exporter *exporter)
+void write_mark_tables(struct database *db, const struct profile *profile)
 {
-    const struct profile *profile = exporter->profile;
     begin_table(db, "MSTX_EVENTS",
                 "startNs INTEGER, endNs INTEGER, eventType INTEGER, rangeId INTEGER, category "
                 "INTEGER, message INTEGER, globalTid INTEGER, endGlobalTid INTEGER, domainId "

@@ -1,13 +1,11 @@
 /* The tables of sampled kinds, and of the graph engine's memory. */
+#include "base/names.h"
 #include "export/database/tables.h"
 #include "export/sampled/forms.h"
 
 static void write_table(struct database *db, struct table *table)
 {
-    struct buffer columns = {0};
-    array_each (column, &table->columns)
-        put_format(&columns, "%s%s", columns.size ? ", " : "", *column);
-    begin_table(db, table->name, buffer_text(&columns));
+    begin_table(db, table->name, join_names(&table->columns, ", "));
     array_each (cell, &table->cells) {
         if (cell->type == CELL_TEXT)
             db_string(db, cell->text);
@@ -43,16 +41,16 @@ static void write_memory_events(struct database *db, const struct profile *profi
     }
 }
 
-void write_sample_tables(struct database *db, const struct exporter *exporter)
+void write_sample_tables(struct database *db, const struct profile *profile)
 {
     name_list written = {0};
-    write_memory_events(db, exporter->profile);
-    array_each (series, &exporter->profile->series) {
+    write_memory_events(db, profile);
+    array_each (series, &profile->series) {
         const struct sampled_output *output = output_of(series);
         if (!output->kind || list_holds(&written, output->kind))
             continue;
         array_push(&written, output->kind);
         for (size_t i = 0; i < COUNT_OF(output->tables) && output->tables[i].name; i++)
-            write_table(db, table_of_kind(exporter->profile, output->kind, &output->tables[i]));
+            write_table(db, table_of_kind(profile, output->kind, &output->tables[i]));
     }
 }

@@ -1,16 +1,16 @@
 #include "export/database/tables.h"
 
-static void (*const WRITERS[])(struct database *, const struct exporter *) = {
-    write_session_tables, write_call_table,    write_task_tables, write_communication_tables,
-    write_mark_tables,    write_sample_tables, write_unit_tables,
-};
-
 void write_capture_tables(struct database *db, const struct exporter *exporter)
 {
     /* torch_npu takes the id 0 for a missing string, and links nothing if "launch" has it. */
     string_id(db, "N/A");
-    for (size_t i = 0; i < COUNT_OF(WRITERS); i++)
-        WRITERS[i](db, exporter);
+    write_session_tables(db, exporter);
+    write_call_table(db, exporter->profile);
+    write_task_tables(db, exporter->profile);
+    write_communication_tables(db, exporter->profile);
+    write_mark_tables(db, exporter->profile);
+    write_sample_tables(db, exporter->profile);
+    write_unit_tables(db, exporter->profile);
 }
 
 static void fill(struct database *db, const void *exporter)

@@ -12,12 +12,12 @@ void write_profile_database(const struct exporter *exporter, struct staging *sta
 
 void write_capture_tables(struct database *db, const struct exporter *exporter);
 void write_session_tables(struct database *db, const struct exporter *exporter);
-void write_call_table(struct database *db, const struct exporter *exporter);
-void write_task_tables(struct database *db, const struct exporter *exporter);
-void write_communication_tables(struct database *db, const struct exporter *exporter);
-void write_mark_tables(struct database *db, const struct exporter *exporter);
-void write_sample_tables(struct database *db, const struct exporter *exporter);
-void write_unit_tables(struct database *db, const struct exporter *exporter);
+void write_call_table(struct database *db, const struct profile *profile);
+void write_task_tables(struct database *db, const struct profile *profile);
+void write_communication_tables(struct database *db, const struct profile *profile);
+void write_mark_tables(struct database *db, const struct profile *profile);
+void write_sample_tables(struct database *db, const struct profile *profile);
+void write_unit_tables(struct database *db, const struct profile *profile);
 
 static inline void db_integer_if(struct database *db, bool is_known, int64_t value)
 {
@@ -27,7 +27,6 @@ static inline void db_integer_if(struct database *db, bool is_known, int64_t val
         db_null(db);
 }
 
-/* A call's index, or -1. */
 static inline void db_global_thread(struct database *db, uint32_t pid, uint32_t thread)
 {
     db_integer(db, (int64_t)pair_key(pid, thread));

@@ -143,11 +143,11 @@ static void write_copies(struct database *db, const struct profile *profile)
     }
 }
 
-void write_task_tables(struct database *db, const struct exporter *exporter)
+void write_task_tables(struct database *db, const struct profile *profile)
 {
-    write_runs(db, exporter->profile);
-    write_kernels(db, exporter->profile);
-    write_schedulers(db, exporter->profile);
-    write_counters(db, exporter->profile);
-    write_copies(db, exporter->profile);
+    write_runs(db, profile);
+    write_kernels(db, profile);
+    write_schedulers(db, profile);
+    write_counters(db, profile);
+    write_copies(db, profile);
 }

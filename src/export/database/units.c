@@ -15,9 +15,8 @@ static void db_array(struct database *db, struct buffer *text)
     db_string(db, buffer_text(text));
 }
 
-void write_unit_tables(struct database *db, const struct exporter *exporter)
+void write_unit_tables(struct database *db, const struct profile *profile)
 {
-    const struct profile *profile = exporter->profile;
     struct buffer text = {0};
     int64_t unused_id = (int64_t)(profile->launches.count + profile->unread.launches);
     begin_table(db, "CCU",

@@ -29,10 +29,8 @@ static memory_event_list all_events(const struct profile *profile)
     memory_event_list events = {0};
     if (!profile->engine.memory.count && !profile->series.count)
         return profile->framework.memory;
-    array_each (event, &profile->framework.memory)
-        array_push(&events, *event);
-    array_each (event, &profile->engine.memory)
-        array_push(&events, *event);
+    array_append(&events, &profile->framework.memory);
+    array_append(&events, &profile->engine.memory);
     array_each (series, &profile->series)
         if (same_text(series->kind->name, "npu_memory"))
             add_application(&events, series);

@@ -91,10 +91,8 @@ static void add_graph(const struct exporter *exporter, document_list *documents,
         first++;
     if (first == count)
         return;
-    struct flame_graph *kept = memory_zeroed(1, sizeof *kept);
-    *kept = graph;
     struct document *document = add_document(exporter, documents, name, "folded");
-    array_push(&document->sections, (struct section){count, render_lines, kept});
+    array_push(&document->sections, (struct section){count, render_lines, lasting(graph)});
 }
 
 static void plan(const struct exporter *exporter, document_list *documents)

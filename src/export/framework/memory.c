@@ -62,8 +62,8 @@ static void write_record(const void *context, struct row_writer *row, size_t ite
 
 static void plan_records(const struct exporter *exporter, document_list *documents)
 {
-    struct memory_rows *memory = memory_zeroed(1, sizeof *memory);
-    *memory = (struct memory_rows){exporter, merge_memory_events(exporter->profile)};
+    struct memory_rows *memory =
+        lasting((struct memory_rows){exporter, merge_memory_events(exporter->profile)});
     add_csv(exporter, documents, MEMORY_RECORD.kind,
             "Component,Timestamp(us),Total Allocated(MB),Total Reserved(MB),Total Active(MB),"
             "Stream Ptr,Device Type\n",

@@ -47,8 +47,8 @@ static void plan(const struct exporter *exporter, document_list *documents)
                 (struct row_source){framework->shape_labels.count, write_shape, exporter});
         return;
     }
-    struct details *details = memory_zeroed(1, sizeof *details);
-    *details = (struct details){exporter, measure_operators(exporter->profile)};
+    struct details *details =
+        lasting((struct details){exporter, measure_operators(exporter->profile)});
     add_csv(exporter, documents, OPERATOR_DETAILS.kind,
             "Name,Input Shapes,Call Stack,Host Self Duration(us),Host Total Duration(us),"
             "Device Self Duration(us),Device Total Duration(us),"

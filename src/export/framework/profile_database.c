@@ -6,10 +6,9 @@ static bool is_in_window(const struct window *window, const struct framework_ste
 {
     if (window->by_step)
         return window->first_step <= step->number && step->number <= window->last_step;
-    array_each (part, &window->host)
-        if (part->start < step->host.end && step->host.start < part->end)
-            return true;
-    return !window->text;
+    return array_find(part, &window->host,
+                      part->start < step->host.end && step->host.start < part->end) ||
+           !window->text;
 }
 
 static void write_steps(struct database *db, const struct profile *profile)

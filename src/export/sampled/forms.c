@@ -118,8 +118,6 @@ value_ranges ranges_of(const struct series *series, const char *quantity, const 
     return ranges;
 }
 
-DEFINE_ORDER(less, double, *a < *b)
-
 /* Enough for nearly all the samples that are not idle, with room to spare. */
 static double advice(const struct series *series, uint32_t quantity)
 {
@@ -128,9 +126,9 @@ static double advice(const struct series *series, uint32_t quantity)
     array_each (point, &series->points)
         array_push(&values, values_at(series, point)[quantity]);
     assert(values.count);
-    array_sort(&values, less);
-    size_t idle =
-        sort_rank((const char *)values.at, values.count - 1, sizeof(double), &(double){0}, less);
+    array_sort(&values, real_before);
+    size_t idle = sort_rank((const char *)values.at, values.count - 1, sizeof(double), &(double){0},
+                            real_before);
     return values.at[idle + (size_t)ceil((double)(values.count - 1 - idle) * PERCENTILE)] /
            SAFE_LOAD;
 }

@@ -43,8 +43,7 @@ static void put_call(struct events *events, const void *context, size_t index)
     struct track_id track = {layer->pid, call->thread};
     if (call->flags & CALL_HIDDEN)
         return;
-    begin_event(events);
-    put_text(events->out, text->prefix);
+    put_text(begin_event(events), text->prefix);
     put_name(events, call_name(profile, call));
     open_slice(events, track, call->start, call->duration, NULL);
     arg_unsigned(events, "Thread Id", call->thread);

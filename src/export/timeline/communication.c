@@ -43,9 +43,8 @@ static void put_collective(struct events *events, const void *context, size_t in
     const struct communication_layer *layer = context;
     const struct collective *collective = &layer->device->collectives.at[index];
     struct track_id track = plane_track(layer, (uint32_t)index, NO_PLANE);
-    begin_event(events);
-    put_name(events, collective->name);
-    open_slice(events, track, collective->span.start, span_duration(collective->span), NULL);
+    open_named(events, collective->name, track, collective->span.start,
+               span_duration(collective->span));
     arg_unsigned(events, "rank_size", collective->ranks);
     arg_connection(events, collective->call);
     arg_unsigned(events, "model id", collective->model);
@@ -75,10 +74,8 @@ static void put_transfer(struct events *events, const void *context, size_t inde
     const struct movement *movement = movement_of(events->exporter->profile, transfer);
     if (transfer->plane == NO_PLANE)
         return;
-    begin_event(events);
-    put_name(events, movement->name);
-    open_slice(events, plane_track(layer, transfer->collective, transfer->plane), task->start,
-               task->duration, NULL);
+    open_named(events, movement->name, plane_track(layer, transfer->collective, transfer->plane),
+               task->start, task->duration);
     put_unsigned(begin_string(events, "notify_id"), movement->notify);
     end_string(events);
     arg_real(events, "duration estimated(us)", movement->estimated_us);

@@ -81,21 +81,16 @@ static struct copied_process *process_for(struct copying *copying, int64_t pid)
     return process;
 }
 
-static const char *keep_name(struct copying *copying, const char *name)
-{
-    return interned(&copying->names, intern(&copying->names, name, strlen(name)));
-}
-
 static void copy_metadata(struct copying *copying, const struct timeline_event *event)
 {
     struct copied_process *process = process_for(copying, event->pid);
     struct track_id track = {process->pid, event->tid};
-    const char *name = keep_name(copying, member_text(event->args, "name"));
+    const char *name = interned_text(&copying->names, member_text(event->args, "name"));
     int64_t index = (int64_t)whole_or(member_text(event->args, "sort_index"), 0);
     if (same_text(event->name, "process_name")) {
         process->name = name;
     } else if (same_text(event->name, "process_labels")) {
-        process->label = keep_name(copying, member_text(event->args, "labels"));
+        process->label = interned_text(&copying->names, member_text(event->args, "labels"));
     } else if (same_text(event->name, "process_sort_index")) {
         process->sort_index = index;
     } else if (starts_with(event->name, "thread_")) {
@@ -113,12 +108,8 @@ static void copy_metadata(struct copying *copying, const struct timeline_event *
 /* Those that an event's place does not already say. */
 static uint32_t copy_members(struct copying *copying, const struct node *node)
 {
-    static const char *const PLACE[] = {"name", "pid", "tid", "ts", "dur", "ph", "args"};
     node_each (part, node) {
-        size_t i = 0;
-        while (i < COUNT_OF(PLACE) && !same_text(part->key, PLACE[i]))
-            i++;
-        if (i == COUNT_OF(PLACE)) {
+        if (!any_word(same_text, part->key, "name", "pid", "tid", "ts", "dur", "ph", "args")) {
             put_char(&copying->text, ',');
             put_node(&copying->text, part, true);
         }
@@ -286,8 +277,7 @@ static void cut_flows(struct copying *copying)
         if (event->flow == NO_INDEX || !event->is_kept)
             continue;
         const struct reach key = {track_key(event->track), {event->start, 0}};
-        size_t rank =
-            sort_rank((const char *)slices.at, slices.count, sizeof key, &key, reach_before);
+        size_t rank = array_rank(&slices, &key, reach_before);
         const struct reach *slice = rank && slices.at ? &slices.at[rank - 1] : NULL;
         event->is_kept = map_get(&drawn_tracks, key.track) == NO_INDEX ||
                          (slice && slice->track == key.track &&
@@ -314,8 +304,7 @@ static void put_copy(struct events *events, const void *context, size_t index)
         return;
     }
     const char *members = interned(&copying->pieces, event->members);
-    begin_event(events);
-    put_text(events->out, interned(&copying->pieces, event->name));
+    put_text(begin_event(events), interned(&copying->pieces, event->name));
     if (event->phase == 'X')
         open_slice_with(events, event->track, event->start, event->duration, members);
     else

@@ -29,8 +29,7 @@ static void put_point(struct events *events, const void *context, size_t index)
 {
     const struct curve *curve = context;
     const struct curve_point *point = &curve->points.at[index];
-    begin_event(events);
-    put_json_content(events->out, curve->name);
+    put_json_content(begin_event(events), curve->name);
     open_counter(events, curve->track, point->time);
     for (size_t i = 0; i < MOST_CURVE_KEYS; i++) {
         if (isnan(point->values[i]))
@@ -75,7 +74,7 @@ static void add_curves(struct timeline *timeline, const struct series *series,
             const struct curve_form *form = &output->curves[i];
             const char *name = spell(form->name, series, channel);
             bool has = !form->channel || same_text(form->channel, channel->name);
-            uint32_t curve = has ? intern(&names, name, strlen(name)) : NO_INDEX;
+            uint32_t curve = has ? intern_text(&names, name) : NO_INDEX;
             drawn_in[place * keys.count + i] = curve;
             if (curve == curves.count)
                 array_push(&curves, (struct curve){name, output->layer.quoted ? "\"" : "",

@@ -108,8 +108,7 @@ EVENT_INLINE void write_flow(struct events *events, struct flow_style style, uin
                              struct flow_point point, bool is_end)
 {
     struct buffer *out = events->out;
-    begin_event(events);
-    put_text(out, style.name);
+    put_text(begin_event(events), style.name);
     if (style.is_vendors)
         put_unsigned(out, id);
     put_place(events, point.track, (struct interval){point.time, NO_INSTANT});

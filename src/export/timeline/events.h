@@ -10,10 +10,12 @@
 
 #define EVENT_INLINE static inline __attribute__((always_inline))
 
-EVENT_INLINE void begin_event(struct events *events)
+/* For its name, which the caller puts into the buffer that this returns. */
+EVENT_INLINE struct buffer *begin_event(struct events *events)
 {
     events->count++;
     put_text(events->out, ",\n{\"name\":\"");
+    return events->out;
 }
 
 EVENT_INLINE void put_name(struct events *events, text_id text)
@@ -133,3 +135,12 @@ static inline void put_flow_end(struct events *events, struct track_id track, in
 uint32_t count_backward_flows(const struct timeline *timeline);
 /* Both ends for each of the survey's. */
 put_item_events put_perfetto_flow;
+
+/* Begins a slice that has one of the profile's texts for its name, and no category. */
+EVENT_INLINE void open_named(struct events *events, text_id name, struct track_id track,
+                             instant start, picoseconds duration)
+{
+    begin_event(events);
+    put_name(events, name);
+    open_slice(events, track, start, duration, NULL);
+}

@@ -15,8 +15,7 @@ static struct flow_point start_of(const struct range *range)
 static void open_range(struct events *events, const struct range *range, const char *prefix,
                        const char *category)
 {
-    begin_event(events);
-    put_text(events->out, prefix);
+    put_text(begin_event(events), prefix);
     put_name(events, label_of(framework_of(events), range)->name);
     if (range->span.end == range->span.start && framework_of(events)->kind == FRAMEWORK_MINDSPORE)
         open_event(events, start_of(range).track, range->span.start, 'i', ",\"s\":\"t\"");
@@ -86,8 +85,7 @@ static void put_collection(struct events *events, const void *pid, size_t index)
     const struct range *collection = &framework_of(events)->collections.at[index];
     if (collection->hidden)
         return;
-    begin_event(events);
-    put_text(events->out, "GC");
+    put_text(begin_event(events), "GC");
     open_slice(events, (struct track_id){*(const uint32_t *)pid, collection->thread},
                collection->span.start, span_duration(collection->span), "GC");
     end_event(events);

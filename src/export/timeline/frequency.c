@@ -6,8 +6,7 @@ static void put_point(struct events *events, const void *context, size_t index)
 {
     const struct device_layer *layer = context;
     const struct level_change *point = &layer->device->frequencies.at[index];
-    begin_event(events);
-    put_text(events->out, "AI Core Freq");
+    put_text(begin_event(events), "AI Core Freq");
     open_counter(events, (struct track_id){layer->pid, 0}, point->time);
     arg_unsigned(events, "MHz", point->value);
     end_event(events);

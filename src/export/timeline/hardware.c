@@ -51,10 +51,8 @@ static void put_task(struct events *events, const void *context, size_t index)
     const struct launch *launch = launch_of(profile, task);
     if (launch->flags & LAUNCH_HAS_CONTEXTS)
         return;
-    begin_event(events);
-    put_name(events, task_name(profile, task));
-    open_slice(events, stream_lane(profile, layer->pid, task->id), task->start, task->duration,
-               NULL);
+    open_named(events, task_name(profile, task), stream_lane(profile, layer->pid, task->id),
+               task->start, task->duration);
     arg_unsigned(events, "Model Id", launch->model);
     arg_text(events, "Task Type",
              launch->flags & LAUNCH_COPY && events->exporter->dialect.copies_have_device_type
@@ -79,10 +77,8 @@ static void put_turn_phase(struct events *events, const void *context, size_t in
 {
     const struct hardware_layer *layer = context;
     const struct turn_phase *phase = &layer->device->turn_phases.at[index];
-    begin_event(events);
-    put_name(events, phase->name);
-    open_slice(events, stream_lane(events->exporter->profile, layer->pid, phase->id), phase->start,
-               phase->duration, NULL);
+    open_named(events, phase->name, stream_lane(events->exporter->profile, layer->pid, phase->id),
+               phase->start, phase->duration);
     arg_unsigned(events, "Physic Stream Id", phase->id.stream);
     arg_unsigned(events, "Task Id", phase->id.task);
     end_event(events);

@@ -25,7 +25,8 @@ static const struct {
     {"Biu Perf", add_pipe_layer},
 };
 
-void add_capture_layers(struct timeline *timeline)
+/* All of them. */
+static void add_capture_layers(struct timeline *timeline)
 {
     for (size_t i = 0; i < COUNT_OF(LAYERS); i++)
         if (!is_hidden_layer(timeline->exporter, LAYERS[i].name))

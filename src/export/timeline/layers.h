@@ -45,8 +45,6 @@ enum copy_purpose { COPY_OF_CAPTURE, COPY_OF_ALL, COPY_FOR_PERFETTO };
 /* In place of all others, for a profile that was read from a timeline. */
 void add_copied_layers(struct timeline *timeline, enum copy_purpose purpose);
 
-/* All of them. */
-void add_capture_layers(struct timeline *timeline);
 /* After those, since its flows end in them. */
 void add_framework_layers(struct timeline *timeline);
 

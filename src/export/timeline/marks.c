@@ -14,9 +14,7 @@ static void put_mark(struct events *events, const void *pid, size_t index)
 {
     const struct mark *mark = &events->exporter->profile->marks.at[index];
     struct track_id track = {*(const uint32_t *)pid, mark->thread};
-    begin_event(events);
-    put_name(events, mark->message);
-    open_slice(events, track, mark->span.start, span_duration(mark->span), NULL);
+    open_named(events, mark->message, track, mark->span.start, span_duration(mark->span));
     arg_term(events, "event_type", MARK_TYPES, mark->type);
     if (mark->has_domain) {
         arg_text(events, "domain", mark->domain);
@@ -37,11 +35,11 @@ static void put_passage(struct events *events, const void *context, size_t index
     const struct device_layer *layer = context;
     const struct device_mark *passage = &layer->device->marks.at[index];
     struct track_id track = {layer->pid, passage->task.stream};
-    begin_event(events);
-    put_name(events, passage->mark == NO_INDEX
-                         ? TEXT_NA
-                         : events->exporter->profile->marks.at[passage->mark].message);
-    open_slice(events, track, passage->span.start, span_duration(passage->span), NULL);
+    open_named(events,
+               passage->mark == NO_INDEX
+                   ? TEXT_NA
+                   : events->exporter->profile->marks.at[passage->mark].message,
+               track, passage->span.start, span_duration(passage->span));
     arg_unsigned(events, "Physic Stream Id", passage->task.stream);
     arg_unsigned(events, "Task Id", passage->task.task);
     end_event(events);
@@ -76,10 +74,8 @@ void add_device_mark_layer(struct timeline *timeline)
 static void put_os_call(struct events *events, const void *pid, size_t index)
 {
     const struct os_call *call = &events->exporter->profile->os_calls.at[index];
-    begin_event(events);
-    put_name(events, call->name);
-    open_slice(events, (struct track_id){*(const uint32_t *)pid, call->thread}, call->span.start,
-               span_duration(call->span), NULL);
+    open_named(events, call->name, (struct track_id){*(const uint32_t *)pid, call->thread},
+               call->span.start, span_duration(call->span));
     end_event(events);
 }
 

@@ -14,8 +14,7 @@ static void put_interval(struct events *events, const void *context, size_t inde
 {
     const struct activity_track *activity = context;
     struct interval span = activity->set->at[index];
-    begin_event(events);
-    put_text(events->out, NAMES[activity->track.tid]);
+    put_text(begin_event(events), NAMES[activity->track.tid]);
     open_slice(events, activity->track, span.start, span_duration(span), NULL);
     end_event(events);
 }

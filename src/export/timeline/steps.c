@@ -35,8 +35,7 @@ static void end_with_duration(struct events *events, const char *key, int64_t na
 static void open_part(struct events *events, struct track_id track, const struct step *step,
                       const char *name, const char *category, struct interval span)
 {
-    begin_event(events);
-    put_format(events->out, "%s %" PRIu64, name, step->index);
+    put_format(begin_event(events), "%s %" PRIu64, name, step->index);
     open_slice(events, track, span.start, span_duration(span), category);
     arg_unsigned(events, "Iteration ID", step->index);
 }
@@ -47,13 +46,11 @@ static void put_data_wait(struct events *events, struct track_id track, const st
     char *members =
         format_text(",\"cat\":\"Data_aug Bound\",\"id\":\"Data_aug Bound %u_%" PRId64 "\"",
                     track.pid, track.tid);
-    begin_event(events);
-    put_format(events->out, "Data_aug Bound %" PRIu64, step->index - 1);
+    put_format(begin_event(events), "Data_aug Bound %" PRIu64, step->index - 1);
     open_event(events, track, step->forward_start, 't', members);
     arg_unsigned(events, "Iteration ID", step->index);
     end_event(events);
-    begin_event(events);
-    put_format(events->out, "Data_aug Bound %" PRIu64, step->index);
+    put_format(begin_event(events), "Data_aug Bound %" PRIu64, step->index);
     open_event(events, track, step->backward_end + step->data_wait / 2, 's', members);
     end_with_duration(events, "Data_aug Bound(us)", step->data_wait);
     memory_release(members);
@@ -78,8 +75,7 @@ static void put_passes(struct events *events, struct track_id track, const struc
 static void put_reduction(struct events *events, struct track_id track, const struct step *step,
                           struct interval span, uint32_t number)
 {
-    begin_event(events);
-    put_format(events->out, "Reduce_%" PRIu64 "_%u", step->index, number);
+    put_format(begin_event(events), "Reduce_%" PRIu64 "_%u", step->index, number);
     open_slice(events, track, span.start, span_duration(span), "Reduce");
     arg_unsigned(events, "Iteration ID", step->index);
     put_format(events->out, "\"Reduce Start %u\":\"%" PRId64 "\",\"Reduce End %u\":\"%" PRId64 "\"",
@@ -89,8 +85,7 @@ static void put_reduction(struct events *events, struct track_id track, const st
 
 static void put_input_wait(struct events *events, struct track_id track, struct interval span)
 {
-    begin_event(events);
-    put_text(events->out, "GetNext");
+    put_text(begin_event(events), "GetNext");
     open_slice(events, track, span.start, span_duration(span), "GetNext Time");
     arg_instant(events, "GetNext Start", span.start);
     arg_instant(events, "GetNext End", span.end);

@@ -4,9 +4,7 @@
 
 struct timeline *timeline_create(const struct exporter *exporter)
 {
-    struct timeline *timeline = memory_zeroed(1, sizeof *timeline);
-    timeline->exporter = exporter;
-    return timeline;
+    return lasting((struct timeline){.exporter = exporter});
 }
 
 static void declare(struct timeline *timeline, uint64_t key, struct declaration declaration)

@@ -67,9 +67,8 @@ static void run_survey(struct timeline *timeline, bool for_perfetto)
 {
     enum { ITEMS_AT_ONCE = 500 };
     struct buffer discarded = {0};
-    timeline->survey = memory_zeroed(1, sizeof *timeline->survey);
-    *timeline->survey = (struct survey){for_perfetto, true, .base = INT64_MAX,
-                                        .device_of_pid = &timeline->device_of_pid};
+    timeline->survey = lasting((struct survey){for_perfetto, true, .base = INT64_MAX,
+                                               .device_of_pid = &timeline->device_of_pid});
     array_each (section, &timeline->sections) {
         for (size_t first = 0; first < section->count; first += ITEMS_AT_ONCE) {
             discarded.size = 0;
@@ -94,8 +93,7 @@ static struct document *add_file(struct timeline *timeline, document_list *docum
     document->head = format_text("%s%s", opening, buffer_text(&metadata) + 1); /* without a comma */
     document->tail = "\n]\n";
     document->order = APPEARS_FIRST;
-    array_each (section, &timeline->sections)
-        array_push(&document->sections, *section);
+    array_append(&document->sections, &timeline->sections);
     return document;
 }
 

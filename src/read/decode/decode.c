@@ -220,7 +220,7 @@ static void gather_results(const job_list *jobs, struct records *records,
         array_each (job, jobs) {
             if ((job->kind->pass == PASS_WORK ? PASS_MAIN : job->kind->pass) != pass)
                 continue;
-            diagnostics_append(diagnostics, &job->decoding.diagnostics);
+            array_append(diagnostics, &job->decoding.diagnostics);
             array_each (series, &job->decoding.series)
                 array_push(&records->series, *series);
             array_each (tally, &job->tallies)
@@ -250,9 +250,9 @@ struct decoding decode_capture(struct capture *capture, struct profile *profile,
     profile->diagnostics = (diagnostic_list){0};
     run_pass(&jobs, PASS_WORK, beside, &total);
     gather_results(&jobs, records, &diagnostics);
-    diagnostics_append(&diagnostics, &of_dictionaries);
+    array_append(&diagnostics, &of_dictionaries);
     note_undecoded(capture, setup, &records->tallies, &diagnostics);
-    diagnostics_append(&diagnostics, &profile->diagnostics);
+    array_append(&diagnostics, &profile->diagnostics);
     profile->diagnostics = diagnostics;
     end_open_spans(setup, total.latest);
     return total;

@@ -25,7 +25,7 @@ static uint32_t *sort_by_instant(void *items, uint32_t count, size_t size, size_
     uint32_t *places = NULL;
     if (!is_sorted) {
         sort_items(order, count, sizeof *order, key_before);
-        char *copy = memcpy(memory_resize(NULL, count, size), items, count * size);
+        char *copy = memory_copy(items, count, size);
         places = memory_resize(NULL, count, sizeof *places);
         for (uint32_t i = 0; i < count; i++) {
             memcpy((char *)items + i * size, copy + order[i].index * size, size);
@@ -95,6 +95,7 @@ static void finish_device(struct profile *profile, struct device *device)
     uint32_t *tasks = sort_by(&device->tasks, start);
     uint32_t *collectives = sort_by(&device->collectives, span.start);
     memory_release(sort_by(&device->steps, span.end));
+    memory_release(sort_by(&device->frequencies, time));
     array_each (transfer, &device->transfers) {
         move_index(&transfer->task, tasks);
         move_index(&transfer->collective, collectives);

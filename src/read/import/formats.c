@@ -29,6 +29,13 @@ uint32_t format_by_name(const char *name)
     return NO_INDEX;
 }
 
+static bool is_of_format(const struct exported_format *format, const struct file_head *head)
+{
+    if (format->sheet && !is_sheet(format->sheet, head))
+        return false;
+    return format->recognizes ? format->recognizes(head) : format->sheet != NULL;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion)
 uint32_t format_by_content(const char *path, const char *encoding, const char **seems)
 {
@@ -44,8 +51,7 @@ uint32_t format_by_content(const char *path, const char *encoding, const char **
     text.size = MIN(text.size, HEAD_BYTES);
     struct file_head head = {path, {buffer_text(&text), text.size}};
     uint32_t place = 0;
-    while (place < EXPORTED_FORMATS &&
-           !(EXPORTED_FORMAT[place]->recognizes && EXPORTED_FORMAT[place]->recognizes(&head)))
+    while (place < EXPORTED_FORMATS && !is_of_format(EXPORTED_FORMAT[place], &head))
         place++;
     if (!*seems)
         *seems = text.size ? foreign_kind(head.bytes) : "empty";

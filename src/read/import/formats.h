@@ -1,13 +1,7 @@
 /* The exported files that can be read. A format is one reader, and one name in EACH_FORMAT. */
 #pragma once
 
-#include "read/import/builder.h"
-
-/* The start of a file, unpacked, and followed by a NUL. */
-struct file_head {
-    const char *path;
-    struct bytes bytes;
-};
+#include "read/import/sheet.h"
 
 struct exported_format {
     const char *name;     /* the "source" of answers */
@@ -15,9 +9,12 @@ struct exported_format {
     unsigned parts;       /* it is read if it may hold a part that is still lacking */
     bool is_companion;    /* it only completes a run, and is never one by itself */
     bool stands_alone;    /* it is never part of a run with other files */
+    /* Of a CSV: a file with its headings is of this format, unless `recognizes` denies it. */
+    const struct sheet_layout *sheet;
     /* For files of other names. May be NULL. */
     bool (*recognizes)(const struct file_head *head);
-    /* Called for each slice in order. Returns NULL or what is wrong; what it has added stays. */
+    /* Called for each slice in order. Returns NULL or what is wrong; what it has added stays.
+     * NULL if the sheet's layout says it all. */
     const char *(*read)(struct builder *builder, const char *path);
 };
 

@@ -10,11 +10,6 @@
 
 enum { LARGEST_INFO = 16 << 20 };
 
-static const char *last_name(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 /* The vendor writes numbers as texts at will. -1 if it is neither. */
 static int64_t whole_at(const cJSON *object, const char *key)
 {
@@ -141,19 +136,17 @@ static text_id host_in_name(struct texts *texts, const char *name)
 
 static bool has_types(const struct profile *profile)
 {
-    array_each (entry, &profile->kernels.entries)
-        if (((const struct kernel *)(const void *)entry->at)->op_type != TEXT_NA)
-            return true;
-    return false;
+    return array_find(entry, &profile->kernels.entries,
+                      ((const struct kernel *)(const void *)entry->at)->op_type != TEXT_NA);
 }
 
 void complete_identity(struct builder *builder, const struct exported_run *run)
 {
     struct profile *profile = builder->profile;
     struct setup *setup = &profile->setup;
-    const char *name = last_name(resolved_path(run->folder));
+    const char *name = basename(resolved_path(run->folder));
     if (setup->rank == NO_RANK && !is_folder(run->path))
-        setup->rank = rank_in_name(last_name(run->path));
+        setup->rank = rank_in_name(basename(run->path));
     if (run->has_metadata)
         read_placement(run->folder, &setup->rank, &setup->placement);
     read_manifests(builder, run->folder);

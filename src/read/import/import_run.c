@@ -1,13 +1,9 @@
 /* Reads a run's files, the richest first, each for what the profile still lacks. */
+#include "io/files.h"
 #include "io/mounts.h"
+#include "read/import/formats.h"
 #include "read/import/identity.h"
 #include "read/import/stating.h"
-
-static uint64_t file_bytes(const char *path)
-{
-    struct stat status;
-    return path_status(path, &status) == 0 ? (uint64_t)status.st_size : 0;
-}
 
 /* Diagnostics name a file from the run's path on. */
 static const char *within(const struct exported_run *run, const char *path)
@@ -22,10 +18,11 @@ static void read_file(struct builder *builder, const struct exported_run *run,
                       const struct exported_format *format, const char *path)
 {
     struct profile *profile = builder->profile;
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = basename(path);
     builder->file = within(run, path);
     builder->records = builder->skipped = 0;
-    const char *problem = format->read(builder, path);
+    const char *problem =
+        format->read ? format->read(builder, path) : read_sheet(format->sheet, builder, path, NULL);
     if (problem)
         diagnose(&profile->diagnostics, SEVERITY_WARNING, builder->file, problem);
     array_push(&profile->tallies, (struct kind_tally){.folder = format->name,

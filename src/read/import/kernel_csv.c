@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/words.h"
-#include "read/import/sheet.h"
+#include "read/import/formats.h"
 
 // clang-format off
 enum kernel_column {
@@ -363,11 +363,10 @@ static void judge_file(const struct kernel_sheet *kernels, struct builder *build
     diagnose_count(&profile->diagnostics, SEVERITY_NOTE, builder->file, kernels->odd_shapes,
                    "a kernel's shapes are not a list of sizes, and are left out");
     if (kernels->unmatched)
-        diagnose(&profile->diagnostics, SEVERITY_WARNING, builder->file,
-                 format_text("has %s that the %s beside it lacks, which are left out: one of the "
-                             "two was edited, or is from another run",
-                             counted((double)kernels->unmatched, "kernel"),
-                             profile->provenance.format));
+        diagnose_format(&profile->diagnostics, SEVERITY_WARNING, builder->file,
+                        "has %s that the %s beside it lacks, which are left out: one of the "
+                        "two was edited, or is from another run",
+                        counted((double)kernels->unmatched, "kernel"), profile->provenance.format);
     if (kernels->only_describes || profile->provenance.no_starts)
         return;
     /* Spreadsheets keep 15 digits at most. */
@@ -412,25 +411,22 @@ static const char *read_summary(struct builder *builder, const char *path)
 }
 
 /* operator_memory.csv has a Name and a Duration too. */
-static bool is_details(const struct file_head *head)
+static bool has_no_sizes(const struct file_head *head)
 {
-    return is_sheet(&DETAILS, head) && !strcasestr(head->bytes.at, "Size(KB)");
-}
-
-static bool is_summary(const struct file_head *head)
-{
-    return is_sheet(&SUMMARY, head) && !strcasestr(head->bytes.at, "Size(KB)");
+    return !strcasestr(head->bytes.at, "Size(KB)");
 }
 
 const struct exported_format KERNEL_DETAILS_FORMAT = {.name = "kernel_details",
                                                       .patterns =
                                                           "kernel_details.csv kernel_details_*.csv",
                                                       .parts = PART_TASKS | PART_KERNEL_DETAILS,
-                                                      .recognizes = is_details,
+                                                      .sheet = &DETAILS,
+                                                      .recognizes = has_no_sizes,
                                                       .read = read_details};
 
 const struct exported_format OP_SUMMARY_FORMAT = {.name = "op_summary",
                                                   .patterns = "op_summary.csv op_summary_*.csv",
                                                   .parts = PART_TASKS | PART_KERNEL_DETAILS,
-                                                  .recognizes = is_summary,
+                                                  .sheet = &SUMMARY,
+                                                  .recognizes = has_no_sizes,
                                                   .read = read_summary};

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "read/import/sheet.h"
+#include "read/import/formats.h"
 
 enum { BYTES_PER_KB = 1024, BYTES_PER_MB = 1024 * 1024, TOTALS = 3 };
 
@@ -112,39 +112,22 @@ static const struct sheet_layout RECORDS = {.what = "memory_record.csv",
                                             .key = RECORDED_AT,
                                             .take = take_record};
 
-static const char *read_blocks(struct builder *builder, const char *path)
-{
-    return read_sheet(&BLOCKS, builder, path, NULL);
-}
-
 static const char *read_records(struct builder *builder, const char *path)
 {
-    array_each (event, &builder->profile->framework.memory)
-        if (event->pool == POOL_APPLICATION) /* a richer file had these too */
-            return NULL;
+    if (array_find(event, &builder->profile->framework.memory, event->pool == POOL_APPLICATION))
+        return NULL; /* a richer file had these too */
     return read_sheet(&RECORDS, builder, path, NULL);
-}
-
-static bool is_of_blocks(const struct file_head *head)
-{
-    return is_sheet(&BLOCKS, head);
-}
-
-static bool is_of_records(const struct file_head *head)
-{
-    return is_sheet(&RECORDS, head);
 }
 
 const struct exported_format MEMORY_BLOCKS_FORMAT = {.name = "operator_memory",
                                                      .patterns = "operator_memory.csv",
                                                      .parts = PART_MEMORY,
                                                      .is_companion = true,
-                                                     .recognizes = is_of_blocks,
-                                                     .read = read_blocks};
+                                                     .sheet = &BLOCKS};
 
 const struct exported_format MEMORY_RECORDS_FORMAT = {.name = "memory_record",
                                                       .patterns = "memory_record.csv",
                                                       .parts = PART_MEMORY | PART_MEMORY_TOTALS,
                                                       .is_companion = true,
-                                                      .recognizes = is_of_records,
+                                                      .sheet = &RECORDS,
                                                       .read = read_records};

@@ -7,6 +7,11 @@
 
 enum { LARGEST_JOB_METADATA = 64 << 20 };
 
+struct stated_placement {
+    int64_t rank, stages;
+    struct placement placement;
+};
+
 static void learn(int64_t *known, int64_t value)
 {
     if (*known < 0 && value < INT32_MAX)
@@ -32,7 +37,7 @@ static void use_metadata(const cJSON *root, void *context)
     }
 }
 
-struct stated_placement read_stated_placement(const char *folder)
+void read_placement(const char *folder, int64_t *rank, struct placement *placement)
 {
     static const char PREFIX[] = "profiler_info_";
     struct stated_placement stated = {.rank = NO_RANK, .placement = NO_PLACEMENT};
@@ -46,25 +51,12 @@ struct stated_placement read_stated_placement(const char *folder)
     }
     if (numbered == 1)
         stated.rank = (int64_t)number;
-    const char *problem = read_json_object(path_join(folder, "profiler_metadata.json"),
-                                           LARGEST_JOB_METADATA, use_metadata, &stated);
-    stated.is_stated = numbered || !problem;
-    return stated;
-}
-
-void apply_placement(const struct stated_placement *stated, int64_t *rank,
-                     struct placement *placement)
-{
-    learn(rank, stated->rank);
-    learn(&placement->world_size, stated->placement.world_size);
-    learn(&placement->stage, stated->placement.stage);
+    read_json_object(path_join(folder, "profiler_metadata.json"), LARGEST_JOB_METADATA,
+                     use_metadata, &stated);
+    learn(rank, stated.rank);
+    learn(&placement->world_size, stated.placement.world_size);
+    learn(&placement->stage, stated.placement.stage);
     /* Megatron's order: the stage is the slowest-changing part of a rank. */
-    if (stated->stages > 0 && *rank >= 0 && placement->world_size >= stated->stages)
-        learn(&placement->stage, *rank / (placement->world_size / stated->stages));
-}
-
-void read_placement(const char *folder, int64_t *rank, struct placement *placement)
-{
-    struct stated_placement stated = read_stated_placement(folder);
-    apply_placement(&stated, rank, placement);
+    if (stated.stages > 0 && *rank >= 0 && placement->world_size >= stated.stages)
+        learn(&placement->stage, *rank / (placement->world_size / stated.stages));
 }

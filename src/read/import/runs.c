@@ -1,5 +1,6 @@
 #include "read/import/runs.h"
 
+#include "base/names.h"
 #include "base/number.h"
 #include "base/sort.h"
 #include "io/mounts.h"
@@ -7,16 +8,12 @@
 
 enum { STAMP_DIGITS = 14 };
 
-/* The runs whose files lie in one folder, or in the folders that profilers make in it. */
-struct run_home {
-    index_array runs;
-};
-
 struct run_search {
     struct walk walk;
     struct interner folders, files, listed;
-    ARRAY(bool) with_metadata;    /* by listed folder */
-    ARRAY(struct run_home) homes; /* by folder */
+    ARRAY(bool) with_metadata; /* by listed folder */
+    /* By folder: the runs whose files lie in it, or in the folders that profilers make in it. */
+    ARRAY(index_array) homes;
     exported_run_list runs;
     const char *top; /* the path being searched */
     const char *encoding;
@@ -24,18 +21,13 @@ struct run_search {
     struct path_finding *finding;
 };
 
-static const char *name_of(const char *path)
-{
-    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-}
-
 /* As the user would spell it, where that is possible. */
 static const char *parent_of(const char *path)
 {
     size_t end = strlen(path);
     while (end > 1 && path[end - 1] == '/')
         end--;
-    const char *plain = format_text("%.*s", (int)end, path), *name = name_of(plain);
+    const char *plain = format_text("%.*s", (int)end, path), *name = basename(plain);
     if (same_text(name, ".") || same_text(name, ".."))
         return resolved_path(path_join(plain, ".."));
     return name == plain ? "." : format_text("%.*s", (int)MAX(1, name - plain - 1), plain);
@@ -43,8 +35,8 @@ static const char *parent_of(const char *path)
 
 static bool is_output_folder(const char *name)
 {
-    return same_text(name, "ASCEND_PROFILER_OUTPUT") ||
-           same_text(name, "mindstudio_profiler_output") || same_text(name, "analyze");
+    return any_word(same_text, name, "ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output",
+                    "analyze");
 }
 
 /* Whether the folder is a framework's, with one capture in it. */
@@ -69,16 +61,16 @@ struct place {
 
 static struct place place_of(const char *folder)
 {
-    const char *name = name_of(resolved_path(folder));
+    const char *name = basename(resolved_path(folder));
     struct place place = {.capture = folder, .is_profilers = is_output_folder(name)};
     if (same_text(name, "timeline") || same_text(name, "summary"))
-        place.is_by_iteration = starts_with(name_of(resolved_path(parent_of(folder))), "device_");
+        place.is_by_iteration = starts_with(basename(resolved_path(parent_of(folder))), "device_");
     if (place.is_by_iteration)
         place.capture = parent_of(parent_of(folder));
     else if (place.is_profilers)
         place.capture = parent_of(folder);
     place.home = place.capture;
-    if (starts_with(name_of(resolved_path(place.capture)), "PROF_")) {
+    if (starts_with(basename(resolved_path(place.capture)), "PROF_")) {
         place.is_profilers = true;
         if (holds_one_capture(parent_of(place.capture)))
             place.home = parent_of(place.capture);
@@ -97,7 +89,7 @@ static struct name_parts split_name(const char *path)
 {
     struct name_parts parts = {0};
     struct buffer stem = {0};
-    for (const char *at = name_of(path); *at && *at != '.';) {
+    for (const char *at = basename(path); *at && *at != '.';) {
         const char *number = at + (starts_with(at, "_slice_") ? strlen("_slice_") : 1);
         size_t digits = *at == '_' ? strspn(number, "0123456789") : 0;
         if (digits && number > at + 1 && scan_unsigned(&number, &parts.slice)) {
@@ -169,20 +161,19 @@ static const char *relative_to(const char *top, const char *path)
 {
     const char *rest = starts_with(path, top) ? path + strlen(top) : "";
     rest += strspn(rest, "/");
-    return *rest ? rest : name_of(resolved_path(path));
+    return *rest ? rest : basename(resolved_path(path));
 }
 
 /* Thousands of runs may share a folder, which is then listed once. */
 static bool has_metadata(struct run_search *search, const char *home)
 {
-    uint32_t index = intern(&search->listed, home, strlen(home));
+    uint32_t index = intern_text(&search->listed, home);
     if (index == search->with_metadata.count) {
         name_list names = {0};
-        bool found = false;
         list_folder(home, false, &names);
-        array_each (name, &names)
-            found |= starts_with(*name, "profiler_") || starts_with(*name, "device_") ||
-                     same_text(*name, "ASCEND_PROFILER_OUTPUT");
+        bool found = array_find(name, &names,
+                                starts_with(*name, "profiler_") || starts_with(*name, "device_") ||
+                                    same_text(*name, "ASCEND_PROFILER_OUTPUT"));
         array_push(&search->with_metadata, found);
     }
     return search->with_metadata.at[index];
@@ -211,10 +202,8 @@ static void add_to_home(struct run_search *search, const struct place *place, ui
 {
     enum { MOST_TRIED = 64 };
     const char *key = resolved_path(place->home);
-    uint32_t index = intern(&search->folders, key, strlen(key));
-    if (index == search->homes.count)
-        array_push(&search->homes, (struct run_home){0});
-    index_array *runs = &search->homes.at[index].runs;
+    uint32_t index = intern_text(&search->folders, key);
+    index_array *runs = interned_element(index, &search->homes, (index_array){0});
     struct exported_run *run = NULL;
     for (uint32_t i = runs->count - MIN(runs->count, MOST_TRIED); i < runs->count && !run; i++)
         if (join_run(&search->runs.at[runs->at[i]], format, path, place))
@@ -232,11 +221,8 @@ static void add_to_home(struct run_search *search, const struct place *place, ui
 
 static bool may_be_ours(const char *name)
 {
-    static const char *const ENDINGS[] = {".csv", ".json", ".db", ".csv.gz", ".json.gz"};
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        if (ends_with(name, ENDINGS[i]))
-            return !starts_with(name, "profiler_");
-    return false;
+    return any_word(ends_with, name, ".csv", ".json", ".db", ".csv.gz", ".json.gz") &&
+           !starts_with(name, "profiler_");
 }
 
 /* In a profiler's folder, files are known by their names alone. `place` is found when needed. */
@@ -244,8 +230,8 @@ static void add_file(struct run_search *search, const char *path, struct place *
                      bool was_named)
 {
     const char *seems = NULL;
-    uint32_t by_name = format_by_name(name_of(path)), format = by_name;
-    if (by_name == NO_INDEX && !was_named && !may_be_ours(name_of(path)))
+    uint32_t by_name = format_by_name(basename(path)), format = by_name;
+    if (by_name == NO_INDEX && !was_named && !may_be_ours(basename(path)))
         return;
     if (!place->home)
         *place = place_of(parent_of(path));
@@ -264,11 +250,12 @@ static void add_file(struct run_search *search, const char *path, struct place *
     if (!EXPORTED_FORMAT[format]->is_companion)
         search->finding->has_run = true;
     else if (!search->finding->seems)
-        search->finding->seems = format_text(
-            "%s only completes the kernel_details.csv or op_summary.csv of its run", name_of(path));
+        search->finding->seems =
+            format_text("%s only completes the kernel_details.csv or op_summary.csv of its run",
+                        basename(path));
     const char *whole = resolved_path(path);
     uint32_t known = search->files.entries.count;
-    if (intern(&search->files, whole, strlen(whole)) < known)
+    if (intern_text(&search->files, whole) < known)
         return;
     if (format == by_name && !EXPORTED_FORMAT[format]->stands_alone) {
         add_to_home(search, place, format, path, was_named);
@@ -281,7 +268,7 @@ static void add_file(struct run_search *search, const char *path, struct place *
 /* It holds only raw data, or only repeats what lies beside it. */
 static bool is_not_searched(const char *folder, const char *name)
 {
-    const char *parent = name_of(folder);
+    const char *parent = basename(folder);
     return same_text(name, "FRAMEWORK") || same_text(name, REEXPORT_FOLDER) ||
            ((same_text(parent, "host") || starts_with(parent, "device_")) &&
             !same_text(name, "timeline") && !same_text(name, "summary"));
@@ -305,9 +292,7 @@ static void search_folder(struct run_search *search, const char *path, unsigned 
     }
 }
 
-typedef const char *file_path;
-
-DEFINE_ORDER(slice_before, file_path, split_name(*a).slice < split_name(*b).slice)
+DEFINE_ORDER(slice_before, char *, split_name(*a).slice < split_name(*b).slice)
 
 /* NULL if it has only files that cannot stand by themselves. */
 static const char *main_file(const struct exported_run *run)
@@ -332,8 +317,8 @@ exported_run_list find_exported_runs(const name_list *paths, const char *encodin
             add_file(&search, *path, &(struct place){0}, true);
     }
     array_each (home, &search.homes) { /* runs that share a folder go by their files */
-        struct exported_run *first = &search.runs.at[home->runs.at[0]];
-        if (home->runs.count > 1 && main_file(first)) {
+        struct exported_run *first = &search.runs.at[home->at[0]];
+        if (home->count > 1 && main_file(first)) {
             first->path = main_file(first);
             first->relative = relative_to(paths->at[first->argument], first->path);
         }

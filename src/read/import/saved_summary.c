@@ -16,13 +16,9 @@ static const char *read_saved(struct builder *builder, const char *path)
     builder->giving |= PART_SUMMARY;
     builder->records = job.ranks.count;
     profile->provenance.saved = text.at;
-    array_each (rank, &job.ranks) {
-        if (rank->is_partial) {
-            diagnose(&profile->diagnostics, SEVERITY_WARNING, builder->file,
-                     "was made from a damaged capture");
-            break;
-        }
-    }
+    if (array_find(rank, &job.ranks, rank->is_partial))
+        diagnose(&profile->diagnostics, SEVERITY_WARNING, builder->file,
+                 "was made from a damaged capture");
     if (job.ranks.count == 1)
         profile->setup.rank = job.ranks.at[0].number;
     return NULL;

@@ -28,7 +28,7 @@ static bool same_spelling(const char *cell, const char *spelling)
     }
 }
 
-bool same_heading(const char *cell, const char *spellings)
+static bool same_heading(const char *cell, const char *spellings)
 {
     for (const char *at = spellings; at; at = strchr(at, '|') ? strchr(at, '|') + 1 : NULL)
         if (same_spelling(cell, at))
@@ -329,11 +329,10 @@ const char *read_sheet(const struct sheet_layout *layout, struct builder *builde
     struct sheet sheet = {.layout = layout, .builder = builder, .context = context, .path = path};
     const char *problem = stream_sheet(&sheet, begin_sheet, take_row);
     if (sheet.first_flaw)
-        diagnose(
-            &builder->profile->diagnostics, SEVERITY_WARNING, builder->file,
-            format_text("%s; %s left out", sheet.first_flaw,
+        diagnose_format(&builder->profile->diagnostics, SEVERITY_WARNING, builder->file,
+                        "%s; %s left out", sheet.first_flaw,
                         builder->skipped == 1
                             ? "that row is"
-                            : format_text("%s are", counted((double)builder->skipped, "row"))));
+                            : format_text("%s are", counted((double)builder->skipped, "row")));
     return problem;
 }

@@ -3,9 +3,15 @@
 #pragma once
 
 #include "io/csv_reader.h"
-#include "read/import/formats.h"
+#include "read/import/builder.h"
 
 enum { MOST_SHEET_COLUMNS = 32 };
+
+/* The start of a file, unpacked, and followed by a NUL. */
+struct file_head {
+    const char *path;
+    struct bytes bytes;
+};
 
 struct sheet;
 
@@ -39,7 +45,6 @@ struct sheet {
 const char *read_sheet(const struct sheet_layout *layout, struct builder *builder, const char *path,
                        void *context);
 bool is_sheet(const struct sheet_layout *layout, const struct file_head *head);
-bool same_heading(const char *cell, const char *spellings);
 
 static inline bool has_column(const struct sheet *sheet, uint32_t column)
 {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/names.h"
 #include "base/number.h"
 #include "base/words.h"
 
@@ -10,7 +11,7 @@ enum { US_PER_MS = 1000 };
 int64_t parse_step(const char *text)
 {
     double number;
-    text += strncasecmp(text, "step", strlen("step")) == 0 ? strlen("step") : 0;
+    text += starts_in_any_case(text, "step") ? strlen("step") : 0;
     return parse_real(text, &number) && number >= 0 && number < 1e18 ? (int64_t)number : -1;
 }
 
@@ -56,7 +57,7 @@ static struct collective *add_stated(struct exchange_reading *reading, text_id n
 void state_collective(struct exchange_reading *reading, struct exchange_row row)
 {
     struct builder *builder = reading->builder;
-    if (strncasecmp(row.name, "Total ", strlen("Total ")) == 0)
+    if (starts_in_any_case(row.name, "Total "))
         return;
     if (!(row.elapsed_ms >= 0 && row.elapsed_ms < 1e9)) {
         builder->skipped++;
@@ -83,8 +84,7 @@ void state_collective(struct exchange_reading *reading, struct exchange_row row)
 
 void state_link(struct exchange_reading *reading, const char *name, struct stated_link link)
 {
-    if (strncasecmp(name, "Total ", strlen("Total ")) == 0 ||
-        (strchr(name, '-') && !ends_with(name, "-total")))
+    if (starts_in_any_case(name, "Total ") || (strchr(name, '-') && !ends_with(name, "-total")))
         return;
     if (!(link.megabytes >= 0 && link.milliseconds >= 0 &&
           link.megabytes + link.milliseconds < 1e15)) {
@@ -138,11 +138,10 @@ void check_stated_steps(struct builder *builder, const char *file)
             profile->framework.operators.count || fabs(stated - covered) <= 0.02 * covered + 1)
             continue;
         device->stated.steps.count = 0;
-        diagnose(
+        diagnose_format(
             &profile->diagnostics, SEVERITY_WARNING, file,
-            format_text(
-                "states %.1f us of computing, but the kernels beside it make %.1f us: one of the "
-                "two was edited, or is from another run; the kernels count",
-                stated, covered));
+            "states %.1f us of computing, but the kernels beside it make %.1f us: one of the "
+            "two was edited, or is from another run; the kernels count",
+            stated, covered);
     }
 }

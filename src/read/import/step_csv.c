@@ -1,7 +1,7 @@
 /* step_trace_time.csv, and cluster_step_trace_time.csv with the same for each rank of a job. */
 
 #include "base/number.h"
-#include "read/import/sheet.h"
+#include "read/import/formats.h"
 #include "read/import/stating.h"
 
 enum step_column {
@@ -113,11 +113,6 @@ static bool is_of_rank(const struct file_head *head)
     return is_sheet(&OF_RANK, head) && !is_sheet(&OF_CLUSTER, head);
 }
 
-static bool is_of_cluster(const struct file_head *head)
-{
-    return is_sheet(&OF_CLUSTER, head);
-}
-
 const struct exported_format STEP_TIMES_FORMAT = {.name = "step_trace_time",
                                                   .patterns = "step_trace_time.csv",
                                                   .parts = PART_STEP_TIMES,
@@ -128,5 +123,5 @@ const struct exported_format CLUSTER_STEP_TIMES_FORMAT = {.name = "cluster_step_
                                                           .patterns = "*step_trace_time*.csv",
                                                           .parts = PART_STEP_TIMES,
                                                           .stands_alone = true,
-                                                          .recognizes = is_of_cluster,
+                                                          .sheet = &OF_CLUSTER,
                                                           .read = read_steps};

@@ -1,7 +1,7 @@
 /* api_statistic.csv and operator_details.csv: the host's work, without the times at which it ran.
  */
 
-#include "read/import/sheet.h"
+#include "read/import/formats.h"
 
 enum total_column {
     TOTAL_TIME_US,
@@ -72,24 +72,9 @@ static const struct sheet_layout OPERATORS = {.what = "operator_details.csv",
                                               .key = TOTAL_NAME,
                                               .take = take_operator};
 
-static const char *read_calls(struct builder *builder, const char *path)
-{
-    return read_sheet(&CALLS, builder, path, NULL);
-}
-
 static const char *read_operators(struct builder *builder, const char *path)
 {
     return read_sheet(&OPERATORS, builder, path, &(struct map){0});
-}
-
-static bool is_of_calls(const struct file_head *head)
-{
-    return is_sheet(&CALLS, head);
-}
-
-static bool is_of_operators(const struct file_head *head)
-{
-    return is_sheet(&OPERATORS, head);
 }
 
 const struct exported_format API_TOTALS_FORMAT = {.name = "api_statistic",
@@ -97,12 +82,11 @@ const struct exported_format API_TOTALS_FORMAT = {.name = "api_statistic",
                                                       "api_statistic.csv api_statistic_*.csv",
                                                   .parts = PART_CALLS,
                                                   .is_companion = true,
-                                                  .recognizes = is_of_calls,
-                                                  .read = read_calls};
+                                                  .sheet = &CALLS};
 
 const struct exported_format OPERATOR_TOTALS_FORMAT = {.name = "operator_details",
                                                        .patterns = "operator_details.csv",
                                                        .parts = PART_OPERATORS,
                                                        .is_companion = true,
-                                                       .recognizes = is_of_operators,
+                                                       .sheet = &OPERATORS,
                                                        .read = read_operators};

@@ -107,8 +107,9 @@ bool analyze_host_trace(const char *path, const struct host_options *options,
     return true;
 }
 
-void json_host_analysis(struct json *json, const struct host_analysis *analysis)
+void json_host_analysis(struct json *json, const void *host_analysis)
 {
+    const struct host_analysis *analysis = host_analysis;
     const struct answer *answer = &analysis->answer;
     json_texts(json, "verdict", &answer->verdict);
     json_begin_object(json, "trace");

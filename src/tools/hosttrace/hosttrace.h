@@ -23,4 +23,4 @@ struct host_options default_host_options(void);
 bool analyze_host_trace(const char *path, const struct host_options *options,
                         struct host_analysis *analysis, diagnostic_list *diagnostics);
 /* As members of the open object. */
-void json_host_analysis(struct json *json, const struct host_analysis *analysis);
+void json_host_analysis(struct json *json, const void *host_analysis);

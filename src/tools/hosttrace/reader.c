@@ -142,9 +142,7 @@ static void count_event(struct trace_reader *reader, const struct trace_event *e
         find_interned(&reading->other_names, name.at, name.size) == NO_INDEX)
         name = (struct bytes){event_kind_name(EVENT_OTHER), strlen(event_kind_name(EVENT_OTHER))};
     uint32_t id = intern(&reading->other_names, name.at, name.size);
-    if (id == reading->other_counts.count)
-        array_push(&reading->other_counts, 0);
-    reading->other_counts.at[id]++;
+    ++*interned_element(id, &reading->other_counts, 0);
 }
 
 /* Time never runs backwards: a late line happens at the present. */
@@ -252,31 +250,30 @@ static void report_damage(const struct trace_reader *reader, const char *file,
 {
     const struct trace_counts *reading = reader->reading;
     if (reader->lines.reader.source.problem)
-        diagnose(list, SEVERITY_WARNING, file,
-                 format_text("%s after line %" PRIu64 "; later events are missing",
-                             reader->lines.reader.source.problem, reading->lines));
+        diagnose_format(list, SEVERITY_WARNING, file,
+                        "%s after line %" PRIu64 "; later events are missing",
+                        reader->lines.reader.source.problem, reading->lines);
     if (reading->damaged.count)
-        diagnose(list, SEVERITY_WARNING, file,
-                 format_text("%s not understood and left out; the first is line %" PRIu64 ": %s",
-                             counted((double)reading->damaged.count, "event line"),
-                             reading->damaged.first, reader->hint));
+        diagnose_format(list, SEVERITY_WARNING, file,
+                        "%s not understood and left out; the first is line %" PRIu64 ": %s",
+                        counted((double)reading->damaged.count, "event line"),
+                        reading->damaged.first, reader->hint);
     if (reading->too_long)
-        diagnose(list, SEVERITY_WARNING, file,
-                 format_text("%s of more than %d bytes left out",
-                             counted((double)reading->too_long, "line"), LONGEST_LINE));
+        diagnose_format(list, SEVERITY_WARNING, file, "%s of more than %d bytes left out",
+                        counted((double)reading->too_long, "line"), LONGEST_LINE);
     if (reading->losses)
-        diagnose(list, SEVERITY_WARNING, file,
-                 format_text("the kernel lost %s in %s, whose time is charged to nobody: record "
-                             "with a larger buffer",
-                             reading->lost_events ? counted((double)reading->lost_events, "event")
-                                                  : "events",
-                             counted((double)reading->losses, "place")));
+        diagnose_format(list, SEVERITY_WARNING, file,
+                        "the kernel lost %s in %s, whose time is charged to nobody: record "
+                        "with a larger buffer",
+                        reading->lost_events ? counted((double)reading->lost_events, "event")
+                                             : "events",
+                        counted((double)reading->losses, "place"));
     if (reading->out_of_order.count)
-        diagnose(list, SEVERITY_WARNING, file,
-                 format_text("%s out of time order, the first at line %" PRIu64
-                             "; each is taken to happen with the line before it",
-                             counted((double)reading->out_of_order.count, "event"),
-                             reading->out_of_order.first));
+        diagnose_format(list, SEVERITY_WARNING, file,
+                        "%s out of time order, the first at line %" PRIu64
+                        "; each is taken to happen with the line before it",
+                        counted((double)reading->out_of_order.count, "event"),
+                        reading->out_of_order.first);
 }
 
 static void report_notes(const struct trace_reader *reader, const char *file, diagnostic_list *list)
@@ -284,14 +281,13 @@ static void report_notes(const struct trace_reader *reader, const char *file, di
     const struct trace_counts *reading = reader->reading;
     const struct machine *machine = reader->machine;
     if (reading->foreign.count)
-        diagnose(list, SEVERITY_NOTE, file,
-                 format_text("%s not understood and skipped; the first is line %" PRIu64,
-                             counted((double)reading->foreign.count, "line"),
-                             reading->foreign.first));
+        diagnose_format(list, SEVERITY_NOTE, file,
+                        "%s not understood and skipped; the first is line %" PRIu64,
+                        counted((double)reading->foreign.count, "line"), reading->foreign.first);
     if (reading->overwritten_events)
-        diagnose(list, SEVERITY_NOTE, file,
-                 format_text("%s lost before the trace starts, as the ring buffer wrapped",
-                             counted((double)reading->overwritten_events, "older event")));
+        diagnose_format(list, SEVERITY_NOTE, file,
+                        "%s lost before the trace starts, as the ring buffer wrapped",
+                        counted((double)reading->overwritten_events, "older event"));
     if (!machine->events[EVENT_SWITCH]) {
         diagnose(list, SEVERITY_NOTE, file,
                  "has no sched_switch events, so only the interrupt figures are complete");
@@ -321,9 +317,9 @@ bool read_trace(const char *path, struct machine *machine, struct trace_counts *
         return false;
     }
     if (limit)
-        diagnose(diagnostics, SEVERITY_WARNING, file,
-                 format_text("reaches the limit of %s at line %" PRIu64 "; the rest is not read",
-                             limit, reading->lines));
+        diagnose_format(diagnostics, SEVERITY_WARNING, file,
+                        "reaches the limit of %s at line %" PRIu64 "; the rest is not read", limit,
+                        reading->lines);
     report_damage(&reader, file, diagnostics);
     report_notes(&reader, file, diagnostics);
     return true;

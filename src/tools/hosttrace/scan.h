@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/intern.h"
+#include "base/number.h"
 
 struct line_scan {
     const char *at, *end;
@@ -17,11 +18,6 @@ static inline struct line_scan scan_of(struct bytes text)
 static inline struct bytes bytes_between(const char *start, const char *end)
 {
     return (struct bytes){start, (size_t)(end - start)};
-}
-
-static inline bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
 }
 
 static inline bool is_blank(char character)

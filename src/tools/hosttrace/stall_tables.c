@@ -187,21 +187,21 @@ static void check_alignment(const struct machine *machine, const struct shown *s
             absent_pid = (*stall)->pid;
     }
     if (absent)
-        diagnose(diagnostics, SEVERITY_WARNING, file,
-                 format_text("does not show thread %u, which launched work in the capture; if the "
-                             "job ran in a container, give its id on the host with --pid-map %u=ID",
-                             absent_pid, absent_pid));
+        diagnose_format(diagnostics, SEVERITY_WARNING, file,
+                        "does not show thread %u, which launched work in the capture; if the "
+                        "job ran in a container, give its id on the host with --pid-map %u=ID",
+                        absent_pid, absent_pid);
     if (contradicted)
-        diagnose(diagnostics, SEVERITY_WARNING, file,
-                 format_text("shows the launching thread off the CPU at the moment of its launch, "
-                             "in %u of %s, so the clocks disagree: record with the trace clock "
-                             "mono_raw, or give --clock-offset",
-                             contradicted, counted(shown->stalls.count, "gap")));
+        diagnose_format(diagnostics, SEVERITY_WARNING, file,
+                        "shows the launching thread off the CPU at the moment of its launch, "
+                        "in %u of %s, so the clocks disagree: record with the trace clock "
+                        "mono_raw, or give --clock-offset",
+                        contradicted, counted(shown->stalls.count, "gap"));
     if (machine->stalls->left_out)
-        diagnose(diagnostics, SEVERITY_NOTE, "",
-                 format_text("only the %d longest gaps of each device, and %d launching threads, "
-                             "were watched",
-                             MOST_STALLS, MOST_LAUNCHERS));
+        diagnose_format(diagnostics, SEVERITY_NOTE, "",
+                        "only the %d longest gaps of each device, and %d launching threads, "
+                        "were watched",
+                        MOST_STALLS, MOST_LAUNCHERS);
 }
 
 void explain_stalls(struct answer *answer, struct machine *machine, uint32_t most, const char *file,
@@ -217,10 +217,10 @@ void explain_stalls(struct answer *answer, struct machine *machine, uint32_t mos
     } else {
         array_push(&answer->verdict,
                    "The trace and the capture do not overlap in time, so no gap is explained.");
-        diagnose(diagnostics, SEVERITY_WARNING, file,
-                 format_text("does not overlap the capture: the trace runs from %s, the capture "
-                             "from %s; record both at once on one host with the trace clock "
-                             "mono_raw, or give --clock-offset",
-                             describe_span(machine->span), describe_span(machine->stalls->span)));
+        diagnose_format(diagnostics, SEVERITY_WARNING, file,
+                        "does not overlap the capture: the trace runs from %s, the capture "
+                        "from %s; record both at once on one host with the trace clock "
+                        "mono_raw, or give --clock-offset",
+                        describe_span(machine->span), describe_span(machine->stalls->span));
     }
 }

@@ -1,6 +1,7 @@
 /* Folds the events of a trace.json, or of a timeline block, into a timeline. */
 #include <math.h>
 
+#include "base/names.h"
 #include "base/sort.h"
 #include "base/texts.h"
 #include "tools/optune/timeline.h"
@@ -104,8 +105,7 @@ static uint32_t instruction_of(struct event_reader *reader, const struct simulat
 
 static bool is_wait(const char *name)
 {
-    return strncasecmp(name + (*name == 'H'), "WAIT_", strlen("WAIT_")) == 0 ||
-           same_text(name, "BAR");
+    return starts_in_any_case(name + (*name == 'H'), "WAIT_") || same_text(name, "BAR");
 }
 
 /* Newer simulators show an instruction's time in the fetch and issue queues as events. */
@@ -292,12 +292,9 @@ static void close_tracks(struct event_reader *reader)
             continue;
         const char *key[] = {track->pipe.core, track->pipe.name};
         uint32_t id = intern(&timeline->pipe_keys, key, sizeof key);
-        struct pipe *pipe =
-            id < timeline->pipes.count
-                ? &timeline->pipes.at[id]
-                : array_add(
-                      &timeline->pipes,
-                      (struct pipe){.core = key[0], .name = key[1], .span = track->pipe.span});
+        struct pipe *pipe = interned_element(
+            id, &timeline->pipes,
+            (struct pipe){.core = key[0], .name = key[1], .span = track->pipe.span});
         widen(&pipe->span, track->pipe.span);
         pipe->events += track->pipe.events;
         time_set_take(&pipe->busy, &track->pipe.busy);

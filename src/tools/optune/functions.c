@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/number.h"
 #include "base/texts.h"
 
 struct scanner {
@@ -11,8 +12,8 @@ struct scanner {
 
 static bool is_word_byte(char byte)
 {
-    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
-           (byte >= '0' && byte <= '9') || byte == '_' || byte == '~' || byte & 0x80;
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || is_digit(byte) ||
+           byte == '_' || byte == '~' || byte & 0x80;
 }
 
 static void advance(struct scanner *in)
@@ -58,7 +59,7 @@ static struct bytes next_token(struct scanner *in)
 {
     skip_noise(in);
     const char *start = in->at;
-    bool is_number = *start >= '0' && *start <= '9';
+    bool is_number = is_digit(*start);
     while (is_word_byte(*in->at) || (is_number && *in->at == '\''))
         in->at++;
     if (in->at == start && *start)

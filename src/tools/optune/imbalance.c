@@ -189,11 +189,11 @@ static void report_overlong(struct operator_details *details)
     size_t count = details->overlong_blocks.count;
     if (!count)
         return;
-    diagnose(&op->diagnostics, SEVERITY_NOTE, op->files.bin,
-             format_text("block %.0f is recorded as %.3f us, longer than its whole operator's "
-                         "%.3f us; one of the two is wrong",
-                         details->longest_overlong.block, details->longest_overlong.value,
-                         op->duration_us));
+    diagnose_format(&op->diagnostics, SEVERITY_NOTE, op->files.bin,
+                    "block %.0f is recorded as %.3f us, longer than its whole operator's "
+                    "%.3f us; one of the two is wrong",
+                    details->longest_overlong.block, details->longest_overlong.value,
+                    op->duration_us);
     say(&op->verdict,
         "%zu %s longer than the whole operator, which cannot be, and left out "
         "of the load, the bandwidths and the balance.",

@@ -122,8 +122,8 @@ const char *keep_made(struct tuned_operator *op, char *text)
 void note_row_limit(struct tuned_operator *op, enum operator_table table)
 {
     if (!op->limit_reported[table])
-        diagnose(&op->diagnostics, SEVERITY_NOTE, op->files.path,
-                 format_text("the table %s is limited to %d rows", TABLES[table].name, MOST_ROWS));
+        diagnose_format(&op->diagnostics, SEVERITY_NOTE, op->files.path,
+                        "the table %s is limited to %d rows", TABLES[table].name, MOST_ROWS);
     op->limit_reported[table] = true;
 }
 

@@ -38,8 +38,7 @@ void time_set_take(struct time_set *set, struct time_set *from)
         *set = *from;
         *from = smaller;
     }
-    array_each (span, &from->spans)
-        array_push(&set->spans, *span);
+    array_append(&set->spans, &from->spans);
     array_release(&from->spans);
 }
 

@@ -87,9 +87,8 @@ static void judge(struct operator_details *details, const struct point *best)
 
 static const char *why_no_roofline(const struct tuned_operator *op)
 {
-    array_each (block, &op->blocks)
-        if (block->type == BLOCK_ROOFLINE)
-            return "The file's roofline block holds no point that could be read.";
+    if (array_find(block, &op->blocks, block->type == BLOCK_ROOFLINE))
+        return "The file's roofline block holds no point that could be read.";
     if (!op->files.bin)
         return "A trace holds no roofline. msprof op records one on a card, with "
                "--aic-metrics=Roofline.";

@@ -11,11 +11,8 @@ void add_sample(struct spreads *spreads, struct spread_key key, struct core_figu
                       : find_interned(&spreads->keys, &key, sizeof key);
     if (id == NO_INDEX)
         return;
-    struct core_spread *spread =
-        id < spreads->groups.count
-            ? &spreads->groups.at[id]
-            : array_add(&spreads->groups,
-                        (struct core_spread){key, .least = sample, .most = sample});
+    struct core_spread *spread = interned_element(
+        id, &spreads->groups, (struct core_spread){key, .least = sample, .most = sample});
     spread->count++;
     spread->sum += sample.value;
     if (sample.value < spread->least.value)

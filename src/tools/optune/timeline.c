@@ -23,8 +23,7 @@ static void read_trace_file(struct tuned_operator *op, struct kernel_timeline *t
 
 static struct kernel_timeline *read_form(struct tuned_operator *op, enum form form)
 {
-    struct kernel_timeline *timeline = memory_zeroed(1, sizeof *timeline);
-    timeline->origin_us = NAN;
+    struct kernel_timeline *timeline = lasting((struct kernel_timeline){.origin_us = NAN});
     if (form == FORM_BLOCKS) {
         array_each (block, &op->blocks)
             if (block->type == BLOCK_TIMELINE)

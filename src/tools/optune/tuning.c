@@ -34,11 +34,6 @@ static void say_what_is_lacking(struct tuned_operator *op)
         say(&op->verdict, "The input lacks these views: %s.", buffer_text(&out));
 }
 
-static bool has_any_view(const struct tuned_operator *op)
-{
-    return memchr(op->has_view, true, VIEW_COUNT) != NULL;
-}
-
 static void read_operator(struct tuned_operator *op, enum reading_depth depth)
 {
     if (op->files.bin)
@@ -72,8 +67,7 @@ static void list_files(name_list *all, const struct operator_files *files)
         array_push(all, files->bin);
     if (files->trace)
         array_push(all, files->trace);
-    array_each (path, &files->core_traces)
-        array_push(all, *path);
+    array_append(all, &files->core_traces);
 }
 
 /* A run has a folder for each launch of a kernel, and a simulator's files have no name at all. */
@@ -82,7 +76,7 @@ static void label_operators(struct tuning *tuning)
     struct interner names = {0};
     uint32_t *uses = memory_zeroed(tuning->operators.count + 1, sizeof *uses);
     array_each (op, &tuning->operators)
-        uses[intern(&names, (*op)->name, strlen((*op)->name))]++;
+        uses[intern_text(&names, (*op)->name)]++;
     array_each (each, &tuning->operators) {
         struct tuned_operator *op = *each;
         bool repeats = uses[find_interned(&names, op->name, strlen(op->name))] > 1;
@@ -101,11 +95,11 @@ struct tuning read_tuning(const char *path, enum reading_depth depth)
         struct tuned_operator *op = operator_create(files);
         list_files(&tuning.files, files);
         read_operator(op, depth);
-        if (has_any_view(op))
+        if (memchr(op->has_view, true, VIEW_COUNT))
             array_push(&tuning.operators, op);
         else
             diagnose(&op->diagnostics, SEVERITY_ERROR, files->path, why_nothing(op, depth));
-        diagnostics_append(&tuning.diagnostics, &op->diagnostics);
+        array_append(&tuning.diagnostics, &op->diagnostics);
     }
     label_operators(&tuning);
     return tuning;

@@ -42,8 +42,7 @@ bool spares_inputs(const struct tuning *tuning, const char *path, diagnostic_lis
     struct map inputs = index_inputs(tuning);
     bool spares = map_get(&inputs, identity_of(path)) == NO_INDEX;
     if (!spares)
-        diagnose(diagnostics, SEVERITY_ERROR, "",
-                 format_text("cannot write %s: %s", path, IS_INPUT));
+        diagnose_format(diagnostics, SEVERITY_ERROR, "", "cannot write %s: %s", path, IS_INPUT);
     return spares;
 }
 
@@ -51,7 +50,7 @@ bool spares_inputs(const struct tuning *tuning, const char *path, diagnostic_lis
 static const char *unique_name(struct unpacker *unpacker, const char *folder, const char *name)
 {
     const char *path = path_join(folder, name);
-    uint32_t id = intern(&unpacker->names, path, strlen(path));
+    uint32_t id = intern_text(&unpacker->names, path);
     uint32_t serial = map_get_or_put(&unpacker->repeats, id, 0) + 1;
     map_put(&unpacker->repeats, id, serial);
     return serial == 1 ? path : format_text("%s/%u/%s", folder, serial, name);

@@ -22,10 +22,9 @@ static double judge(const struct ledger *ledger, const struct ledger_run *run)
 
 static const char *obstacle(const struct ledger *ledger)
 {
-    array_each (run, &ledger->runs)
-        if (kernel_core(ledger->profile, task_of_run(ledger, run)))
-            return NULL;
-    return describe_lack(ledger->profile, HAS_TYPES);
+    return array_find(run, &ledger->runs, kernel_core(ledger->profile, task_of_run(ledger, run)))
+               ? NULL
+               : describe_lack(ledger->profile, HAS_TYPES);
 }
 
 static const char *check(struct ledger *ledger, struct tally *tally)

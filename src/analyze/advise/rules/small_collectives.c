@@ -28,10 +28,9 @@ static bool is_small(const struct ledger *ledger, const struct collective_run *r
 
 static const char *obstacle(const struct ledger *ledger)
 {
-    array_each (run, &ledger->collectives)
-        if (collective_bytes(ledger, run->collective) > 0)
-            return NULL;
-    return "no sizes of collectives (use a raw capture at profiler_level=Level1)";
+    return array_find(run, &ledger->collectives, collective_bytes(ledger, run->collective) > 0)
+               ? NULL
+               : "no sizes of collectives (use a raw capture at profiler_level=Level1)";
 }
 
 static const char *check(struct ledger *ledger, struct tally *tally)

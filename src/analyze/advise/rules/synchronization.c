@@ -28,8 +28,7 @@ static const char *check(struct ledger *ledger, struct tally *tally)
     interval_list waits = spans_of_calls(ledger, CALLS), drained = {0};
     array_each (wait, &waits) {
         const struct gap key = {.span = *wait};
-        size_t next = sort_rank((const char *)ledger->gaps.at, ledger->gaps.count, sizeof key, &key,
-                                ends_sooner);
+        size_t next = array_rank(&ledger->gaps, &key, ends_sooner);
         if (next == ledger->gaps.count)
             continue;
         /* A call that found the device idle already did not empty its queue. */

@@ -78,8 +78,7 @@ static bool is_database(const struct file_head *head)
 
 static bool is_framework_database(const struct file_head *head)
 {
-    const char *name = strrchr(head->path, '/') ? strrchr(head->path, '/') + 1 : head->path;
-    return format_by_name(name) == format_by_name("ascend_pytorch_profiler.db") &&
+    return format_by_name(basename(head->path)) == format_by_name("ascend_pytorch_profiler.db") &&
            is_database(head);
 }
 

@@ -1,5 +1,4 @@
 /* The tables of what was sampled, as series. */
-#include <math.h>
 
 #include "base/number.h"
 #include "base/sort.h"
@@ -124,9 +123,7 @@ static const struct sampled_kind *select_samples(struct sql_file *file,
         array_push(&quantities, column->quantity);
     }
     select_rows(file, table->name, buffer_text(&columns));
-    struct sampled_kind *kind = memory_zeroed(1, sizeof *kind);
-    *kind = (struct sampled_kind){table->kind, quantities.at, quantities.count};
-    return kind;
+    return lasting((struct sampled_kind){table->kind, quantities.at, quantities.count});
 }
 
 /* Devices move until the profile is finished, so until then a series has a copy of its own. */
@@ -137,8 +134,7 @@ static struct series *series_for(struct profile *profile, struct map *series_of_
     struct series *series = map_element(series_of_device, place, &profile->series,
                                         (struct series){kind, .setup = &profile->setup});
     if (device && !series->device)
-        series->device = memcpy(memory_zeroed(1, sizeof *series->device),
-                                &profile->setup.devices.at[place], sizeof *series->device);
+        series->device = lasting(profile->setup.devices.at[place]);
     return series;
 }
 
@@ -167,8 +163,6 @@ static void read_samples(struct database_reading *reading, const struct sample_t
     }
 }
 
-DEFINE_ORDER(change_before, struct level_change, a->time < b->time)
-
 static void read_frequencies(struct database_reading *reading)
 {
     struct sql_file *file = reading->file;
@@ -179,8 +173,6 @@ static void read_frequencies(struct database_reading *reading)
             array_push(&device->frequencies,
                        (struct level_change){time, (uint32_t)integer_in(file, 1, 0)});
     }
-    array_each (device, &reading->profile->devices)
-        array_sort(&device->frequencies, change_before);
 }
 
 void read_sample_tables(struct database_reading *reading)

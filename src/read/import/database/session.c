@@ -16,8 +16,8 @@ static bool check_schema(struct database_reading *reading)
             return false;
         }
         if (*at++ == '.' && scan_unsigned(&at, &minor) && minor > NEWEST_MINOR)
-            diagnose(&reading->profile->diagnostics, SEVERITY_NOTE, reading->builder->file,
-                     format_text("has schema %.20s; what it adds to 1.2 is not read", version));
+            diagnose_format(&reading->profile->diagnostics, SEVERITY_NOTE, reading->builder->file,
+                            "has schema %.20s; what it adds to 1.2 is not read", version);
         break;
     }
     return true;

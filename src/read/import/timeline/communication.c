@@ -1,6 +1,5 @@
 /* A timeline's collectives and transfers. Each group has a thread of collectives, and after it one
  * for each plane. Nothing but the time says which collective a transfer belongs to. */
-#include "base/number.h"
 #include "base/sort.h"
 #include "read/import/timeline/drawing.h"
 
@@ -79,8 +78,7 @@ static struct placed add_drawn_collective(struct drawing *drawing,
 static uint32_t rank_of(const placed_list *list, uint32_t process, int64_t tid, instant time)
 {
     const struct placed key = {.tid = tid, .span.start = time, .process = process};
-    return (uint32_t)sort_rank((const char *)list->at, list->count, sizeof key, &key,
-                               placed_before);
+    return (uint32_t)array_rank(list, &key, placed_before);
 }
 
 /* A plane's first task waits for the main stream, so it may start before its collective: the end

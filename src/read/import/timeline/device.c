@@ -158,7 +158,7 @@ DEFINE_ORDER(tag_before, struct task, a->start < b->start)
 static struct task_id tag_at(const task_list *tags, instant time)
 {
     const struct task key = {.start = time};
-    size_t rank = sort_rank((const char *)tags->at, tags->count, sizeof key, &key, tag_before);
+    size_t rank = array_rank(tags, &key, tag_before);
     if (rank < tags->count &&
         (!rank || tags->at[rank].start - time < time - task_end(&tags->at[rank - 1])))
         rank++;

@@ -95,7 +95,7 @@ uint32_t add_titled_call(struct drawing *drawing, const char *title, struct inte
                          uint32_t thread, const struct node *args)
 {
     struct profile *profile = drawing->builder->profile;
-    uint32_t known = intern(&drawing->call_names, title, strlen(title));
+    uint32_t known = intern_text(&drawing->call_names, title);
     bool is_new = known == drawing->call_titles.count;
     if (is_new)
         array_push(&drawing->call_titles, read_title(drawing, title, args));

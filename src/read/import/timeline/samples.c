@@ -7,20 +7,16 @@ enum { MOST_SERIES = 1000 };
 /* A key is such as "Read(MB/s)", or only "KB" or "value". */
 static const struct sampled_kind *kind_of_curves(const char *layer, const char *key)
 {
-    struct sampled_kind *kind = memory_zeroed(1, sizeof *kind);
-    struct quantity *quantity = memory_zeroed(1, sizeof *quantity);
     const char *unit = strchr(key, '(');
-    *quantity = (struct quantity){key, ""};
+    struct quantity quantity = {key, ""};
     if (unit)
-        *quantity = (struct quantity){format_text("%.*s", (int)(unit - key), key),
-                                      format_text("%.*s", (int)strcspn(unit + 1, ")"), unit + 1)};
+        quantity = (struct quantity){format_text("%.*s", (int)(unit - key), key),
+                                     format_text("%.*s", (int)strcspn(unit + 1, ")"), unit + 1)};
     else if (same_text(key, "KB"))
-        *quantity = (struct quantity){"used", key};
-    *kind = (struct sampled_kind){format_text("%s layer", layer), quantity, 1};
-    return kind;
+        quantity = (struct quantity){"used", key};
+    return lasting((struct sampled_kind){format_text("%s layer", layer),
+                                         memory_copy(&quantity, 1, sizeof quantity), 1});
 }
-
-DEFINE_ORDER(level_before, struct level_change, a->time < b->time)
 
 void settle_samples(struct drawing *drawing)
 {
@@ -50,13 +46,9 @@ void settle_samples(struct drawing *drawing)
                                         .setup = &profile->setup});
         if (device && !series->device) /* devices move until the profile is finished */
             series->device =
-                memcpy(memory_zeroed(1, sizeof *series->device),
-                       &profile->setup.devices.at[array_index(&profile->devices, device)],
-                       sizeof *series->device);
+                lasting(profile->setup.devices.at[array_index(&profile->devices, device)]);
         add_point(series, sample->time, (struct data_channel){UNNUMBERED, curve}, &sample->value);
     }
-    array_each (device, &profile->devices)
-        array_sort(&device->frequencies, level_before);
     diagnose_count(&profile->diagnostics, SEVERITY_NOTE, drawing->builder->file, left_out,
                    "a counter is past the limit of 1,000 kinds, and is left out");
     map_release(&series_of_key);

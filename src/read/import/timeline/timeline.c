@@ -1,19 +1,12 @@
 /* trace_view.json and msprof_*.json. */
 #include <inttypes.h>
 
+#include "base/names.h"
 #include "base/number.h"
 #include "base/words.h"
-#include "io/files.h"
 #include "read/import/foreign.h"
 #include "read/import/formats.h"
 #include "read/import/timeline/drawing.h"
-
-static bool mentions(const struct file_head *head, const char *const *words)
-{
-    while (*words && !strstr(head->bytes.at, *words))
-        words++;
-    return *words;
-}
 
 static bool is_json(const struct file_head *head)
 {
@@ -23,26 +16,25 @@ static bool is_json(const struct file_head *head)
 
 static bool is_timeline(const struct file_head *head)
 {
-    static const char *const WORDS[] = {
-        "\"Ascend Hardware\"", "\"CANN\"",      "\"AI Core Freq\"",  "\"Overlap Analysis\"",
-        "\"connection_id\"",   "\"Task Type\"", "\"HostToDevice\"",  "\"async_npu\"",
-        "\"MindSpore\"",       "\"Python id\"", "\"Fwd thread id\"", NULL};
-    return is_json(head) && strstr(head->bytes.at, "\"ph\"") && mentions(head, WORDS) &&
+    return is_json(head) && strstr(head->bytes.at, "\"ph\"") &&
+           any_word(contains, head->bytes.at, "\"Ascend Hardware\"", "\"CANN\"", "\"AI Core Freq\"",
+                    "\"Overlap Analysis\"", "\"connection_id\"", "\"Task Type\"",
+                    "\"HostToDevice\"", "\"async_npu\"", "\"MindSpore\"", "\"Python id\"",
+                    "\"Fwd thread id\"") &&
            !foreign_kind(head->bytes);
 }
 
 static bool is_trace_view(const struct file_head *head)
 {
-    static const char *const WORDS[] = {"\"cpu_op\"", "\"python_function\"", "\"Python\"",
-                                        "\"MindSpore\"", NULL};
-    const char *name = strrchr(path_join(".", head->path), '/') + 1;
-    return is_timeline(head) && (mentions(head, WORDS) || starts_with(name, "trace_view"));
+    return is_timeline(head) && (any_word(contains, head->bytes.at, "\"cpu_op\"",
+                                          "\"python_function\"", "\"Python\"", "\"MindSpore\"") ||
+                                 starts_with(basename(head->path), "trace_view"));
 }
 
 /* In 2023 each was device_N/timeline/msprof_N_MODEL_ITERATION.json. */
 static int64_t device_of_file(const char *path)
 {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    const char *name = basename(path);
     const char *at = starts_with(name, "msprof_") ? name + strlen("msprof_") : "";
     uint64_t device;
     return scan_unsigned(&at, &device) && device <= UINT16_MAX && *at == '_' ? (int64_t)device
@@ -86,10 +78,10 @@ static const char *read_slice(struct builder *builder, const char *path)
     if (builder->records && lacks(builder, PART_TASKS))
         array_push(&builder->profile->provenance.timelines, path);
     if (builder->skipped)
-        diagnose(&builder->profile->diagnostics, SEVERITY_WARNING, builder->file,
-                 format_text("has %s without a phase, a time or a duration that can be read, which "
-                             "are left out",
-                             counted((double)builder->skipped, "event")));
+        diagnose_format(&builder->profile->diagnostics, SEVERITY_WARNING, builder->file,
+                        "has %s without a phase, a time or a duration that can be read, which "
+                        "are left out",
+                        counted((double)builder->skipped, "event"));
     builder->is_incomplete |= result.problem || drawing->limit || builder->skipped;
     if (drawing->limit)
         return format_text("%s; the rest is left out", drawing->limit);
