@@ -103,6 +103,7 @@ static void point_at(struct sql_problem *problem, const char *sql, const char *a
 struct sql_problem explain_mistake(const struct store *store, const char *sql,
                                    const char *statement, const char *at, const char *complaint)
 {
+    bool counts_columns = strstr(complaint, "column") || strstr(complaint, "out of range");
     const char *column = after(complaint, "no such column: "),
                *table = after(complaint, "no such table: "),
                *function = after(complaint, "no such function: "), *hint = NULL;
@@ -117,7 +118,6 @@ struct sql_problem explain_mistake(const struct store *store, const char *sql,
         hint = hint_at_table(table);
     else if (function)
         hint = hint_at_function(function);
-    bool counts_columns = strstr(complaint, "column") || strstr(complaint, "out of range");
     struct sql_problem problem = {
         .text = format_text("%s%s%s", complaint, hint ? "; " : "", hint ? hint : ""),
         .is_in_sql = true,

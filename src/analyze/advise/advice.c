@@ -55,7 +55,7 @@ static void apply(const struct advice_rule *rule, struct ledger *ledger, struct 
         array_push(&advice->skipped, (struct skipped_check){rule->name, obstacle});
         return;
     }
-    struct tally tally = {.look = NO_SPAN};
+    struct tally tally = {.rule = rule, .look = NO_SPAN};
     const char *evidence =
         rule->may_be_intended && ledger->is_benchmark ? NULL : rule->check(ledger, &tally);
     if (!evidence || (rule->subject != OF_MEMORY &&

@@ -236,7 +236,6 @@ void claim_runs(const struct ledger *ledger, struct tally *tally, struct ledger_
     for (struct ledger_run *run = first; run <= last; run++) {
         double saving = run == kept ? 0 : run->unclaimed * share;
         time += time_of_run(ledger, run);
-        tally->kernels++;
         tally->saving += saving;
         tally->later_saving += is_later ? saving : 0;
         run->unclaimed -= saving;

@@ -40,9 +40,10 @@ struct ledger open_ledger(const struct profile *profile, const struct device *de
                           struct given_peaks given);
 void close_ledger(struct ledger *ledger);
 
-/* What one rule has claimed. Start from all zeros. */
+/* What one rule has claimed. The figures start from zero. */
 struct tally {
-    uint64_t count, kernels;
+    const struct advice_rule *rule;
+    uint64_t count;
     double time;                 /* of the whole input */
     double saving, later_saving; /* in steps, and in those after the first */
     double largest;              /* of one case, which is at `look` */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analyze/kernel_types.h"
+#include "base/names.h"
 
 const char *type_of_run(const struct ledger *ledger, const struct ledger_run *run)
 {
@@ -64,9 +65,10 @@ double share_needed(const struct ledger *ledger, const struct ledger_run *run)
     return fmax(computing, moving) * NS_PER_SECOND / reachable / time_of_run(ledger, run);
 }
 
-const char *claim_glue(struct ledger *ledger, struct tally *tally, enum role role)
+const char *claim_glue(struct ledger *ledger, struct tally *tally)
 {
     const double least_share = 0.05;
+    unsigned role = tally->rule->roles;
     double time = 0;
     if (!(ledger->roles & role))
         return NULL;
@@ -95,15 +97,14 @@ struct interval on_device(const struct ledger *ledger, struct interval host)
     return (struct interval){host.start - offset, host.end - offset};
 }
 
-interval_list spans_of_calls(const struct ledger *ledger, const char *const *words)
+interval_list spans_of_any(const struct ledger *ledger, const char *const *words)
 {
     const struct profile *profile = ledger->profile;
     bool *is_wanted = memory_zeroed(profile->call_kinds.count, sizeof *is_wanted), any = false;
     interval_list spans = {0};
     for (uint32_t i = 0; i < profile->call_kinds.count; i++)
-        for (const char *const *word = words; *word; word++)
-            if (ends_with(profile_text(profile, profile->call_kinds.at[i].name), *word))
-                any = is_wanted[i] = true;
+        if (holds_for_any(ends_with, profile_text(profile, profile->call_kinds.at[i].name), words))
+            any = is_wanted[i] = true;
     for (uint32_t i = 0; any && i < profile->calls.count; i++) {
         const struct call *call = &profile->calls.at[i];
         if (is_wanted[call->kind] && !(call->flags & CALL_HIDDEN))

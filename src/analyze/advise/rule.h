@@ -13,6 +13,8 @@ enum rule_subject {
     OF_MEMORY,      /* it saves no time, so `check` alone decides */
 };
 
+struct kernel_walk;
+
 struct advice_rule {
     const char *name, *title, *remedy;
     enum rule_subject subject;
@@ -23,6 +25,9 @@ struct advice_rule {
     const char *(*obstacle)(const struct ledger *ledger);
     /* Claims what it finds, and returns the evidence; NULL if it has none. */
     const char *(*check)(struct ledger *ledger, struct tally *tally);
+    /* What the shared checks look for: see claim_glue, and walk.h. */
+    unsigned roles;
+    bool (*match)(struct kernel_walk *walk);
 };
 
 /* Whichever comes first claims a time that two could: so particular causes precede general ones. */
@@ -85,11 +90,12 @@ double share_needed(const struct ledger *ledger, const struct ledger_run *run);
 /* An obstacle to those that need that. */
 const char *lack_of_peaks(const struct ledger *ledger);
 
-/* For kernels that only rearrange data, of which every model has some. Returns the evidence. */
-const char *claim_glue(struct ledger *ledger, struct tally *tally, enum role role);
+/* For kernels that only rearrange data, of which every model has some. A `check`. */
+const char *claim_glue(struct ledger *ledger, struct tally *tally);
 
-/* The calls whose name ends with one of the words, which end with NULL, in the device's time. */
-interval_list spans_of_calls(const struct ledger *ledger, const char *const *words);
+/* The calls whose name ends with one of the words, in the device's time. */
+#define spans_of_calls(ledger, ...) spans_of_any(ledger, (const char *const[]){__VA_ARGS__, NULL})
+interval_list spans_of_any(const struct ledger *ledger, const char *const *words);
 struct interval on_device(const struct ledger *ledger, struct interval host);
 /* "The device is idle for 3 ms during 2 {noun}s, and for at most 2 ms in one." NULL for none. */
 const char *idle_during(const struct tally *tally, const char *noun);

@@ -68,22 +68,21 @@ static const char *describe(const struct ledger *ledger, const struct tally *tal
 }
 
 static bool matches(struct kernel_walk *walk, const struct ledger *ledger, struct ledger_run *run,
-                    unsigned anchors, bool (*match)(struct kernel_walk *walk))
+                    const struct advice_rule *rule)
 {
-    if (!(run->role & anchors) || run->is_taken)
+    if (!(run->role & rule->roles) || run->is_taken)
         return false;
     *walk = (struct kernel_walk){ledger, run, run, NULL};
-    return match(walk);
+    return rule->match(walk);
 }
 
-const char *claim_sequences(struct ledger *ledger, struct tally *tally, unsigned anchors,
-                            bool (*match)(struct kernel_walk *walk))
+const char *claim_sequences(struct ledger *ledger, struct tally *tally)
 {
     struct kernel_walk walk, example = {0};
-    if (!(ledger->roles & anchors))
+    if (!(ledger->roles & tally->rule->roles))
         return NULL;
     array_each (run, &ledger->runs) {
-        if (!matches(&walk, ledger, run, anchors, match))
+        if (!matches(&walk, ledger, run, tally->rule))
             continue;
         claim_runs(ledger, tally, walk.first, walk.last, walk.result, 1);
         example = example.first ? example : walk;
@@ -102,8 +101,7 @@ static bool steps_are_layers(const struct ledger *ledger)
     return attentions >= ledger->steps && attentions < 2 * ledger->steps;
 }
 
-const char *claim_repeats(struct ledger *ledger, struct tally *tally, unsigned anchors,
-                          bool (*match)(struct kernel_walk *walk))
+const char *claim_repeats(struct ledger *ledger, struct tally *tally)
 {
     struct recurrence {
         struct kernel_walk walk;
@@ -114,12 +112,12 @@ const char *claim_repeats(struct ledger *ledger, struct tally *tally, unsigned a
     index_array sizes = {0};
     struct map groups = {0};
     struct kernel_walk walk, example = {0};
-    if (!(ledger->roles & anchors))
+    if (!(ledger->roles & tally->rule->roles))
         return NULL;
     bool by_step = !steps_are_layers(ledger);
     array_each (run, &ledger->runs) {
         if ((repeats.count && run <= array_last(&repeats)->walk.last) ||
-            !matches(&walk, ledger, run, anchors, match))
+            !matches(&walk, ledger, run, tally->rule))
             continue;
         uint64_t key = pair_key(by_step ? task_of_run(ledger, run)->step : 0,
                                 kernel_of_run(ledger, run)->inputs);

@@ -20,11 +20,9 @@ bool take_adjacent_previous(struct kernel_walk *walk, unsigned roles);
 
 bool walk_holds(const struct kernel_walk *walk, unsigned roles);
 
-/* Tries `match` on each unclaimed kernel that has one of the `anchors`, and claims what it takes.
- * Returns the evidence, or NULL if nothing matched. */
-const char *claim_sequences(struct ledger *ledger, struct tally *tally, unsigned anchors,
-                            bool (*match)(struct kernel_walk *walk));
+/* Tries the rule's `match` on each unclaimed kernel that has one of its `roles`, and claims what it
+ * takes. Returns the evidence, or NULL if nothing matched. */
+const char *claim_sequences(struct ledger *ledger, struct tally *tally);
 
 /* The same for a sequence whose result does not depend on the layer, where a step holds several. */
-const char *claim_repeats(struct ledger *ledger, struct tally *tally, unsigned anchors,
-                          bool (*match)(struct kernel_walk *walk));
+const char *claim_repeats(struct ledger *ledger, struct tally *tally);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/names.h"
 #include "base/words.h"
 #include "read/import/formats.h"
 
@@ -66,19 +67,16 @@ static const char *name_in(const char *heading)
 /* NULL if the heading is no metric's. Those that follow from others are left out. */
 static const struct metric *metric_under(const char *heading, enum core_kind *core)
 {
-    static const char *const ENDINGS[] = {"_time",    "_ratio", "_rate",   "_bw",
-                                          "_bw_cube", "_fops",  "_cycles", "_datas"};
     const char *name = name_in(heading);
-    bool has_prefix = starts_with(name, "aic_") || starts_with(name, "aiv_"),
-         is_metric = has_prefix;
+    bool has_prefix = starts_with(name, "aic_") || starts_with(name, "aiv_");
     *core = starts_with(name, "aiv_") ? CORE_VECTOR : CORE_CUBE;
     name += has_prefix ? strlen("aic_") : 0;
     if (same_text(name, "aicore_time") || (has_prefix && same_text(name, "time")))
         return &TOTAL_TIME;
     if (same_text(name, TOTAL_CYCLES.name))
         return &TOTAL_CYCLES;
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        is_metric |= ends_with(name, ENDINGS[i]);
+    bool is_metric = has_prefix || any_word(ends_with, name, "_time", "_ratio", "_rate", "_bw",
+                                            "_bw_cube", "_fops", "_cycles", "_datas");
     bool is_time = strcasestr(heading, "(us)");
     if (!is_metric || ends_with(name, "start_time") || ends_with(name, "wait_time") ||
         is_time != ends_with(name, "_time"))

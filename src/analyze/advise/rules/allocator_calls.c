@@ -3,14 +3,9 @@
 
 static const char *check(struct ledger *ledger, struct tally *tally)
 {
-    static const char *const CALLS[] = {"aclrtMalloc",
-                                        "aclrtMallocAlign32",
-                                        "aclrtMallocPhysical",
-                                        "aclMallocMemInner",
-                                        "aclrtFree",
-                                        "aclrtFreePhysical",
-                                        NULL};
-    interval_list spans = spans_of_calls(ledger, CALLS);
+    interval_list spans =
+        spans_of_calls(ledger, "aclrtMalloc", "aclrtMallocAlign32", "aclrtMallocPhysical",
+                       "aclMallocMemInner", "aclrtFree", "aclrtFreePhysical");
     claim_idle(ledger, tally, &spans);
     return idle_during(tally, "allocator call");
 }

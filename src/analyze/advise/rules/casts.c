@@ -1,11 +1,6 @@
 /* Conversions between data types. */
 #include "analyze/advise/rule.h"
 
-static const char *check(struct ledger *ledger, struct tally *tally)
-{
-    return claim_glue(ledger, tally, ROLE_CAST);
-}
-
 const struct advice_rule CASTS_RULE = {
     .name = "casts",
     .title = "Tensors change their type often",
@@ -14,5 +9,6 @@ const struct advice_rule CASTS_RULE = {
               "loss and the master weights may need their float32.",
     .subject = OF_KERNELS,
     .may_be_intended = true,
-    .check = check,
+    .check = claim_glue,
+    .roles = ROLE_CAST,
 };

@@ -1,11 +1,6 @@
 /* TransData, between the usual layouts and those of the cube cores. */
 #include "analyze/advise/rule.h"
 
-static const char *check(struct ledger *ledger, struct tally *tally)
-{
-    return claim_glue(ledger, tally, ROLE_FORMAT);
-}
-
 const struct advice_rule FORMAT_CHANGES_RULE = {
     .name = "format-changes",
     .title = "Tensors change their format often",
@@ -13,5 +8,6 @@ const struct advice_rule FORMAT_CHANGES_RULE = {
               "once with torch_npu.npu_format_cast.",
     .subject = OF_KERNELS,
     .may_be_intended = true,
-    .check = check,
+    .check = claim_glue,
+    .roles = ROLE_FORMAT,
 };

@@ -11,8 +11,7 @@ static bool crosses_to_host(const struct profile *profile, const struct task *ta
 
 static const char *check(struct ledger *ledger, struct tally *tally)
 {
-    static const char *const CALLS[] = {"aclrtMemcpy", "aclrtMemcpy2d", NULL};
-    interval_list spans = spans_of_calls(ledger, CALLS);
+    interval_list spans = spans_of_calls(ledger, "aclrtMemcpy", "aclrtMemcpy2d");
     for (uint32_t i = 0; ledger->profile->copies.count && i < ledger->device->tasks.count; i++) {
         const struct task *task = &ledger->device->tasks.at[i];
         if (crosses_to_host(ledger->profile, task))

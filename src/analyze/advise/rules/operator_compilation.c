@@ -3,9 +3,8 @@
 
 static const char *check(struct ledger *ledger, struct tally *tally)
 {
-    static const char *const CALLS[] = {"aclopCompileAndExecute", "aclopCompileAndExecuteV2",
-                                        "opCompile", NULL};
-    interval_list spans = spans_of_calls(ledger, CALLS);
+    interval_list spans =
+        spans_of_calls(ledger, "aclopCompileAndExecute", "aclopCompileAndExecuteV2", "opCompile");
     claim_idle(ledger, tally, &spans);
     return idle_during(tally, "compiler call");
 }

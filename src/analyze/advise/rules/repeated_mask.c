@@ -10,11 +10,6 @@ static bool match(struct kernel_walk *walk)
     return true;
 }
 
-static const char *check(struct ledger *ledger, struct tally *tally)
-{
-    return claim_repeats(ledger, tally, ROLE_TRIANGLE, match);
-}
-
 const struct advice_rule REPEATED_MASK_RULE = {
     .name = "repeated-mask",
     .title = "The attention mask is rebuilt in every layer",
@@ -22,5 +17,7 @@ const struct advice_rule REPEATED_MASK_RULE = {
               "scaled_dot_product_attention(is_causal=True) builds it, call "
               "torch_npu.npu_fusion_attention with your own atten_mask.",
     .subject = OF_KERNELS,
-    .check = check,
+    .check = claim_repeats,
+    .roles = ROLE_TRIANGLE,
+    .match = match,
 };

@@ -12,16 +12,13 @@ static bool match(struct kernel_walk *walk)
     return true;
 }
 
-static const char *check(struct ledger *ledger, struct tally *tally)
-{
-    return claim_repeats(ledger, tally, ROLE_SINUSOID, match);
-}
-
 const struct advice_rule REPEATED_ROPE_TABLE_RULE = {
     .name = "repeated-rope-table",
     .title = "The cos and sin tables are computed again in every layer",
     .remedy =
         "Compute cos and sin once, in the type that the layers use, and pass them to every layer.",
     .subject = OF_KERNELS,
-    .check = check,
+    .check = claim_repeats,
+    .roles = ROLE_SINUSOID,
+    .match = match,
 };

@@ -15,17 +15,11 @@ static bool is_inside_step(const struct ledger *ledger, const struct gap *gap)
 
 static const char *check(struct ledger *ledger, struct tally *tally)
 {
-    static const char *const CALLS[] = {"SynchronizeStream",
-                                        "SynchronizeStreamWithTimeout",
-                                        "StreamSynchronize",
-                                        "SynchronizeDevice",
-                                        "SynchronizeDeviceWithTimeout",
-                                        "DeviceSynchronize",
-                                        "SynchronizeEvent",
-                                        "SynchronizeEventWithTimeout",
-                                        "EventSynchronize",
-                                        NULL};
-    interval_list waits = spans_of_calls(ledger, CALLS), drained = {0};
+    interval_list waits = spans_of_calls(
+        ledger, "SynchronizeStream", "SynchronizeStreamWithTimeout", "StreamSynchronize",
+        "SynchronizeDevice", "SynchronizeDeviceWithTimeout", "DeviceSynchronize",
+        "SynchronizeEvent", "SynchronizeEventWithTimeout", "EventSynchronize");
+    interval_list drained = {0};
     array_each (wait, &waits) {
         const struct gap key = {.span = *wait};
         size_t next = array_rank(&ledger->gaps, &key, ends_sooner);

@@ -1,11 +1,6 @@
 /* Copies that only put a tensor's elements in another order. */
 #include "analyze/advise/rule.h"
 
-static const char *check(struct ledger *ledger, struct tally *tally)
-{
-    return claim_glue(ledger, tally, ROLE_TRANSPOSE);
-}
-
 const struct advice_rule TRANSPOSES_RULE = {
     .name = "transposes",
     .title = "Tensors are often transposed or copied",
@@ -13,5 +8,6 @@ const struct advice_rule TRANSPOSES_RULE = {
               "used, and give attention the input_layout (such as BSND) that its inputs have.",
     .subject = OF_KERNELS,
     .may_be_intended = true,
-    .check = check,
+    .check = claim_glue,
+    .roles = ROLE_TRANSPOSE,
 };

@@ -19,16 +19,13 @@ static bool match(struct kernel_walk *walk)
     return true;
 }
 
-static const char *check(struct ledger *ledger, struct tally *tally)
-{
-    return claim_sequences(ledger, tally, ROLE_SOFTMAX, match);
-}
-
 const struct advice_rule UNFUSED_ATTENTION_RULE = {
     .name = "unfused-attention",
     .title = "Attention runs as two matmuls around a softmax",
     .remedy = "Call torch_npu.npu_fusion_attention, or torch_npu.npu_fused_infer_attention_score "
               "for inference. In transformers, set attn_implementation='sdpa'.",
     .subject = OF_KERNELS,
-    .check = check,
+    .check = claim_sequences,
+    .roles = ROLE_SOFTMAX,
+    .match = match,
 };

@@ -19,16 +19,13 @@ static bool match(struct kernel_walk *walk)
     return true;
 }
 
-static const char *check(struct ledger *ledger, struct tally *tally)
-{
-    return claim_sequences(ledger, tally, ROLE_MEAN, match);
-}
-
 const struct advice_rule UNFUSED_LAYER_NORM_RULE = {
     .name = "unfused-layer-norm",
     .title = "LayerNorm runs as separate kernels",
     .remedy = "Call torch.nn.functional.layer_norm, or torch_npu.npu_add_layer_norm to take in the "
               "residual's addition too.",
     .subject = OF_KERNELS,
-    .check = check,
+    .check = claim_sequences,
+    .roles = ROLE_MEAN,
+    .match = match,
 };

@@ -28,16 +28,13 @@ static bool match(struct kernel_walk *walk)
     return updates >= LEAST_UPDATES && walk->last - walk->first + 1 >= LEAST_KERNELS;
 }
 
-static const char *check(struct ledger *ledger, struct tally *tally)
-{
-    return claim_sequences(ledger, tally, ROLES_OF_UPDATE, match);
-}
-
 const struct advice_rule UNFUSED_OPTIMIZER_RULE = {
     .name = "unfused-optimizer",
     .title = "The optimizer runs several kernels for each parameter",
     .remedy = "Use a fused optimizer, such as torch_npu.optim.NpuFusedAdamW, NpuFusedAdam or "
               "NpuFusedSGD.",
     .subject = OF_KERNELS,
-    .check = check,
+    .check = claim_sequences,
+    .roles = ROLES_OF_UPDATE,
+    .match = match,
 };

@@ -45,16 +45,13 @@ static bool match(struct kernel_walk *walk)
     return true;
 }
 
-static const char *check(struct ledger *ledger, struct tally *tally)
-{
-    return claim_sequences(ledger, tally, ROLE_MEAN | ROLE_SUM, match);
-}
-
 const struct advice_rule UNFUSED_RMS_NORM_RULE = {
     .name = "unfused-rms-norm",
     .title = "RMSNorm runs as separate kernels",
     .remedy = "Call torch_npu.npu_rms_norm(x, weight, epsilon)[0], or torch_npu.npu_add_rms_norm "
               "to take in the residual's addition too.",
     .subject = OF_KERNELS,
-    .check = check,
+    .check = claim_sequences,
+    .roles = ROLE_MEAN | ROLE_SUM,
+    .match = match,
 };

@@ -58,16 +58,13 @@ static bool match(struct kernel_walk *walk)
     return true;
 }
 
-static const char *check(struct ledger *ledger, struct tally *tally)
-{
-    return claim_sequences(ledger, tally, ROLE_CONCAT, match);
-}
-
 const struct advice_rule UNFUSED_ROPE_RULE = {
     .name = "unfused-rope",
     .title = "The rotary position embedding runs as separate kernels",
     .remedy = "Call torch_npu.npu_rotary_mul(x, cos, sin) for the query and for the key, before "
               "they are transposed.",
     .subject = OF_KERNELS,
-    .check = check,
+    .check = claim_sequences,
+    .roles = ROLE_CONCAT,
+    .match = match,
 };

@@ -21,16 +21,13 @@ static bool match(struct kernel_walk *walk)
     return take_next(&projected, ROLE_MATMUL) && take_next(&projected, ROLE_MUL);
 }
 
-static const char *check(struct ledger *ledger, struct tally *tally)
-{
-    return claim_sequences(ledger, tally, ROLE_SILU | ROLE_SIGMOID, match);
-}
-
 const struct advice_rule UNFUSED_SWIGLU_RULE = {
     .name = "unfused-swiglu",
     .title = "SwiGLU runs as separate kernels",
     .remedy = "Join the gate and up projections into one matmul, and call torch_npu.npu_swiglu on "
               "its result.",
     .subject = OF_KERNELS,
-    .check = check,
+    .check = claim_sequences,
+    .roles = ROLE_SILU | ROLE_SIGMOID,
+    .match = match,
 };
