@@ -195,7 +195,8 @@ static void take_pieces(void *context, size_t worker)
     struct piece_survey *survey = context;
     (void)worker;
     for (uint32_t index; !survey->obstacle && (index = survey->next++) < survey->division->count;) {
-        struct linked_piece piece = {survey, index, .choice = {survey->division, {index, index}}};
+        struct linked_piece piece = {survey, index,
+                                     .choice = {survey->division, .pieces = {index, index}}};
         struct cleanup destruction;
         struct scope *scope = scope_begin(1, &destruction);
         scope_run_or_abandon(scope, link_piece, &piece);
