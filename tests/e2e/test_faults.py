@@ -17,6 +17,7 @@ from planted_model import Model, kernels
 from planted_run import Run
 
 EXPORT = ("--type=all", "--analyze", "--perfetto", "--jobs=1")
+SPARSENESS = 1 if os.environ.get("MSPROF_PARSE_EVERY_FAULT") else 7  # of the allocations that are tried
 
 
 def small_run(duration):
@@ -28,8 +29,12 @@ def small_run(duration):
 
 
 def in_place(root):
-    """The files that are not set aside, with manifests rid of the note that says where those went."""
-    files = {name: data for name, data in contents(root).items() if not name.startswith(".set-aside/")}
+    return not_set_aside(contents(root))
+
+
+def not_set_aside(everything):
+    """With manifests rid of the note that says where the other files went."""
+    files = {name: data for name, data in everything.items() if not name.startswith(".set-aside/")}
     for name in [name for name in files if name.endswith("manifest.json")]:
         manifest = json.loads(files[name])
         manifest["diagnostics"] = [line for line in manifest["diagnostics"] if "make again" not in line["cause"]]
@@ -68,14 +73,16 @@ class Faults(Case):
         )
         result = subprocess.run([PROGRAM, *(str(word).replace("OUT", str(out)) for word in words)], capture_output=True,
                                 text=True, timeout=120, env=os.environ | variables)
-        files, anywhere = in_place(out), set(contents(out).values())
-        lost = [name for name, data in contents(self.earlier).items() if data not in anywhere]
+        everything = contents(out)
+        lost = [name for name, data in self.before.items() if data not in everything.values()]
         self.assertEqual([name for name in lost if not name.endswith("manifest.json")], [], f"{call} {at}")
         shutil.rmtree(out.parent)
-        return result, files
+        return result, not_set_aside(everything)
 
     def at_every(self, call, check, words=None, signal_number=0, stride=1):
         words = words or (self.input, "-o", "OUT", *EXPORT)
+        self.before = contents(self.earlier)
+        stride *= SPARSENESS if call == "allocation" else 1
         calls = int(re.search(r"calls: (\d+)", self.inject(call, 0, words)[0].stderr)[1])
         print(f"{words[0] if isinstance(words[0], str) else 'export'}: {calls} of {call}")
 
@@ -183,6 +190,30 @@ class Faults(Case):
         self.at_every("allocation", check, words, stride=11)
         with open("/dev/full", "w") as full:
             self.assertIn("No space left", self.run_program(*words, stdout=full, code=1).stderr)
+
+    def test_answers_from_exported_files_and_archives_are_whole_or_say_that_they_are_not(self):
+        capture = Loop([1, 1, 2, 1], marked=True, pause=23).write(self.fresh())
+        exported = self.export(capture, "--type=all").root
+        archive = shutil.make_archive(self.fresh() / "job", "gztar", capture)
+        self.earlier = self.fresh()
+        for words, stride in ((("summary", one(exported, f"{OUTPUT}/op_summary_*")), 3),
+                              (("summary", one(exported, f"{OUTPUT}/msprof_*.json")), 3),
+                              (("summary", one(exported, "msprof_*.db")), 17),
+                              (("summary", archive), 5), (("bench", capture), 3)):
+            words = (*words, "--format=json", "--jobs=1")
+            whole = self.run_program(*words).stdout
+
+            def check(result, _):
+                if result.returncode:
+                    self.assertIn(result.returncode, (1, 3))
+                    self.assertRegex(result.stderr, "(error|warning): .*(memory|Input/output error|read failed|space)")
+                else:
+                    self.assertEqual(result.stdout, whole)
+
+            with self.subTest(words[1]):
+                self.at_every("allocation", check, words, stride=stride)
+                for call in ("read", "write") if words[1] == archive else ("read",):
+                    self.at_every(call, check, words)
 
     def test_verify_never_passes_a_difference_or_leaves_files(self):
         capture = small_run(20).capture.write(self.fresh())

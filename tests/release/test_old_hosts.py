@@ -127,6 +127,8 @@ class OldHosts(unittest.TestCase):
             ("summary", table, "--encoding", "GBK"), ("info", sample), ("bench", sample),
             ("report", job, "--html", "page.html"), ("cluster", job, "--format", "json"),
             ("diff", *sorted(job.iterdir())[:2], "--format", "json"),
+            ("diff", *sorted(job.iterdir())[:2], "--html", "page.html"), ("advise", job, "--format", "json"),
+            ("query", job, "select rank, type, median(duration_us) from kernels group by 1, 2", "--format", "csv"),
             ("host", generate("ftrace", "trace.txt", "--megabytes=2"), "--format", "json"),
             ("op", generate("optune", "op"), "--format", "json")])
 
