@@ -38,13 +38,6 @@ static inline struct map_slot *map_probe(const struct map *map, uint64_t key)
     return &map->slots[at];
 }
 
-/* For a loop over a map larger than the cache: call it for the key that comes a few turns later. */
-static inline void map_prefetch(const struct map *map, uint64_t key)
-{
-    if (map->slots)
-        __builtin_prefetch(&map->slots[map_home(map, key)]);
-}
-
 /* NO_INDEX if the key is absent. */
 static inline uint32_t map_get(const struct map *map, uint64_t key)
 {

@@ -52,3 +52,8 @@ typedef ARRAY(struct summary) summary_list;
 
 /* Into the current scope. */
 struct summary copy_summary(const struct summary *summary);
+
+static inline double figure_of(const struct summary *summary, const char *column)
+{
+    return cell_number(cell_named(summary->tables[SUMMARY_OVERVIEW], 0, column));
+}

@@ -13,11 +13,6 @@ static const char *text_named(const struct summary *summary, const char *column)
     return cell->type == CELL_TEXT ? cell->text : "";
 }
 
-static double figure_named(const struct summary *summary, const char *column)
-{
-    return cell_number(cell_named(summary->tables[SUMMARY_OVERVIEW], 0, column));
-}
-
 summary_list summaries_of(const struct loaded_capture *item, const struct window_request *window,
                           size_t most_gaps)
 {
@@ -50,7 +45,7 @@ summary_list summaries_of(const struct loaded_capture *item, const struct window
 
 static bool may_agree(const struct summary *a, const struct summary *b, const char *column)
 {
-    return !(fabs(figure_named(a, column) - figure_named(b, column)) > 0.5);
+    return !(fabs(figure_of(a, column) - figure_of(b, column)) > 0.5);
 }
 
 /* No two runs have kernels that add up to the same nanosecond. Captures come first in the list. */
@@ -59,8 +54,7 @@ void drop_repeated_runs(struct inputs *inputs, summary_list *summaries)
     struct map first_with = {0};
     uint32_t kept = 0;
     array_each (summary, summaries) {
-        double kernels = figure_named(summary, "kernels"),
-               time = figure_named(summary, "kernel_us");
+        double kernels = figure_of(summary, "kernels"), time = figure_of(summary, "kernel_us");
         uint32_t place = kept;
         if (kernels > 1 && time > 0 && kernels + time < 1e15)
             place = map_get_or_put(&first_with,
@@ -83,7 +77,7 @@ void drop_repeated_runs(struct inputs *inputs, summary_list *summaries)
 
 static int64_t number_named(const struct summary *summary, const char *column)
 {
-    double number = figure_named(summary, column);
+    double number = figure_of(summary, column);
     return number >= 0 && number < INT32_MAX ? (int64_t)number : NO_RANK;
 }
 
@@ -99,10 +93,10 @@ void label_summaries(summary_list *summaries)
                                  .rank = number_named(summary, "rank"),
                                  .device = number_named(summary, "device"),
                                  .start_us = start_us,
-                                 .end_us = start_us + figure_named(summary, "capture_us"),
-                                 .communicates = figure_named(summary, "collectives") > 0 ||
-                                                 figure_named(summary, "communication_us") > 0 ||
-                                                 figure_named(summary, "world_size") > 1});
+                                 .end_us = start_us + figure_of(summary, "capture_us"),
+                                 .communicates = figure_of(summary, "collectives") > 0 ||
+                                                 figure_of(summary, "communication_us") > 0 ||
+                                                 figure_of(summary, "world_size") > 1});
     }
     name_list labels = label_unless_job(&devices);
     for (uint32_t i = 0; i < labels.count; i++) {

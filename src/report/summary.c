@@ -6,17 +6,12 @@
 #include "io/table_text.h"
 #include "report/attribution.h"
 
-static double figure(const struct summary *summary, const char *column)
-{
-    return cell_number(cell_named(summary->tables[SUMMARY_OVERVIEW], 0, column));
-}
-
 /* Of those that have the figure. */
 static double total(const summary_list *summaries, const char *column)
 {
     double sum = 0;
     array_each (summary, summaries)
-        sum += isnan(figure(summary, column)) ? 0 : figure(summary, column);
+        sum += isnan(figure_of(summary, column)) ? 0 : figure_of(summary, column);
     return sum;
 }
 
@@ -56,7 +51,7 @@ static void tell_steps(name_list *verdict, const summary_list *working)
 {
     double devices = 0;
     array_each (summary, working)
-        devices += figure(summary, "step_count") > 0;
+        devices += figure_of(summary, "step_count") > 0;
     if (devices > 0)
         say(verdict, "A step takes %s, over %s.", time_text(total(working, "step_us") / devices),
             counted(total(working, "step_count") / devices, "step"));
@@ -75,15 +70,16 @@ static void tell_steps(name_list *verdict, const summary_list *working)
 static void tell_longest_gap(name_list *verdict, const struct summary *summary)
 {
     const struct table *gaps = summary->tables[SUMMARY_GAPS];
-    if (!table_rows(gaps) || figure(summary, "kernels") + figure(summary, "collectives") <= 2)
+    if (!table_rows(gaps) || figure_of(summary, "kernels") + figure_of(summary, "collectives") <= 2)
         return;
-    double gap = cell_number(cell_named(gaps, 0, "duration_us")), idle = figure(summary, "free_us");
+    double gap = cell_number(cell_named(gaps, 0, "duration_us")),
+           idle = figure_of(summary, "free_us");
     if (gap > idle / 2)
         say(verdict,
             "One gap of %s is %s of the idle time; without it, the device is %s "
             "idle. --time %.0f- starts after it.",
             time_text(gap), share_text(gap, idle),
-            share_text(idle - gap, figure(summary, "duration_us") - gap),
+            share_text(idle - gap, figure_of(summary, "duration_us") - gap),
             floor(cell_number(cell_named(gaps, 0, "offset_us")) + gap));
 }
 
@@ -110,18 +106,19 @@ static void tell_idleness(name_list *verdict, const summary_list *working)
 /* For a device of which exported files tell only part. */
 static const char *tell_part(const struct summary *summary)
 {
-    double whole = figure(summary, "duration_us"), collectives = figure(summary, "collectives");
-    if (!isnan(figure(summary, "kernels")))
+    double whole = figure_of(summary, "duration_us"),
+           collectives = figure_of(summary, "collectives");
+    if (!isnan(figure_of(summary, "kernels")))
         return format_text("%s, which take %s in all.",
-                           counted(figure(summary, "kernels"), "kernel"),
-                           time_text(figure(summary, "kernel_us")));
+                           counted(figure_of(summary, "kernels"), "kernel"),
+                           time_text(figure_of(summary, "kernel_us")));
     if (isnan(whole))
         return format_text("%s.", isnan(collectives) ? "No kernel is listed"
                                                      : counted(collectives, "collective"));
     return format_text("In %s: %s computing, %s exposed communication, %s idle.", time_text(whole),
-                       share_text(figure(summary, "computing_us"), whole),
-                       share_text(figure(summary, "communication_us"), whole),
-                       share_text(figure(summary, "free_us"), whole));
+                       share_text(figure_of(summary, "computing_us"), whole),
+                       share_text(figure_of(summary, "communication_us"), whole),
+                       share_text(figure_of(summary, "free_us"), whole));
 }
 
 static void tell_sources(name_list *verdict, const summary_list *summaries)
@@ -145,7 +142,7 @@ static void tell_times(name_list *verdict, const summary_list *summaries)
 {
     summary_list working = {0};
     array_each (summary, summaries)
-        if (figure(summary, "kernels") + figure(summary, "collectives") > 0)
+        if (figure_of(summary, "kernels") + figure_of(summary, "collectives") > 0)
             array_push(&working, *summary);
     if (!working.count) {
         array_push(verdict, "No kernel and no collective is recorded as having run to its end.");
@@ -178,8 +175,9 @@ static void write_verdict(name_list *verdict, const summary_list *summaries)
     }
     summary_list known = {0}, partly = {0};
     array_each (summary, summaries)
-        array_push(isnan(figure(summary, "kernels") + figure(summary, "duration_us")) ? &partly
-                                                                                      : &known,
+        array_push(isnan(figure_of(summary, "kernels") + figure_of(summary, "duration_us"))
+                       ? &partly
+                       : &known,
                    *summary);
     if (known.count)
         tell_times(verdict, &known);
