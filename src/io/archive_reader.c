@@ -67,7 +67,10 @@ void archive_reader_open(struct archive_reader *reader, const char *path)
         scope_abandon(OUTCOME_NO_MEMORY);
     archive_read_support_format_tar(archive);
     char start[TAR_RECORD_BYTES] = {0};
-    read_at(reader->descriptor, start, sizeof start, 0);
+    if (read_at(reader->descriptor, start, sizeof start, 0) < 0) {
+        reader->problem = file_problem(errno);
+        return;
+    }
     /* Reading on to the end also verifies the last checksum. But any sparse file would then be
      * read whole, as a run of empty tars. */
     if (memcmp(start, ZEROS, sizeof start) != 0)

@@ -126,6 +126,9 @@ capture_list find_inputs(const struct inputs *inputs, bool are_required, diagnos
             array_push(&searched, problem->file);
     struct path_finding *findings = memory_zeroed(searched.count, sizeof *findings);
     exported_run_list runs = find_exported_runs(&searched, inputs->encoding, findings);
+    if (searched.count && scope_has_failed_read())
+        diagnose(problems, SEVERITY_WARNING, "",
+                 "a read failed in the search, so inputs may have been mistaken; try again");
     uint32_t next = 0; /* an error is a path without captures, and they come in order */
     array_each (problem, &of_captures) {
         if (problem->severity == SEVERITY_ERROR) {

@@ -25,7 +25,13 @@ static bool holds_records(const struct profile *profile)
 static bool load_exported(struct profile *profile, const struct exported_run *run)
 {
     bool has_named_steps = false;
-    if (!import_run(profile, run))
+    bool is_imported = import_run(profile, run);
+    /* A look at what a file is, or at the metadata beside it, takes a failure for a no. */
+    profile->failed_read = scope_has_failed_read();
+    if (profile->failed_read)
+        diagnose(&profile->diagnostics, SEVERITY_WARNING, "",
+                 "a read failed, so files may have been passed over; try again");
+    if (!is_imported)
         return false;
     link_operators(profile);
     link_framework(profile, &(struct rest){0});
@@ -34,7 +40,6 @@ static bool load_exported(struct profile *profile, const struct exported_run *ru
     if (!has_named_steps)
         link_origins(profile, &(struct rest){0});
     survey_contents(profile);
-    profile->failed_read = scope_has_failed_read();
     return true;
 }
 

@@ -199,14 +199,14 @@ class Faults(Case):
         for words, stride in ((("summary", one(exported, f"{OUTPUT}/op_summary_*")), 3),
                               (("summary", one(exported, f"{OUTPUT}/msprof_*.json")), 3),
                               (("summary", one(exported, "msprof_*.db")), 17),
-                              (("summary", archive), 5), (("bench", capture), 3)):
+                              (("summary", exported / OUTPUT), 11), (("summary", archive), 5), (("bench", capture), 3)):
             words = (*words, "--format=json", "--jobs=1")
             whole = self.run_program(*words).stdout
 
             def check(result, _):
                 if result.returncode:
                     self.assertIn(result.returncode, (1, 3))
-                    self.assertRegex(result.stderr, "(error|warning): .*(memory|Input/output error|read failed|space)")
+                    self.assertRegex(result.stderr, "(?i)(error|warning).*(memory|Input/output error|read failed|space)")
                 else:
                     self.assertEqual(result.stdout, whole)
 

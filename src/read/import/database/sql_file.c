@@ -42,11 +42,13 @@ static bool give_up(struct sql_file *file)
 
 static bool fail(struct sql_file *file)
 {
-    int code = sqlite3_errcode(file->connection);
-    const char *cause = sqlite3_errmsg(file->connection);
-    if (code == SQLITE_NOMEM)
+    /* SQLite calls some damage a lack of memory, and a failed read damage. Only errno tells. */
+    int error = errno, code = sqlite3_errcode(file->connection);
+    const char *cause =
+        code == SQLITE_NOMEM ? sqlite3_errstr(SQLITE_CORRUPT) : sqlite3_errmsg(file->connection);
+    if (code == SQLITE_NOMEM && error == ENOMEM)
         scope_abandon(OUTCOME_NO_MEMORY);
-    if (code == SQLITE_IOERR)
+    if (code == SQLITE_IOERR || error == EIO)
         scope_note_failed_read();
     if (code == SQLITE_INTERRUPT)
         return give_up(file);
