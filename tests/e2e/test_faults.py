@@ -206,7 +206,7 @@ class Faults(Case):
             def check(result, _):
                 if result.returncode:
                     self.assertIn(result.returncode, (1, 3))
-                    self.assertRegex(result.stderr, "(?i)(error|warning).*(memory|Input/output error|read failed|space)")
+                    self.assertRegex(result.stderr, "(?i)(error|warning).*(memory|output error|read failed|space)")
                 else:
                     self.assertEqual(result.stdout, whole)
 

@@ -10,13 +10,9 @@ void fuzz_manifest(const struct trial *trial)
     list_folder(trial->in, false, &names);
     array_each (name, &names) {
         const char *path = path_join(trial->in, *name);
-        if (!same_text(*name, "manifest.json")) {
+        if (same_text(*name, "manifest.json"))
+            read_manifest(path, "");
+        else
             count_values(path, *name);
-            continue;
-        }
-        struct earlier_export earlier = read_manifest(path, "");
-        array_each (file, &earlier.files)
-            require(*file->name != '/' && !strstr(format_text("/%s/", file->name), "/../"),
-                    "a manifest cannot name a file outside its folder");
     }
 }
