@@ -59,9 +59,8 @@ static const struct family *family_of(const char *type)
     size_t length = type ? strlen(type) : 0;
     if (length < 3 || length + 3 > sizeof word || strchr(type, ' '))
         return NULL;
-    if (type[length - 1] == 'D' && type[length - 2] != '2' && type[length - 2] != '3')
-        length--;
-    else if (length > 3 && type[length - 1] == 'D' && type[length - 3] == 'V')
+    bool is_dimension = strchr("23", type[length - 2]) && (length == 3 || type[length - 3] != 'V');
+    if (type[length - 1] == 'D' && !is_dimension)
         length--;
     if (length > 2 && type[length - 2] == 'V' && strchr("123456789", type[length - 1]))
         length -= 2;

@@ -7,11 +7,11 @@
 struct line_cutter {
     struct bytes text;
     size_t longest;
-    char ending;
     uint64_t number;   /* of the line last given */
     uint64_t too_long; /* lines; each is given as one or more that have no `at` */
     size_t searched;   /* so many bytes of the text are known to hold no ending */
-    bool skipping;     /* the rest of a line that is too long */
+    char ending;
+    bool skipping; /* the rest of a line that is too long */
 };
 
 static inline struct line_cutter lines_of(const char *text)

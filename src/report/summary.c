@@ -174,11 +174,12 @@ static void write_verdict(name_list *verdict, const summary_list *summaries)
         return;
     }
     summary_list known = {0}, partly = {0};
-    array_each (summary, summaries)
-        array_push(isnan(figure_of(summary, "kernels") + figure_of(summary, "duration_us"))
-                       ? &partly
-                       : &known,
-                   *summary);
+    array_each (summary, summaries) {
+        if (isnan(figure_of(summary, "kernels") + figure_of(summary, "duration_us")))
+            array_push(&partly, *summary);
+        else
+            array_push(&known, *summary);
+    }
     if (known.count)
         tell_times(verdict, &known);
     if (summaries->count == 1 && partly.count)

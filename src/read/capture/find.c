@@ -111,9 +111,9 @@ static void report_broken_parts(const struct capture_search *search, const char 
             report_broken_link(&search->walk, path_join(path, *name));
 }
 
-static void search_folder(struct capture_search *search,
-                          const char *path, // NOLINT(misc-no-recursion)
-                          const char *relative, unsigned depth)
+// NOLINTNEXTLINE(misc-no-recursion)
+static void search_folder(struct capture_search *search, const char *path, const char *relative,
+                          unsigned depth)
 {
     name_list names = {0};
     enum visit visit = enter_folder(&search->walk, path, depth, &names);
