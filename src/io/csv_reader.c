@@ -6,7 +6,7 @@
 #include "base/utf8.h"
 #include "io/encoding.h"
 
-enum { LONGEST_RECORD = 4 << 20, MOST_TITLE_ROWS = 20 };
+enum { LONGEST_RECORD = 4 << 20, MOST_TITLE_ROWS = 20, MOST_UTF8_A_BYTE = 4 };
 
 struct csv_reader {
     const struct csv_format *format;
@@ -102,12 +102,13 @@ const char *read_csv(const char *path, const struct csv_format *format, void *co
         return format_text("cannot be read as %s: this system knows no such encoding",
                            format->encoding);
     struct csv_reader reader = {.format = format, .context = context};
-    reader.texts = reader.texts_end = resize_cell(NULL, LONGEST_RECORD + 2); /* so cells stay put */
+    open_source(&lines->source);
+    const size_t longest = room_for(&lines->source, MOST_UTF8_A_BYTE, LONGEST_RECORD);
+    reader.texts = reader.texts_end = resize_cell(NULL, longest + 2); /* so cells stay put */
     csv_init(&reader.parser, CSV_REPALL_NL);
     csv_set_realloc_func(&reader.parser, resize_cell);
     csv_set_free_func(&reader.parser, memory_release);
-    csv_set_blk_size(&reader.parser, SOURCE_CHUNK);
-    open_source(&lines->source);
+    csv_set_blk_size(&reader.parser, MIN(longest, SOURCE_CHUNK));
     for (struct bytes line; (reader.has_header || lines->cutter.number <= MOST_TITLE_ROWS) &&
                             next_line(lines, &line);) {
         if (!reader.fed)
@@ -115,7 +116,7 @@ const char *read_csv(const char *path, const struct csv_format *format, void *co
         if (lines->source.problem && line.at &&
             line.at + line.size == lines->held.at + lines->held.size)
             break; /* it has lost its end */
-        if (!line.at || reader.fed + line.size > LONGEST_RECORD)
+        if (!line.at || reader.fed + line.size > longest)
             drop_record(&reader, "is longer than 4 MiB");
         else if (memchr(line.at, '\0', line.size))
             drop_record(&reader, "is not text: it holds NUL bytes, as UTF-16 or a workbook does; "

@@ -269,14 +269,13 @@ struct stream_result stream_json(struct extent text, const struct taker *takers,
                                  .key = "",
                                  .result.elements = {text.path, text.offset, 0}};
     stream.levels[0].tail = &stream.root;
-    stream.capacity =
-        MIN((MIN(text.size, MOST_TREE_BYTES) + 1) * MOST_TREE_BYTES_A_BYTE, MOST_TREE_BYTES);
+    struct byte_source source = {.extent = text};
+    open_source(&source);
+    stream.capacity = room_for(&source, MOST_TREE_BYTES_A_BYTE, MOST_TREE_BYTES);
     stream.arena = memory_resize(NULL, stream.capacity, 1); /* only used pages cost memory */
     stream.parser = yajl_alloc(&CALLBACKS, &allocator, &stream);
     /* A path in another encoding is no reason to lose the rest. The writers mend it. */
     yajl_config(stream.parser, yajl_dont_validate_strings, 1);
-    struct byte_source source = {.extent = text};
-    open_source(&source);
     for (struct bytes piece; !stream.result.problem && (piece = next_piece(&source)).size;) {
         stream.offset = source.position - piece.size;
         parse_piece(&stream, piece);

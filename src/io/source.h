@@ -52,3 +52,10 @@ struct bytes next_piece(struct byte_source *source);
 const char *close_source(struct byte_source *source);
 /* Appends all of the text. Returns NULL or a problem. */
 const char *read_whole(struct extent extent, uint64_t limit, struct buffer *text);
+
+/* Room for `each` bytes for every byte of a source that was just opened, but at most `most`. */
+static inline size_t room_for(const struct byte_source *source, size_t each, size_t most)
+{
+    uint64_t size = source->offset - source->extent.offset + MIN(source->left, most);
+    return source->compressed ? most : MIN((size + 1) * each, most);
+}
