@@ -44,7 +44,7 @@ struct table *rank_calls(const struct profile *profile)
         if (call->flags & CALL_HIDDEN)
             continue;
         struct statistic *row =
-            statistic_of(&all, call_name(profile, call), profile->call_kinds.at[call->kind].level);
+            statistic_of(&all, call_name(profile, call), kind_of_call(profile, call)->level);
         double *working_us = interned_element(array_index(&all.rows, row), &at_work, 0);
         struct interval inside = {MAX(call->start, working.start),
                                   MIN(call_end(call), working.end)};

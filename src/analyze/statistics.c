@@ -107,10 +107,10 @@ struct statistics call_statistics(const struct profile *profile)
     struct statistics all = {0};
     array_each (call, &profile->calls)
         if (!(call->flags & CALL_HIDDEN))
-            count_in(&all,
-                     statistic_of(&all, call_name(profile, call),
-                                  profile->call_kinds.at[call->kind].level),
-                     to_microseconds(call->duration));
+            count_in(
+                &all,
+                statistic_of(&all, call_name(profile, call), kind_of_call(profile, call)->level),
+                to_microseconds(call->duration));
     array_sort(&all.rows, by_level);
     return all;
 }

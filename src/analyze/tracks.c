@@ -66,10 +66,11 @@ static void list_calls(struct track_listing *listing)
 {
     const struct profile *profile = listing->profile;
     array_each (call, &profile->calls) {
-        uint16_t level = profile->call_kinds.at[call->kind].level;
+        uint16_t level = kind_of_call(profile, call)->level;
         if (call->flags & CALL_HIDDEN ||
             !add_host_slice(listing, pair_key(call_name(profile, call), level),
-                            (struct interval){call->start, call_end(call)}, call->thread))
+                            (struct interval){call->start, call_end(call)},
+                            site_of(profile, call)->thread))
             continue;
         add_name(listing, call_name(profile, call));
         add_text(listing->track.subjects, term_or_number(API_LEVELS, level));

@@ -19,14 +19,19 @@ enum call_flags {
     CALL_IN_TREE = 4,     /* it can own records and tasks */
 };
 
-/* A call's index in the profile is its connection id. */
+/* What many calls share; interned, so it has no padding. */
+struct call_site {
+    uint32_t thread, kind, item;
+};
+
+/* A call's index in the profile is its connection id. Nothing is more numerous, so it is packed. */
 struct call {
     instant start;
     picoseconds duration;
-    uint32_t thread, kind, item;
+    uint32_t site;
     uint8_t flags;
     int8_t end_rounding; /* so that the end is the same instant as a record made at that tick */
-};
+} __attribute__((packed, aligned(2)));
 
 typedef ARRAY(struct call) call_list;
 typedef ARRAY(struct call_kind) call_kind_list;

@@ -84,7 +84,7 @@ struct profile {
     call_list calls; /* by start */
     call_kind_list call_kinds;
     ARRAY(struct launch) launches;
-    struct interner kernels, tensors, movements;
+    struct interner call_sites, launch_kinds, kernels, tensors, movements;
     ARRAY(struct copy) copies; /* by launch */
     mark_list marks;
     os_call_list os_calls;
@@ -122,6 +122,29 @@ static inline int64_t launch_number(const struct profile *profile, uint32_t laun
 static inline int64_t count_calls(const struct profile *profile)
 {
     return (int64_t)(profile->calls.count + profile->unread.calls);
+}
+
+static inline const struct call_site *site_of(const struct profile *profile,
+                                              const struct call *call)
+{
+    return interned(&profile->call_sites, call->site);
+}
+
+static inline const struct call_kind *kind_of_call(const struct profile *profile,
+                                                   const struct call *call)
+{
+    return &profile->call_kinds.at[site_of(profile, call)->kind];
+}
+
+static inline const struct launch_kind *kind_of_launch(const struct profile *profile,
+                                                       const struct launch *launch)
+{
+    return interned(&profile->launch_kinds, launch->kind);
+}
+
+static inline uint32_t add_launch_kind(struct profile *profile, struct launch_kind kind)
+{
+    return intern(&profile->launch_kinds, &kind, sizeof kind);
 }
 
 static inline const struct launch *launch_of(const struct profile *profile, const struct task *task)
@@ -219,9 +242,11 @@ static inline const struct movement *movement_of(const struct profile *profile,
 }
 
 /* The runtime's word for the task, or the device's where the runtime's says less. */
-static inline text_id task_type(const struct launch *launch, const struct task *task)
+static inline text_id task_type(const struct profile *profile, const struct launch *launch,
+                                const struct task *task)
 {
-    return launch->flags & (LAUNCH_UNSEEN | LAUNCH_FFTS) ? task->device_type : launch->type;
+    return launch->flags & (LAUNCH_UNSEEN | LAUNCH_FFTS) ? task->device_type
+                                                         : kind_of_launch(profile, launch)->type;
 }
 
 /* The kind of core for a kernel, and task_type for anything else. */
@@ -229,21 +254,22 @@ static inline text_id task_class(const struct profile *profile, const struct tas
 {
     const struct launch *launch = launch_of(profile, task);
     const struct kernel *kernel = kernel_of(profile, launch);
-    return kernel && kernel->task_type != TEXT_NA ? kernel->task_type : task_type(launch, task);
+    return kernel && kernel->task_type != TEXT_NA ? kernel->task_type
+                                                  : task_type(profile, launch, task);
 }
 
 static inline text_id task_name(const struct profile *profile, const struct task *task)
 {
     const struct launch *launch = launch_of(profile, task);
     const struct kernel *kernel = kernel_of(profile, launch);
-    return kernel ? kernel->name : task_type(launch, task);
+    return kernel ? kernel->name : task_type(profile, launch, task);
 }
 
 /* For a communication call, the task that it queued. */
 static inline text_id call_name(const struct profile *profile, const struct call *call)
 {
-    const struct call_kind *kind = &profile->call_kinds.at[call->kind];
-    return kind->level == LEVEL_COMMUNICATION ? call->item : kind->name;
+    const struct call_kind *kind = kind_of_call(profile, call);
+    return kind->level == LEVEL_COMMUNICATION ? site_of(profile, call)->item : kind->name;
 }
 
 /* The copy that a launch made, or NULL. */
@@ -282,5 +308,5 @@ static inline bool ends_flow(const struct profile *profile, const struct launch 
 {
     return launch->kernel != NO_INDEX || launch->flags & LAUNCH_COPY ||
            (launch->call != NO_INDEX &&
-            profile->call_kinds.at[profile->calls.at[launch->call].kind].orders_streams);
+            kind_of_call(profile, &profile->calls.at[launch->call])->orders_streams);
 }

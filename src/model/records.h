@@ -250,6 +250,7 @@ struct records {
     bool wide_stream_ids;
     call_list calls; /* by start; of two that start together, the higher level first */
     call_kind_list call_kinds;
+    struct interner call_sites;
     bool ticks_share_instants;  /* the host's counter is finer than a nanosecond */
     ARRAY(struct track) tracks; /* by time, as are the notes */
     struct interner geometries;

@@ -54,17 +54,21 @@ enum launch_flags {
     LAUNCH_ON_MAIN_STREAM = 128, /* of a collective */
 };
 
+/* What many launches share; interned, so it has no padding. */
+struct launch_kind {
+    text_id type, binary;
+    uint32_t model, device;
+};
+
 struct launch {
     instant time;
     struct task_id id;
     uint32_t call; /* or NO_INDEX, as are the next two */
     uint32_t kernel;
     uint32_t movement; /* if it is part of a collective */
-    uint32_t model;
-    text_id type, binary;
-    uint16_t batch, device;
-    uint16_t flags;
-};
+    uint32_t kind;
+    uint16_t batch, flags;
+} __attribute__((packed, aligned(4)));
 
 /* One run on the device. A launch in a graph runs many times. */
 struct task {

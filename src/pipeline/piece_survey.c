@@ -74,9 +74,10 @@ static bool survey_work(struct surveyed_piece *out, const struct linked_piece *p
     for (uint32_t i = 0; i < count; i++)
         lanes[i].ids.first = NO_INDEX;
     array_each (launch, &profile->launches) {
-        has_graph |= launch->model != NO_MODEL || launch->type == execute;
+        has_graph |= kind_of_launch(profile, launch)->model != NO_MODEL ||
+                     kind_of_launch(profile, launch)->type == execute;
         widen(&out->reach, (struct interval){launch->time, launch->time});
-        if (launch->device == device->setup->id)
+        if (kind_of_launch(profile, launch)->device == device->setup->id)
             use_id(division, lanes, launch->id, launch->batch);
     }
     array_each (task, &device->tasks) {
@@ -122,7 +123,8 @@ static void survey_calls(struct surveyed_piece *out, const struct linked_piece *
         widen(&out->reach, (struct interval){call->start, call_end(call)});
         if (use != LAUNCHES_NOTHING)
             array_push(&out->launching,
-                       (struct launching_call){call->start, call->thread, use == STARTS_FLOW});
+                       (struct launching_call){call->start, site_of(&piece->profile, call)->thread,
+                                               use == STARTS_FLOW});
     }
 }
 

@@ -37,8 +37,8 @@ void fill_calls(struct filling *filling)
         uint32_t place = array_index(&profile->calls, call);
         facts->id = host_id(filling, place);
         facts->name = known_text(profile, call_name(profile, call));
-        facts->kind = levels[call->kind];
-        facts->thread = call->thread;
+        facts->kind = levels[site_of(profile, call)->kind];
+        facts->thread = site_of(profile, call)->thread;
         facts->start_ns = call->start;
         facts->end_ns = call_end(call);
         facts->duration_us = to_microseconds(call->duration);

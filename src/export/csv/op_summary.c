@@ -119,7 +119,7 @@ static void put_kernel(struct row_writer *row, const struct operator_sheet *shee
     const struct launch *launch = launch_of(exporter->profile, task);
     const struct kernel *kernel = kernel_of(exporter->profile, launch);
     if (!sheet->is_brief) {
-        cell_unsigned(row, launch->model);
+        cell_unsigned(row, kind_of_launch(sheet->exporter->profile, launch)->model);
         cell_unsigned(row, task->id.task);
         cell_unsigned(row, task->id.stream);
     }

@@ -15,7 +15,7 @@ static void write_row(const void *context, struct row_writer *row, size_t item)
         device++;
     const struct task *task = &device->tasks.at[listing->tasks.at[item]];
     cell_unsigned(row, device->setup->id);
-    cell_text(row, launch_of(profile, task)->binary);
+    cell_text(row, kind_of_launch(profile, launch_of(profile, task))->binary);
     cell_text(row, task_class(profile, task));
     cell_unsigned(row, task->id.stream);
     cell_unsigned(row, task->id.task);

@@ -10,8 +10,8 @@ void write_call_table(struct database *db, const struct profile *profile)
             continue;
         db_integer(db, call->start);
         db_integer(db, call_end(call));
-        db_integer(db, profile->call_kinds.at[call->kind].level);
-        db_global_thread(db, profile->setup.pid, call->thread);
+        db_integer(db, kind_of_call(profile, call)->level);
+        db_global_thread(db, profile->setup.pid, site_of(profile, call)->thread);
         db_integer(db, call_number(profile, array_index(&profile->calls, call)));
         db_name(db, call_name(profile, call));
     }

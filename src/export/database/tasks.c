@@ -39,11 +39,11 @@ static void write_runs(struct database *db, const struct profile *profile)
             db_integer(db, call_number(profile, launch->call));
             db_integer(db, launch_number(profile, task->launch));
             db_integer(db, profile->setup.pid);
-            db_name(db, task_type(launch, task));
+            db_name(db, task_type(profile, launch, task));
             db_integer(db, context_number(task->id));
             db_integer(db, task->id.stream);
             db_integer(db, task->id.task);
-            db_integer(db, launch->model);
+            db_integer(db, kind_of_launch(profile, launch)->model);
         }
     }
     write_passages(db, profile);

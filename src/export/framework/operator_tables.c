@@ -59,7 +59,7 @@ static void link_launches(operator_links *links, const struct profile *profile)
         uint32_t index = array_index(&profile->calls, call);
         uint32_t owner = operator_of_call(&profile->framework, index);
         if (owner != NO_INDEX && !(call->flags & CALL_HIDDEN) &&
-            profile->call_kinds.at[call->kind].level == LEVEL_NODE &&
+            kind_of_call(profile, call)->level == LEVEL_NODE &&
             same_text(profile_text(profile, call_name(profile, call)), "launch"))
             array_push(links, (struct operator_link){owner, (uint64_t)call_number(profile, index)});
     }

@@ -39,24 +39,24 @@ static void put_call(struct events *events, const void *context, size_t index)
     const struct call_layer *layer = context;
     const struct profile *profile = events->exporter->profile;
     const struct call *call = &profile->calls.at[index];
-    const struct kind_text *text = &layer->kinds[call->kind];
-    struct track_id track = {layer->pid, call->thread};
+    const struct kind_text *text = &layer->kinds[site_of(profile, call)->kind];
+    struct track_id track = {layer->pid, site_of(profile, call)->thread};
     if (call->flags & CALL_HIDDEN)
         return;
     put_text(begin_event(events), text->prefix);
     put_name(events, call_name(profile, call));
     open_slice(events, track, call->start, call->duration, NULL);
-    arg_unsigned(events, "Thread Id", call->thread);
+    arg_unsigned(events, "Thread Id", site_of(profile, call)->thread);
     put_bytes(events->out, text->args.at, text->args.size);
-    if (profile->call_kinds.at[call->kind].numbered_item)
-        put_unsigned(events->out, call->item);
+    if (kind_of_call(profile, call)->numbered_item)
+        put_unsigned(events->out, site_of(profile, call)->item);
     else
-        put_name(events, call->item);
+        put_name(events, site_of(profile, call)->item);
     end_string(events);
     arg_connection(events, (uint32_t)index);
     end_event(events);
     if (call->flags & CALL_STARTS_FLOW && !(events->exporter->dialect.flow_per_task &&
-                                            profile->call_kinds.at[call->kind].level == LEVEL_NODE))
+                                            kind_of_call(profile, call)->level == LEVEL_NODE))
         put_flow_start(events, track, call->start, (uint64_t)call_number(profile, (uint32_t)index));
 }
 
@@ -76,6 +76,7 @@ void add_call_layer(struct timeline *timeline)
     struct call_layer layer = {declare_call_process(timeline), kinds};
     array_each (call, &profile->calls)
         if (!(call->flags & CALL_HIDDEN))
-            declare_numbered(timeline, (struct track_id){layer.pid, call->thread}, "Thread");
+            declare_numbered(timeline, (struct track_id){layer.pid, site_of(profile, call)->thread},
+                             "Thread");
     add_events(timeline, profile->calls.count, put_call, &layer, sizeof layer);
 }

@@ -61,7 +61,10 @@ static void put_collective(struct events *events, const void *context, size_t in
     if (events->exporter->dialect.flow_per_task) {
         const struct call *call = &events->exporter->profile->calls.at[collective->call];
         flow = layer->first_flow + index;
-        put_flow_start(events, (struct track_id){layer->host_pid, call->thread}, call->start, flow);
+        put_flow_start(
+            events,
+            (struct track_id){layer->host_pid, site_of(events->exporter->profile, call)->thread},
+            call->start, flow);
     }
     put_flow_end(events, track, collective->span.start, flow);
 }

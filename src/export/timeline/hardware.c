@@ -35,7 +35,8 @@ static void put_launch_flow(struct events *events, const struct hardware_layer *
         uint64_t id = layer->first_flow + array_index(&layer->device->tasks, task);
         if (!call)
             return;
-        put_flow_start(events, (struct track_id){layer->host_pid, call->thread}, launch->time, id);
+        put_flow_start(events, (struct track_id){layer->host_pid, site_of(profile, call)->thread},
+                       launch->time, id);
         put_flow_end(events, track, task->start, id);
     } else if (ends_flow(profile, launch)) {
         put_flow_end(events, track, task->start,
@@ -53,7 +54,7 @@ static void put_task(struct events *events, const void *context, size_t index)
         return;
     open_named(events, task_name(profile, task), stream_lane(profile, layer->pid, task->id),
                task->start, task->duration);
-    arg_unsigned(events, "Model Id", launch->model);
+    arg_unsigned(events, "Model Id", kind_of_launch(profile, launch)->model);
     arg_text(events, "Task Type",
              launch->flags & LAUNCH_COPY && events->exporter->dialect.copies_have_device_type
                  ? task->device_type

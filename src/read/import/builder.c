@@ -54,13 +54,14 @@ struct task *add_task(struct builder *builder, struct device *device, struct imp
     if (task.kernel == NO_INDEX)
         flags |= flags_of_type(profile_text(profile, task.type));
     builder->giving |= PART_TASKS;
+    uint32_t kind =
+        add_launch_kind(profile, (struct launch_kind){.type = task.type, .model = task.model});
     array_push(&profile->launches, (struct launch){.time = NO_INSTANT,
                                                    .id = task.id,
                                                    .call = task.call,
                                                    .kernel = task.kernel,
                                                    .movement = task.movement,
-                                                   .model = task.model,
-                                                   .type = task.type,
+                                                   .kind = kind,
                                                    .flags = flags});
     return array_add(
         &device->tasks,
@@ -131,14 +132,21 @@ uint32_t add_call(struct builder *builder, uint16_t level, text_id name, struct 
     const struct call_kind *kind =
         map_element(&builder->kind_of_name, pair_key(level, name), &profile->call_kinds,
                     describe_call(profile, level, name));
+    const struct call_site site = {thread, array_index(&profile->call_kinds, kind),
+                                   level == LEVEL_COMMUNICATION ? name : TEXT_NA};
     builder->giving |= PART_CALLS;
     array_push(&profile->calls,
                (struct call){.start = span.start,
                              .duration = span_duration(span),
-                             .thread = thread,
-                             .kind = array_index(&profile->call_kinds, kind),
-                             .item = level == LEVEL_COMMUNICATION ? name : TEXT_NA});
+                             .site = intern(&profile->call_sites, &site, sizeof site)});
     return profile->calls.count - 1;
+}
+
+void set_call_item(struct profile *profile, struct call *call, text_id item)
+{
+    struct call_site site = *site_of(profile, call);
+    site.item = item;
+    call->site = intern(&profile->call_sites, &site, sizeof site);
 }
 
 uint32_t add_label(struct builder *builder, struct label label)

@@ -90,6 +90,7 @@ void add_transfer(struct builder *builder, struct device *device, uint32_t colle
 /* `level` is an enum level. Gives its index. */
 uint32_t add_call(struct builder *builder, uint16_t level, text_id name, struct interval span,
                   uint32_t thread);
+void set_call_item(struct profile *profile, struct call *call, text_id item);
 
 /* Start from label_named. A name such as ProfilerStep#3 makes its operators steps. */
 uint32_t add_label(struct builder *builder, struct label label);

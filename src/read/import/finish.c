@@ -109,7 +109,9 @@ static void finish_device(struct profile *profile, struct device *device)
     measure_bandwidths(profile, device);
     array_each (task, &device->tasks) {
         struct launch *launch = &profile->launches.at[task->launch];
-        launch->device = (uint16_t)device->setup->id;
+        struct launch_kind kind = *kind_of_launch(profile, launch);
+        kind.device = (uint16_t)device->setup->id;
+        launch->kind = add_launch_kind(profile, kind);
         launch->flags |= launch->time == NO_INSTANT ? LAUNCH_UNSEEN : 0;
         launch->time = launch->time == NO_INSTANT ? task->start : launch->time;
         profile->links.linked_tasks += !(launch->flags & LAUNCH_UNSEEN);

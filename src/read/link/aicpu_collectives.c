@@ -124,7 +124,7 @@ static void add_run(struct matching *matching, const struct task *task, uint32_t
         kernel->name,
         kernel->op_type,
         launch->call,
-        launch->model,
+        kind_of_launch(gathering->linker->profile, launch)->model,
         UINT32_MAX,
         .fused = !reported};
     if (reported) {

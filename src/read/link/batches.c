@@ -99,7 +99,7 @@ void assign_batches(struct linker *linker, struct device *device, struct device_
     borrow_flips(&on_host, &on_device);
     borrow_flips(&on_device, &on_host);
     array_each (launch, &linker->profile->launches)
-        if (launch->device == device->setup->id)
+        if (kind_of_launch(linker->profile, launch)->device == device->setup->id)
             launch->batch = batch_of(&on_host, launch->id, launch->time);
     array_each (task, &device->tasks)
         task->batch = batch_of(&on_device, task->id, task->start);

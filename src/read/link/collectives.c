@@ -19,9 +19,12 @@ static void gather_host_transfers(struct gathering *gathering)
         uint32_t run = ++runs[task->launch];
         struct gathered *gathered = map_element(
             &gathering->by_call_and_run, pair_key(launch->call, run), &gathering->collectives,
-            (struct gathered){
-                {.request = plan->request, plan->name, plan->op_type, launch->call, launch->model},
-                run});
+            (struct gathered){{.request = plan->request,
+                               plan->name,
+                               plan->op_type,
+                               launch->call,
+                               kind_of_launch(profile, launch)->model},
+                              run});
         struct collective *collective = &gathered->collective;
         if (movement->reported) {
             collective->ranks = movement->ranks;

@@ -21,11 +21,12 @@ static void check_devices_exist(struct linker *linker)
     array_each (device, &linker->profile->setup.devices)
         map_put(&seen, device->id, 0);
     array_each (launch, &linker->profile->launches)
-        if (launch->kernel != NO_INDEX && map_put(&seen, launch->device, 0) == NO_INDEX)
+        if (launch->kernel != NO_INDEX &&
+            map_put(&seen, kind_of_launch(linker->profile, launch)->device, 0) == NO_INDEX)
             /* Beside other devices, it may just not have been profiled. */
             diagnose(&linker->profile->diagnostics,
                      linker->profile->setup.devices.count ? SEVERITY_NOTE : SEVERITY_WARNING,
-                     format_text("device_%u", launch->device),
+                     format_text("device_%u", kind_of_launch(linker->profile, launch)->device),
                      "missing, though the host launched kernels on it; they are in no output");
     map_release(&seen);
 }
@@ -55,7 +56,8 @@ void check_device_is_whole(struct linker *linker, const struct device *device,
     const struct device_setup *setup = device->setup;
     bool launched = false, ran = false;
     array_each (launch, &profile->launches)
-        launched |= launch->device == setup->id && launch->kernel != NO_INDEX;
+        launched |=
+            kind_of_launch(profile, launch)->device == setup->id && launch->kernel != NO_INDEX;
     array_each (task, &device->tasks)
         ran |= task_runs_code(task) && task->entry_type != ENTRY_AI_CPU;
     if (launched && !records->has_task_log)

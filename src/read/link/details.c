@@ -14,7 +14,8 @@ static void place_fusions(struct linker *linker)
     array_sort(&records->engine.fusions, fused_before);
     array_each (fusion, &records->engine.fusions) {
         uint32_t loading = enclosing_calls(&nesting, fusion->thread, fusion->time).model;
-        fusion->model = loading == NO_INDEX ? NO_MODEL : profile->calls.at[loading].item;
+        fusion->model =
+            loading == NO_INDEX ? NO_MODEL : site_of(profile, &profile->calls.at[loading])->item;
         text_id name = map_get(&records->model_names, fusion->model);
         fusion->model_name = name == NO_INDEX ? TEXT_NA : name;
     }

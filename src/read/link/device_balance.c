@@ -53,8 +53,10 @@ static bool must_be_logged(const struct profile *profile, const struct launch *l
 static bool is_due(const struct device_check *check, const struct launch *launch)
 {
     const struct device_setup *setup = check->device->setup;
-    return launch->device == setup->id && !(launch->flags & LAUNCH_UNSEEN) &&
-           launch->model == NO_MODEL && launch->time >= setup->span.start &&
+    return kind_of_launch(check->profile, launch)->device == setup->id &&
+           !(launch->flags & LAUNCH_UNSEEN) &&
+           kind_of_launch(check->profile, launch)->model == NO_MODEL &&
+           launch->time >= setup->span.start &&
            (launch->id.context == NO_CONTEXT || launch->kernel != NO_INDEX);
 }
 
@@ -188,8 +190,9 @@ static void check_single_runs(struct device_check *check)
     struct imbalance again = {0};
     bool *ran = memory_zeroed(profile->launches.count, sizeof *ran), has_graphs = false;
     array_each (launch, &profile->launches)
-        has_graphs |= !(launch->flags & LAUNCH_UNSEEN) && launch->kernel == NO_INDEX &&
-                      starts_with(profile_text(profile, launch->type), "MODEL_");
+        has_graphs |=
+            !(launch->flags & LAUNCH_UNSEEN) && launch->kernel == NO_INDEX &&
+            starts_with(profile_text(profile, kind_of_launch(profile, launch)->type), "MODEL_");
     array_each (task, &check->device->tasks) {
         const struct launch *launch = launch_of(profile, task);
         if (ran[task->launch] && !has_graphs && launch->kernel != NO_INDEX &&

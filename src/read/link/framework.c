@@ -71,9 +71,10 @@ static void link_calls(struct profile *profile, uint64_t unowned)
     framework->queued_at = memory_resize(NULL, profile->calls.count, sizeof(instant));
     array_each (call, &profile->calls) {
         uint32_t index = array_index(&profile->calls, call);
-        struct call_owner owner = uses[index] == LAUNCHES_NOTHING
-                                      ? (struct call_owner){NO_INDEX, NO_INSTANT}
-                                      : owner_of_call(&ownership, call->thread, call->start);
+        struct call_owner owner =
+            uses[index] == LAUNCHES_NOTHING
+                ? (struct call_owner){NO_INDEX, NO_INSTANT}
+                : owner_of_call(&ownership, site_of(profile, call)->thread, call->start);
         unowned += owner.range == NO_INDEX && uses[index] == STARTS_FLOW;
         framework->operator_of_call[index] = owner.range;
         framework->queued_at[index] = owner.queued_at;

@@ -19,8 +19,7 @@ static void report(struct host_check *check, enum severity severity, const char 
 
 static bool same_call(const struct call *a, const struct call *b)
 {
-    return a->start == b->start && a->duration == b->duration && a->thread == b->thread &&
-           a->kind == b->kind && a->item == b->item;
+    return a->start == b->start && a->duration == b->duration && a->site == b->site;
 }
 
 static void check_call_times(struct host_check *check)
@@ -88,8 +87,8 @@ static void check_launches_cover_calls(struct host_check *check)
         widen(&tracked, (struct interval){launch->time, launch->time});
         if (launch->time > credible.end)
             count_imbalance(&late, launch->time);
-        early +=
-            launch->time < credible.start && launch->call == NO_INDEX && launch->model == NO_MODEL;
+        early += launch->time < credible.start && launch->call == NO_INDEX &&
+                 kind_of_launch(profile, launch)->model == NO_MODEL;
         if (launch->call == NO_INDEX || queued[launch->call])
             continue;
         queued[launch->call] = true;
@@ -98,7 +97,7 @@ static void check_launches_cover_calls(struct host_check *check)
             queued[outer] = true;
     }
     array_each (call, &profile->calls) {
-        const struct call_kind *kind = &profile->call_kinds.at[call->kind];
+        const struct call_kind *kind = kind_of_call(profile, call);
         if (queued[array_index(&profile->calls, call)] || kind->level != LEVEL_NODE ||
             !same_text(profile_text(profile, kind->name), "launch"))
             continue;

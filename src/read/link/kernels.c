@@ -229,7 +229,7 @@ uint32_t describe_operator(struct describer *describer, const struct track *trac
         kernel.attributes =
             *(const text_id *)note_detail(&describer->attributes, attributes.end - 1);
     if (communicates)
-        kernel.name = profile->calls.at[around.communication].item;
+        kernel.name = site_of(profile, &profile->calls.at[around.communication])->item;
     return finish_kernel(describer, kernel, track,
                          node_type_of(node, nature.node_type, communicates));
 }

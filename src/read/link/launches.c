@@ -34,8 +34,9 @@ static void plan_collective(struct launch_builder *builder, uint32_t node_call)
     if (map_get_or_put(&linker->plan_of_call, node_call, linker->plans.count) !=
         linker->plans.count)
         return;
-    struct planned_collective plan = {node_call, linker->profile->calls.at[node_call].item,
-                                      .request = UNKNOWN_REQUEST};
+    struct planned_collective plan = {
+        node_call, site_of(linker->profile, &linker->profile->calls.at[node_call])->item,
+        .request = UNKNOWN_REQUEST};
     const struct host_note *node = find_node(describer, node_call, plan.name);
     if (node)
         plan.op_type = ((const struct node_detail *)note_detail(&describer->nodes, node))->op_type;
@@ -52,7 +53,7 @@ static void add_communication(struct launch_builder *builder, struct launch laun
     struct linker *linker = builder->describer.linker;
     struct profile *profile = linker->profile;
     plan_collective(builder, around.node);
-    if (profile->call_kinds.at[profile->calls.at[around.communication].kind].on_main_stream)
+    if (kind_of_call(profile, &profile->calls.at[around.communication])->on_main_stream)
         launch.flags |= LAUNCH_ON_MAIN_STREAM;
     struct note_range movements = notes_of_call(&builder->movements, around.communication);
     struct note_range ranges = notes_of_call(&builder->ranges, around.communication);
@@ -82,8 +83,10 @@ static void add_operator(struct launch_builder *builder, struct launch launch,
     if (traits & TRAIT_HAS_CONTEXTS)
         contexts = notes_of_call(&builder->contexts, around.node);
     if (!has_notes(contexts))
-        launch.kernel = describe_operator(describer, track, around,
-                                          describer->linker->profile->calls.at[around.node].item);
+        launch.kernel = describe_operator(
+            describer, track, around,
+            site_of(describer->linker->profile, &describer->linker->profile->calls.at[around.node])
+                ->item);
     add_launch(builder, launch, NO_CONTEXT);
     for (const struct host_note *note = contexts.first;
          note != contexts.end && describer->work <= builder->budget; note++) {
@@ -102,8 +105,8 @@ static bool launches_operator(const struct profile *profile, struct task_nature 
     if (around.node == NO_INDEX)
         return false;
     const struct call *call = &profile->calls.at[around.node];
-    if (profile->call_kinds.at[call->kind].marks_step ||
-        starts_with(profile_text(profile, call->item), "Lccl"))
+    if (kind_of_call(profile, call)->marks_step ||
+        starts_with(profile_text(profile, site_of(profile, call)->item), "Lccl"))
         return false;
     return nature.traits & TRAIT_KERNEL ||
            (nature.launch_flags & LAUNCH_FFTS && around.communication == NO_INDEX);
@@ -116,20 +119,20 @@ static void add_track(struct launch_builder *builder, const struct track *track,
     struct linker *linker = describer->linker;
     struct profile *profile = linker->profile;
     struct task_nature nature = nature_of(describer, track->type);
-    struct launch launch = {track->time,
-                            track->id,
-                            around.innermost,
-                            NO_INDEX,
-                            NO_INDEX,
-                            around.model == NO_INDEX ? NO_MODEL
-                                                     : profile->calls.at[around.model].item,
-                            track->type,
-                            track->binary,
-                            .device = track->device,
-                            .flags = nature.launch_flags};
     const struct stream_capture *graph = capture_of_track(&builder->graphs, track);
-    if (graph)
-        launch.model = graph->model;
+    uint32_t model = graph ? graph->model
+                     : around.model == NO_INDEX
+                         ? NO_MODEL
+                         : site_of(profile, &profile->calls.at[around.model])->item;
+    struct launch launch = {
+        track->time,
+        track->id,
+        around.innermost,
+        NO_INDEX,
+        NO_INDEX,
+        add_launch_kind(profile,
+                        (struct launch_kind){track->type, track->binary, model, track->device}),
+        .flags = nature.launch_flags};
     describer->driven_group = map_get(&linker->driver_streams, track->id.stream);
     /* A group names the program's own stream, not the graph's that stands in for it. */
     if (graph && describer->driven_group == NO_INDEX)
@@ -140,7 +143,7 @@ static void add_track(struct launch_builder *builder, const struct track *track,
     }
     bool is_operator = launches_operator(profile, nature, around);
     bool communicates = around.node != NO_INDEX && around.communication != NO_INDEX &&
-                        !profile->call_kinds.at[profile->calls.at[around.node].kind].marks_step;
+                        !kind_of_call(profile, &profile->calls.at[around.node])->marks_step;
     linker->kernel_launches += (nature.traits & TRAIT_KERNEL) != 0;
     if (is_operator || communicates)
         launch.call = around.node;
@@ -148,8 +151,8 @@ static void add_track(struct launch_builder *builder, const struct track *track,
         map_put(&linker->outer_node, around.node, around.outer_node);
     if (communicates) {
         if (is_operator)
-            launch.kernel =
-                describe_operator(describer, track, around, profile->calls.at[around.node].item);
+            launch.kernel = describe_operator(
+                describer, track, around, site_of(profile, &profile->calls.at[around.node])->item);
         add_communication(builder, launch, around);
     } else if (is_operator) {
         add_operator(builder, launch, track, around, nature.traits);

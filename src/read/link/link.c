@@ -118,6 +118,7 @@ void link_host(void *argument)
     struct records *records = linker->records;
     profile->calls = records->calls;
     profile->call_kinds = records->call_kinds;
+    profile->call_sites = records->call_sites;
     array_each (group, &records->aicpu_groups)
         map_put(&linker->driver_streams, group->driver_stream,
                 array_index(&records->aicpu_groups, group));

@@ -35,7 +35,8 @@ struct linker {
 /* Whatever has become of its description. */
 static inline bool is_kernel_launch(const struct profile *profile, const struct launch *launch)
 {
-    return launch->kernel != NO_INDEX || starts_with(profile_text(profile, launch->type), "KERNEL");
+    return launch->kernel != NO_INDEX ||
+           starts_with(profile_text(profile, kind_of_launch(profile, launch)->type), "KERNEL");
 }
 
 void mark_calls(struct linker *linker);

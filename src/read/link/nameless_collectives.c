@@ -44,12 +44,14 @@ void gather_nameless_transfers(struct gathering *gathering)
         if (last != NO_INDEX && continues(&device->tasks.at[device->transfers.at[last].task], task))
             collective = device->transfers.at[last].collective;
         else
-            array_push(&gathering->collectives, (struct gathered){{.request = UNKNOWN_REQUEST,
-                                                                   .name = name,
-                                                                   .op_type = name,
-                                                                   .call = NO_INDEX,
-                                                                   .model = launch->model},
-                                                                  ++runs});
+            array_push(&gathering->collectives,
+                       (struct gathered){
+                           {.request = UNKNOWN_REQUEST,
+                            .name = name,
+                            .op_type = name,
+                            .call = NO_INDEX,
+                            .model = kind_of_launch(gathering->linker->profile, launch)->model},
+                           ++runs});
         array_push(&device->transfers, (struct transfer){.task = index,
                                                          .movement = linker->unreported_movement,
                                                          .collective = collective,

@@ -17,10 +17,10 @@ void mark_calls(struct linker *linker)
     struct map by_thread = {0};
     struct thread_ends *ends = NULL;
     array_each (call, &profile->calls) {
-        const struct call_kind *kind = &profile->call_kinds.at[call->kind];
-        if (!ends || call->thread != call[-1].thread)
+        const struct call_kind *kind = kind_of_call(profile, call);
+        if (!ends || site_of(profile, call)->thread != site_of(profile, call - 1)->thread)
             ends =
-                map_element(&by_thread, call->thread, &threads,
+                map_element(&by_thread, site_of(profile, call)->thread, &threads,
                             (struct thread_ends){NO_INSTANT, NO_INSTANT, NO_INSTANT, NO_INSTANT});
         instant end = call_end(call);
         call->flags = 0;
@@ -74,11 +74,11 @@ struct enclosing enclosing_calls(struct nesting *nesting, uint32_t thread, insta
             break;
         if (!(call->flags & CALL_IN_TREE))
             continue;
-        call_stack *stack = stack_of(nesting, call->thread);
+        call_stack *stack = stack_of(nesting, site_of(profile, call)->thread);
         struct open_call open = {.end = call_end(call)};
         open.enclosing = close_before(stack, open.end);
         open.enclosing.innermost = nesting->next_call;
-        uint16_t level = profile->call_kinds.at[call->kind].level;
+        uint16_t level = kind_of_call(profile, call)->level;
         if (level == LEVEL_NODE) {
             open.enclosing.outer_node = open.enclosing.node;
             open.enclosing.node = nesting->next_call;

@@ -42,11 +42,10 @@ static uint32_t take_replay(struct replay_matching *matching, uint32_t before, i
 }
 
 /* A graph stays in one replay until that ends or, where no end was logged, until a task repeats. */
-static uint32_t replay_of(struct replay_matching *matching, const struct task *task,
-                          const struct launch *launch)
+static uint32_t replay_of(struct replay_matching *matching, const struct task *task, uint32_t model)
 {
-    bool has_model = launch->model != NO_MODEL;
-    uint64_t graph = pair_key(has_model, has_model ? launch->model : task->id.stream);
+    bool has_model = model != NO_MODEL;
+    uint64_t graph = pair_key(has_model, has_model ? model : task->id.stream);
     uint32_t current = map_get(&matching->current_of_graph, graph);
     instant end = current == NO_INDEX ? NO_INSTANT : matching->replays.at[current].end;
     if (end == INT64_MAX ? matching->replay_of_launch[task->launch] == current
@@ -63,7 +62,7 @@ static void note_follower(struct replay_matching *matching, const struct profile
     uint32_t last = map_get(&matching->last_of_stream, task->id.stream);
     if (last == NO_INDEX || matching->replays.at[last].is_followed)
         return;
-    const char *type = profile_text(profile, task_type(launch_of(profile, task), task));
+    const char *type = profile_text(profile, task_type(profile, launch_of(profile, task), task));
     matching->replays.at[last].is_followed = true;
     if (same_text(type, "NOTIFY_WAIT") || same_text(type, "MODEL_WAIT_COMPLETE"))
         matching->replays.at[last].end = task_end(task);
@@ -77,24 +76,26 @@ void link_replays(const struct profile *profile, struct device *device)
     struct replay_matching matching = {0};
     bool has_graphs = false;
     array_each (task, &device->tasks) {
-        has_graphs |= runs[task->launch] || launch_of(profile, task)->model != NO_MODEL;
+        has_graphs |= runs[task->launch] ||
+                      kind_of_launch(profile, launch_of(profile, task))->model != NO_MODEL;
         runs[task->launch] = runs[task->launch] ? 2 : 1;
     }
     for (uint32_t i = 0; has_graphs && i < device->tasks.count; i++) {
         struct task *task = &device->tasks.at[i];
         const struct launch *launch = launch_of(profile, task);
+        const struct launch_kind *kind = kind_of_launch(profile, launch);
         bool repeats = runs[task->launch] > 1;
         note_follower(&matching, profile, task);
-        if (launch->type == execute && !repeats) {
+        if (kind->type == execute && !repeats) {
             map_put(&matching.last_of_stream, task->id.stream, matching.replays.count);
             array_push(&matching.replays, (struct replay){.launch = task->launch,
                                                           .end = INT64_MAX,
                                                           .stream = task->id.stream});
-        } else if (launch->flags & LAUNCH_UNSEEN || (launch->model == NO_MODEL && !repeats)) {
+        } else if (launch->flags & LAUNCH_UNSEEN || (kind->model == NO_MODEL && !repeats)) {
             continue;
         } else if (!matching.replays.count) {
             task->is_replayed =
-                launch->model != NO_MODEL && (repeats || launch->time < profile->setup.span.start);
+                kind->model != NO_MODEL && (repeats || launch->time < profile->setup.span.start);
             task->replay = NO_INDEX;
         } else if (launch->time <
                    profile->launches.at[array_last(&matching.replays)->launch].time) {
@@ -103,7 +104,7 @@ void link_replays(const struct profile *profile, struct device *device)
                     memset(memory_resize(NULL, profile->launches.count, sizeof(uint32_t)), 0xFF,
                            profile->launches.count * sizeof(uint32_t));
             task->is_replayed = true;
-            task->replay = matching.replays.at[replay_of(&matching, task, launch)].launch;
+            task->replay = matching.replays.at[replay_of(&matching, task, kind->model)].launch;
         }
     }
     memory_release(runs);

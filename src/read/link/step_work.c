@@ -38,7 +38,8 @@ instant mark_launched_at(const struct profile *profile, const struct device *dev
         const struct task *task = &device->tasks.at[i];
         const struct launch *launch = origin_of(profile, task);
         if (task->id.stream == id.stream && task->id.task == id.task && launch &&
-            starts_with(profile_text(profile, launch->type), "PROFILER_TRACE"))
+            starts_with(profile_text(profile, kind_of_launch(profile, launch)->type),
+                        "PROFILER_TRACE"))
             return launch->time;
     }
     return NO_INSTANT;

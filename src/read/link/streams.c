@@ -13,7 +13,7 @@ void find_streams(struct linker *linker, struct device *device, struct device_re
     array_each (report, &records->aicpu_movements)
         map_put(&stream_of_task, report->id.task, report->id.stream);
     array_each (launch, &linker->profile->launches)
-        if (launch->device == device->setup->id)
+        if (kind_of_launch(linker->profile, launch)->device == device->setup->id)
             map_put(&stream_of_task, launch->id.task, launch->id.stream);
     array_each (task, &device->tasks)
         find_stream(&stream_of_task, &task->id);

@@ -39,10 +39,11 @@ static uint32_t add_launch(struct join *join, struct launch launch)
 
 static uint32_t add_unseen_launch(struct join *join, const struct task *task, struct task_id id)
 {
-    return add_launch(join, (struct launch){task->start, id, NO_INDEX, NO_INDEX, NO_INDEX, NO_MODEL,
-                                            .batch = task->batch,
-                                            .device = (uint16_t)join->device->setup->id,
-                                            .flags = LAUNCH_UNSEEN | LAUNCH_RAN});
+    uint32_t kind = add_launch_kind(
+        join->linker->profile,
+        (struct launch_kind){.model = NO_MODEL, .device = (uint16_t)join->device->setup->id});
+    return add_launch(join, (struct launch){task->start, id, NO_INDEX, NO_INDEX, NO_INDEX, kind,
+                                            task->batch, LAUNCH_UNSEEN | LAUNCH_RAN});
 }
 
 /* A context that the host did not describe may still be known through its task. */
@@ -96,9 +97,10 @@ static void name_after_launch(struct profile *profile, const struct task *task,
                               struct launch *launch)
 {
     const struct call *call = launch->call == NO_INDEX ? NULL : &profile->calls.at[launch->call];
-    const struct call_kind *kind = call ? &profile->call_kinds.at[call->kind] : NULL;
+    const struct call_kind *kind = call ? kind_of_call(profile, call) : NULL;
     bool call_names_it = kind && kind->level == LEVEL_NODE && !kind->numbered_item;
-    struct kernel kernel = blank_kernel(call_names_it ? call->item : launch->binary);
+    struct kernel kernel = blank_kernel(call_names_it ? site_of(profile, call)->item
+                                                      : kind_of_launch(profile, launch)->binary);
     kernel.task_type = task->device_type;
     launch->kernel = intern(&profile->kernels, &kernel, sizeof kernel);
 }
@@ -168,7 +170,7 @@ void join_tasks(struct linker *linker, struct device *device)
     join.index = make_launch_index(profile, MAX(join.host_launches, device->tasks.count));
     for (uint32_t i = join.host_launches; i--;) {
         const struct launch *launch = &profile->launches.at[i];
-        if (launch->device != device->setup->id)
+        if (kind_of_launch(profile, launch)->device != device->setup->id)
             continue;
         uint32_t twin = index_launch(&join.index, i);
         join.same_key_next[i] = twin;

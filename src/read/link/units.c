@@ -55,7 +55,7 @@ static void link_missions(const struct profile *profile, struct device *device,
     if (!device->units.missions.count)
         return;
     array_each (launch, &profile->launches)
-        if (launch->device == device->setup->id)
+        if (kind_of_launch(profile, launch)->device == device->setup->id)
             map_put(&launch_of_task, launch->id.task, array_index(&profile->launches, launch));
     array_each (instruction, &profile->ccu_instructions)
         map_get_or_put(&described[instruction->is_wait],

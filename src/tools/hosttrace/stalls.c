@@ -26,7 +26,7 @@ static struct stall stall_of(const struct profile *profile, const struct device 
     if (gap->launch == NO_INDEX || profile->launches.at[gap->launch].call == NO_INDEX)
         return stall;
     const struct launch *launch = &profile->launches.at[gap->launch];
-    uint32_t thread = profile->calls.at[launch->call].thread;
+    uint32_t thread = site_of(profile, &profile->calls.at[launch->call])->thread;
     uint32_t mapped = map_get(&alignment->trace_pid, thread);
     stall.pid = mapped == NO_INDEX ? thread : mapped;
     stall.launched = on_trace_clock(launch->time, profile, alignment);

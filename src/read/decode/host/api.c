@@ -12,8 +12,16 @@ struct identity {
     uint64_t item;
 };
 
+/* What a call's level, type, thread and item come to. */
+struct known_site {
+    uint32_t site;
+    bool has_unknown_name;
+};
+
 struct call_decoding {
     struct map kinds;
+    struct interner identities;
+    ARRAY(struct known_site) sites; /* by identity */
     struct interner events;
     ARRAY(uint64_t) began; /* by event; 0 unless it is open */
 };
@@ -33,11 +41,32 @@ static struct call_kind describe_kind(struct decoding *decoding, uint16_t level,
     return kind;
 }
 
+static uint32_t find_site(struct decoding *decoding, struct identity identity)
+{
+    struct call_decoding *state = decoding->state;
+    struct records *records = decoding->records;
+    identity.request = 0;
+    uint32_t index = intern(&state->identities, &identity, sizeof identity);
+    if (index < state->sites.count) {
+        decoding->unknown_names += state->sites.at[index].has_unknown_name;
+        return state->sites.at[index].site;
+    }
+    uint64_t unknown_names = decoding->unknown_names;
+    const struct call_kind *kind =
+        map_element(&state->kinds, pair_key(identity.level, identity.type), &records->call_kinds,
+                    describe_kind(decoding, (uint16_t)identity.level, identity.type));
+    const struct call_site site = {identity.thread, array_index(&records->call_kinds, kind),
+                                   kind->numbered_item ? (uint32_t)identity.item
+                                                       : hashed_name(decoding, identity.item)};
+    return array_add(&state->sites,
+                     (struct known_site){intern(&records->call_sites, &site, sizeof site),
+                                         decoding->unknown_names > unknown_names})
+        ->site;
+}
+
 static void add_call(struct decoding *decoding, const struct identity *identity, uint64_t begin,
                      uint64_t end)
 {
-    struct call_decoding *state = decoding->state;
-    call_kind_list *kinds = &decoding->records->call_kinds;
     picoseconds duration = clock_duration(&decoding->folder->host_counter, begin, end);
     instant start, ended;
     if (!host_instant(decoding, begin, &start))
@@ -48,18 +77,12 @@ static void add_call(struct decoding *decoding, const struct identity *identity,
     }
     if (!host_instant(decoding, end, &ended))
         return;
-    const struct call_kind *kind =
-        map_element(&state->kinds, pair_key(identity->level, identity->type), kinds,
-                    describe_kind(decoding, (uint16_t)identity->level, identity->type));
-    uint32_t item =
-        kind->numbered_item ? (uint32_t)identity->item : hashed_name(decoding, identity->item);
+    uint32_t site = find_site(decoding, *identity);
     array_push(&decoding->records->calls,
                (struct call){.start = start,
                              .duration = duration,
-                             .thread = identity->thread,
-                             .kind = array_index(kinds, kind),
-                             .item = item,
-                             .flags = (uint8_t)(kind->level / LEVELS_APART),
+                             .site = site,
+                             .flags = (uint8_t)(identity->level / LEVELS_APART),
                              .end_rounding = (int8_t)(ended - start - duration / PS_PER_NS)});
 }
 

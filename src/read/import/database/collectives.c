@@ -187,7 +187,8 @@ static void add_collectives(struct collective_reading *all)
                             !starts_with(profile_text(profile, read->name), "hcom_");
         struct call *call = &profile->calls.at[read->call];
         call->flags |= CALL_STARTS_FLOW;
-        call->item = call->item == TEXT_NA ? read->op_type : call->item;
+        if (site_of(profile, call)->item == TEXT_NA)
+            set_call_item(profile, call, read->op_type);
     }
     memory_release(drives);
 }
@@ -226,7 +227,7 @@ static void add_transfers(struct collective_reading *all)
         }
         struct launch *launch = &profile->launches.at[task_of_run(reading, run)->launch];
         launch->movement = transfer->movement;
-        device->collectives.at[row->place].model = launch->model;
+        device->collectives.at[row->place].model = kind_of_launch(profile, launch)->model;
         add_transfer(reading->builder, device, row->place, reading->runs.at[run].task,
                      transfer->is_master);
     }

@@ -180,7 +180,7 @@ static void add_run(struct database_reading *reading, struct task_row *row, stru
     reading->runs.at[before].next = run;
     const struct launch *first = launch_of(profile, task_of_run(reading, before));
     if (reading->runs.at[before].device == row->device && first->call == row->task.call &&
-        first->type == row->task.type) {
+        kind_of_launch(profile, first)->type == row->task.type) {
         task->launch = array_index(&profile->launches, first);
         profile->launches.count--;
     }
@@ -211,9 +211,12 @@ static void name_launches(struct profile *profile)
         struct call *call = launch->call == NO_INDEX ? NULL : &profile->calls.at[launch->call];
         if (launch->kernel == NO_INDEX)
             continue;
-        launch->binary = kernel_of(profile, launch)->name;
-        if (call && call->item == TEXT_NA && profile->call_kinds.at[call->kind].level == LEVEL_NODE)
-            call->item = launch->binary;
+        struct launch_kind kind = *kind_of_launch(profile, launch);
+        kind.binary = kernel_of(profile, launch)->name;
+        launch->kind = add_launch_kind(profile, kind);
+        if (call && site_of(profile, call)->item == TEXT_NA &&
+            kind_of_call(profile, call)->level == LEVEL_NODE)
+            set_call_item(profile, call, kind.binary);
     }
 }
 
@@ -239,7 +242,9 @@ static void check_tables(struct database_reading *reading, const struct kernel_r
 {
     uint64_t on_cores = 0;
     array_each (launch, &reading->profile->launches)
-        on_cores += starts_with(profile_text(reading->profile, launch->type), "KERNEL_") &&
+        on_cores += starts_with(profile_text(reading->profile,
+                                             kind_of_launch(reading->profile, launch)->type),
+                                "KERNEL_") &&
                     launch->flags & LAUNCH_BOOKKEEPING;
     bool has_tasks = has_table(reading->file, "TASK");
     if (!has_tasks && kernels->kernel_of_id.count)

@@ -67,7 +67,8 @@ static struct task_reading read_task(struct drawing *drawing, const struct drawn
 static void share_launch(struct profile *profile, struct map *launches, struct task *task)
 {
     struct launch *own = array_last(&profile->launches);
-    uint64_t key = moment_key(pair_key(own->model, own->kernel), (instant)task_key(task->id, 0));
+    uint64_t key = moment_key(pair_key(kind_of_launch(profile, own)->model, own->kernel),
+                              (instant)task_key(task->id, 0));
     own->time = 0;
     task->launch = map_get_or_put(launches, key, task->launch);
     profile->launches.count -= task->launch != profile->launches.count - 1;
@@ -170,7 +171,9 @@ static void find_step_tags(const struct profile *profile, struct device *device)
 {
     task_list tags = {0};
     array_each (task, &device->tasks)
-        if (starts_with(profile_text(profile, launch_of(profile, task)->type), "PROFILER_TRACE"))
+        if (starts_with(
+                profile_text(profile, kind_of_launch(profile, launch_of(profile, task))->type),
+                "PROFILER_TRACE"))
             array_push(&tags, *task);
     array_sort(&tags, tag_before);
     array_each (step, &device->steps) {

@@ -103,9 +103,10 @@ uint32_t add_titled_call(struct drawing *drawing, const char *title, struct inte
     uint32_t index = add_call(drawing->builder, parts.level, parts.name, span, thread);
     struct call *call = &profile->calls.at[index];
     if (is_new)
-        profile->call_kinds.at[call->kind].mode = text_in(drawing, args, "Mode", parts.name);
+        profile->call_kinds.at[site_of(profile, call)->kind].mode =
+            text_in(drawing, args, "Mode", parts.name);
     if (parts.level == LEVEL_NODE || parts.level == LEVEL_MODEL)
-        call->item = text_in(drawing, args, "item_id", TEXT_NA);
+        set_call_item(profile, call, text_in(drawing, args, "item_id", TEXT_NA));
     array_push(&drawing->call_connections, number_in(args, "connection_id", NO_CONNECTION));
     return index;
 }

@@ -113,7 +113,7 @@ static void connect_calls(struct drawing *drawing)
         uint32_t known = map_get(calls, *connection);
         if (known == wanted ||
             (known != NO_INDEX &&
-             profile->call_kinds.at[profile->calls.at[call].kind].level == LEVEL_NODE))
+             kind_of_call(profile, &profile->calls.at[call])->level == LEVEL_NODE))
             map_put(calls, *connection, call);
     }
     array_release(&drawing->call_connections);
