@@ -40,11 +40,17 @@ struct table *rank_calls(const struct profile *profile)
     bool has_work = working.start <= working.end;
     struct statistics all = {0};
     double_list at_work = {0}; /* by row, before they are sorted */
+    uint32_t *row_of_site =
+        memory_zeroed(profile->call_sites.entries.count, sizeof *row_of_site); /* from 1 */
     array_each (call, &profile->calls) {
         if (call->flags & CALL_HIDDEN)
             continue;
-        struct statistic *row =
-            statistic_of(&all, call_name(profile, call), kind_of_call(profile, call)->level);
+        if (!row_of_site[call->site]) {
+            const struct statistic *found =
+                statistic_of(&all, call_name(profile, call), kind_of_call(profile, call)->level);
+            row_of_site[call->site] = array_index(&all.rows, found) + 1;
+        }
+        struct statistic *row = &all.rows.at[row_of_site[call->site] - 1];
         double *working_us = interned_element(array_index(&all.rows, row), &at_work, 0);
         struct interval inside = {MAX(call->start, working.start),
                                   MIN(call_end(call), working.end)};
@@ -53,6 +59,7 @@ struct table *rank_calls(const struct profile *profile)
         if (inside.start < inside.end)
             *working_us += MIN(time, (double)span_length(inside) / NS_PER_US);
     }
+    memory_release(row_of_site);
     sort_by_total(&all);
     for (uint32_t i = 0; i < at_work.count; i++) {
         const struct statistic *sum = &all.rows.at[i];

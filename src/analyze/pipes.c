@@ -28,10 +28,14 @@ bool measure_busy_pipes(const struct profile *profile, const struct metric_plan 
 {
     uint32_t count = pipes->columns.count / 2;
     bool has_times = false;
-    if (!count || !task_metrics(profile, pipes, device, task, busy))
+    struct metric_plan times = *pipes;
+    times.columns.count = count;
+    if (!count || !task_metrics(profile, &times, device, task, busy))
         return false;
     for (uint32_t i = 0; i < count; i++)
         has_times |= busy[i] > 0;
+    if (!has_times)
+        task_metrics(profile, pipes, device, task, busy);
     for (uint32_t i = 0; i < count; i++) {
         double time = has_times ? busy[i] : busy[count + i] * (double)task->duration / PS_PER_NS;
         busy[i] = time > 0 ? time : 0;

@@ -49,33 +49,38 @@ static int64_t idle_in(const struct profile *profile, const struct device *devic
     return idle;
 }
 
-static struct table *list_steps(const struct profile *profile, const struct device *device,
-                                const struct work_span *work, const double *waited)
+struct step_kernels {
+    uint32_t count;
+    int64_t nanoseconds;
+};
+
+static struct step_kernels *count_step_kernels(const struct profile *profile,
+                                               const struct device *device)
 {
-    struct table *table =
-        table_create("steps", "step," SHARE_COLUMNS ",start_us,kernels,kernel_us");
     const step_list *steps = &device->numbered_steps;
-    struct step_work *works = measure_step_work(profile, device, &work->overlap);
-    uint32_t *kernels = memory_zeroed(steps->count, sizeof *kernels);
-    int64_t *kernel_times = memory_zeroed(steps->count, sizeof *kernel_times);
+    struct step_kernels *kernels = memory_zeroed(steps->count, sizeof *kernels);
     for (uint32_t i = 0; steps->count && i < device->tasks.count; i++) {
         const struct task *task = &device->tasks.at[i];
         if (task->step >= steps->count || !operator_of(profile, task))
             continue;
-        kernels[task->step]++;
-        kernel_times[task->step] += to_nanoseconds(task->duration);
+        kernels[task->step].count++;
+        kernels[task->step].nanoseconds += to_nanoseconds(task->duration);
     }
+    return kernels;
+}
+
+static struct table *list_steps(const step_list *steps, const struct step_work *works,
+                                const struct step_kernels *kernels, const double *waited)
+{
+    struct table *table =
+        table_create("steps", "step," SHARE_COLUMNS ",start_us,kernels,kernel_us");
     for (uint32_t i = 0; i < steps->count; i++) {
-        works[i].activities[FREE] = idle_in(profile, device, work, steps->at[i].span);
         add_integer(table, (int64_t)steps->at[i].number);
         add_shares(table, works[i].activities, waited[i]);
         add_instant(table, steps->at[i].span.start);
-        add_integer(table, kernels[i]);
-        add_duration(table, kernel_times[i]);
+        add_integer(table, kernels[i].count);
+        add_duration(table, kernels[i].nanoseconds);
     }
-    memory_release(works);
-    memory_release(kernels);
-    memory_release(kernel_times);
     return table;
 }
 
@@ -147,13 +152,15 @@ struct parts {
     const struct device *device;
     size_t most_gaps;
     struct work_span work;
+    struct step_work *step_works;
+    struct step_kernels *step_kernels;
     struct operator_rankings operators;
     struct exchanges exchanges;
     struct table *gaps, *gap_histogram, *calls, *collectives;
     int64_t host_late, unexplained;
 };
 
-enum part { PART_OPERATORS, PART_GAPS, PART_CALLS, PART_COMMUNICATION, PARTS };
+enum part { PART_OPERATORS, PART_GAPS, PART_CALLS, PART_COMMUNICATION, PART_STEP_KERNELS, PARTS };
 
 static void work_out(void *context, size_t part)
 {
@@ -173,6 +180,12 @@ static void work_out(void *context, size_t part)
         keep_longest_gaps(&gaps, parts->most_gaps);
         parts->gaps = list_gaps(profile, device, &gaps);
         array_release(&gaps);
+        parts->step_works = measure_step_work(profile, device, &parts->work.overlap);
+        for (uint32_t i = 0; i < device->numbered_steps.count; i++)
+            parts->step_works[i].activities[FREE] =
+                idle_in(profile, device, &parts->work, device->numbered_steps.at[i].span);
+    } else if (part == PART_STEP_KERNELS) {
+        parts->step_kernels = count_step_kernels(profile, device);
     } else if (part == PART_CALLS) {
         parts->calls = rank_calls(profile);
     } else {
@@ -197,7 +210,10 @@ static struct summary summarize_device(const struct profile *profile, struct dev
         ",host_late_us,path,status,host,device,chip,level,stage,world_size,window,"
         "startup_us,teardown_us,outside_free_us,clock_offset_us,step_source,unexplained_us,"
         "step_note,pid,start_us,capture_us");
-    struct table *step_table = list_steps(profile, device, &parts.work, exchanges.waited_in_step);
+    struct table *step_table =
+        list_steps(&steps, parts.step_works, parts.step_kernels, exchanges.waited_in_step);
+    memory_release(parts.step_works);
+    memory_release(parts.step_kernels);
     double in_steps = 0;
     int64_t times[ACTIVITIES];
     for (enum activity activity = 0; activity < ACTIVITIES; activity++)

@@ -32,6 +32,19 @@ struct task_nature nature_of(struct describer *describer, text_id type)
                         classify(profile_text(describer->linker->profile, type)));
 }
 
+unsigned traits_of_name(struct describer *describer, text_id name)
+{
+    unsigned traits = map_get(&describer->traits_of_name, name);
+    if (traits == NO_INDEX) {
+        const char *text = profile_text(describer->linker->profile, name);
+        traits = (starts_with(text, "Lccl") ? NAME_OF_LCCL : 0U) |
+                 (ends_with(text, "AivKernel") ? NAME_ON_VECTOR_CORES : 0U) |
+                 (ends_with(text, "AicpuKernel") ? NAME_ON_AI_CPU : 0U);
+        map_put(&describer->traits_of_name, name, traits);
+    }
+    return traits;
+}
+
 static text_id keep_text(struct texts *texts, struct buffer *text)
 {
     text_id id = text_add_bytes(texts, text->at, text->size);
@@ -146,9 +159,9 @@ static uint32_t finish_kernel(struct describer *describer, struct kernel kernel,
             kernel.mix_blocks = kernel.blocks * (geometry->words[2] & 7U);
         }
     }
-    const char *name = profile_text(profile, kernel.name);
-    bool on_vector_cores = ends_with(name, "AivKernel");
-    if (ends_with(name, "AicpuKernel") || describer->driven_group != NO_INDEX)
+    unsigned traits = traits_of_name(describer, kernel.name);
+    bool on_vector_cores = traits & NAME_ON_VECTOR_CORES;
+    if (traits & NAME_ON_AI_CPU || describer->driven_group != NO_INDEX)
         kernel.flags |= KERNEL_SCHEDULES | KERNEL_COMMUNICATES;
     if (on_vector_cores)
         kernel.flags |= KERNEL_COMMUNICATES;

@@ -18,6 +18,8 @@ struct task_nature {
     enum node_task_type node_type;
 };
 
+enum name_traits { NAME_OF_LCCL = 1, NAME_ON_VECTOR_CORES = 2, NAME_ON_AI_CPU = 4 };
+
 struct kernel_tensors {
     tensors_id inputs, outputs;
 };
@@ -27,7 +29,7 @@ struct describer {
     uint32_t driven_group; /* the AI CPU group of the stream at hand, or NO_INDEX */
     struct note_index nodes, attributes, tensors;
     ARRAY(struct task_nature) natures;
-    struct map nature_of_type, task_type_texts, type_texts, format_texts;
+    struct map nature_of_type, traits_of_name, task_type_texts, type_texts, format_texts;
     struct interner tensor_lists;
     ARRAY(struct kernel_tensors) converted; /* by tensor list */
     tensor_list side;
@@ -37,6 +39,7 @@ struct describer {
 };
 
 struct task_nature nature_of(struct describer *describer, text_id type);
+unsigned traits_of_name(struct describer *describer, text_id name);
 /* The node record of the call: the one about `name` if there is one. NULL if it has none. */
 const struct host_note *find_node(struct describer *describer, uint32_t call, text_id name);
 /* These give a kernel of the profile, or NO_INDEX for a launch that is not described as one. */

@@ -1,4 +1,5 @@
 /* Each task that the host queued becomes a launch, described by the calls around it. */
+#include "base/discard.h"
 #include "base/sort.h"
 #include "read/link/acl_graphs.h"
 #include "read/link/collectives.h"
@@ -99,14 +100,15 @@ static void add_operator(struct launch_builder *builder, struct launch launch,
     }
 }
 
-static bool launches_operator(const struct profile *profile, struct task_nature nature,
+static bool launches_operator(struct describer *describer, struct task_nature nature,
                               struct enclosing around)
 {
+    const struct profile *profile = describer->linker->profile;
     if (around.node == NO_INDEX)
         return false;
     const struct call *call = &profile->calls.at[around.node];
     if (kind_of_call(profile, call)->marks_step ||
-        starts_with(profile_text(profile, site_of(profile, call)->item), "Lccl"))
+        traits_of_name(describer, site_of(profile, call)->item) & NAME_OF_LCCL)
         return false;
     return nature.traits & TRAIT_KERNEL ||
            (nature.launch_flags & LAUNCH_FFTS && around.communication == NO_INDEX);
@@ -141,7 +143,7 @@ static void add_track(struct launch_builder *builder, const struct track *track,
         around.node = NO_INDEX;
         builder->over_budget++;
     }
-    bool is_operator = launches_operator(profile, nature, around);
+    bool is_operator = launches_operator(describer, nature, around);
     bool communicates = around.node != NO_INDEX && around.communication != NO_INDEX &&
                         !kind_of_call(profile, &profile->calls.at[around.node])->marks_step;
     linker->kernel_launches += (nature.traits & TRAIT_KERNEL) != 0;
@@ -258,6 +260,7 @@ void make_launches(struct linker *linker)
     array_reserve(&profile->launches,
                   (uint64_t)records->tracks.count + records->movements.notes.count);
     struct nesting nesting = {.profile = profile, .includes_start = records->ticks_share_instants};
+    struct used_bytes used = {(char *)records->tracks.at};
     array_each (track, &records->tracks) {
         uint64_t undescribed = linker->undescribed_kernels;
         add_track(&builder, track, enclosing_calls(&nesting, track->thread, track->time));
@@ -265,6 +268,7 @@ void make_launches(struct linker *linker)
             count_imbalance(&linker->undescribed, track->time);
         if (records->copies.count && array_last(&profile->launches)->flags & LAUNCH_COPY)
             add_copy(profile, records, track);
+        discard_used(&used, track);
     }
     diagnose_count(&profile->diagnostics, SEVERITY_WARNING, "host/data", builder.over_budget,
                    "single calls hold implausibly many tasks and records; later tasks are not "

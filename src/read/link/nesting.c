@@ -135,6 +135,10 @@ SORT_INLINE const struct host_note *first_after(const struct host_note *from,
                                                 const struct host_note *end,
                                                 const struct host_note *key, comes_before *before)
 {
+    enum { USUALLY_WITHIN = 4 };
+    for (int i = 0; i < USUALLY_WITHIN; i++, from++)
+        if (from == end || before(key, from))
+            return from;
     size_t step = 1;
     while (step < (size_t)(end - from) && !before(key, from + step - 1)) {
         from += step;

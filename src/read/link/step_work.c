@@ -4,10 +4,14 @@
 
 DEFINE_ORDER(host_starts_before, struct numbered_step, a->host.start < b->host.start)
 
-static uint32_t step_on_host_at(const step_list *steps, instant time)
+static uint32_t step_on_host_at(const step_list *steps, instant time, uint32_t guess)
 {
     if (!steps->at)
         return NO_INDEX;
+    if (guess < steps->count && steps->at[guess].host.start <= time &&
+        time <= steps->at[guess].host.end &&
+        (guess + 1 == steps->count || time < steps->at[guess + 1].host.start))
+        return guess;
     const struct numbered_step key = {.host.start = time};
     size_t rank =
         sort_rank((const char *)steps->at, steps->count, sizeof key, &key, host_starts_before);
@@ -68,17 +72,20 @@ static bool find_marks_on_host(const struct profile *profile, struct device *dev
     return spans.count > 0;
 }
 
-/* False if no launch tells. Marks pass through a framework's task queue as kernels do. */
+/* False if no launch tells. Marks pass through a framework's task queue as kernels do. `step` comes
+ * with a guess. */
 static bool find_step(const struct profile *profile, const struct device *device,
                       const struct task *task, uint32_t *step)
 {
     const struct launch *launch = origin_of(profile, task);
+    uint32_t guess = *step;
     *step = NO_INDEX;
     if (!launch || device->step_source == STEPS_TIMED)
         return false;
-    *step = step_on_host_at(&device->numbered_steps, device->step_source == STEPS_OF_FRAMEWORK
-                                                         ? asked_at(profile, launch)
-                                                         : launch->time);
+    *step = step_on_host_at(&device->numbered_steps,
+                            device->step_source == STEPS_OF_FRAMEWORK ? asked_at(profile, launch)
+                                                                      : launch->time,
+                            guess);
     return true;
 }
 
@@ -103,9 +110,12 @@ static void assign_collective(const struct profile *profile, struct device *devi
 static void assign_work(const struct profile *profile, struct device *device)
 {
     index_array unknown = {0};
-    array_each (task, &device->tasks)
-        if (!find_step(profile, device, task, &task->step))
+    uint32_t step = NO_INDEX;
+    array_each (task, &device->tasks) {
+        if (!find_step(profile, device, task, &step))
             array_push(&unknown, array_index(&device->tasks, task));
+        task->step = step;
+    }
     array_each (collective, &device->collectives)
         assign_collective(profile, device, collective, false);
     settle_steps(profile, device);

@@ -1,12 +1,16 @@
 /* Joins each run on the device to its launch, on stream, batch, task and context. */
+#include "base/parallel.h"
 #include "read/link/kernels.h"
 #include "read/link/launch_index.h"
+
+enum { TASKS_A_JOB = 1 << 14 };
 
 struct join {
     struct linker *linker;
     const struct device *device;
     struct launch_index index;
     uint32_t *same_key_next; /* by launch: a later one with the same ids */
+    uint32_t *envelopes;     /* by task, for those in a context */
     uint32_t host_launches;
     struct imbalance undescribed_contexts, repeated_launches;
 };
@@ -81,6 +85,41 @@ static uint32_t launch_for(struct join *join, const struct task *task)
                                      (struct task_id){task->id.task, task->id.stream, NO_CONTEXT});
     join->linker->profile->launches.at[envelope].flags |= LAUNCH_HAS_CONTEXTS;
     return found != NO_INDEX ? found : add_context_launch(join, task, envelope);
+}
+
+static uint32_t only_launch(const struct join *join, uint64_t key)
+{
+    uint32_t found = *launch_slot(&join->index, key);
+    return found != NO_INDEX && join->same_key_next[found] == NO_INDEX ? found : NO_INDEX;
+}
+
+/* Nearly all tasks have exactly one launch with their ids, which no other task can change. */
+static void find_only_launches(void *context, size_t job)
+{
+    const struct join *join = context;
+    const task_list *tasks = &join->device->tasks;
+    for (size_t i = job * TASKS_A_JOB; i < MIN((job + 1) * TASKS_A_JOB, tasks->count); i++) {
+        struct task *task = &tasks->at[i];
+        task->launch = only_launch(join, task_key(task->id, task->batch));
+        if (task->id.context != NO_CONTEXT)
+            join->envelopes[i] = only_launch(join, whole_task_key(task));
+    }
+}
+
+static void find_launches(struct join *join)
+{
+    const task_list *tasks = &join->device->tasks;
+    join->envelopes = memory_resize(NULL, tasks->count, sizeof *join->envelopes);
+    parallel_for((tasks->count - 1) / TASKS_A_JOB + 1, find_only_launches, join);
+    array_each (task, tasks) {
+        const uint32_t *envelope =
+            task->id.context == NO_CONTEXT ? NULL : &join->envelopes[array_index(tasks, task)];
+        if (task->launch == NO_INDEX || (envelope && *envelope == NO_INDEX))
+            task->launch = launch_for(join, task);
+        else if (envelope)
+            join->linker->profile->launches.at[*envelope].flags |= LAUNCH_HAS_CONTEXTS;
+    }
+    memory_release(join->envelopes);
 }
 
 /* The runtime has tasks of its own on the AI CPU, which are no kernels. Those have launches. */
@@ -178,8 +217,7 @@ void join_tasks(struct linker *linker, struct device *device)
             launch->id.context == NO_CONTEXT)
             count_imbalance(&join.repeated_launches, launch->time);
     }
-    array_each (task, &device->tasks)
-        task->launch = launch_for(&join, task);
+    find_launches(&join);
     release_launch_index(&join.index);
     memory_release(join.same_key_next);
     report_join(&join);
