@@ -74,6 +74,11 @@ class Timelines(Case):
         self.assertEqual((ours["source"], ours["step_source"]), ("timeline", "framework"))
         self.assert_agree(ours, self.summary(run))
 
+    def test_an_export_s_folder_under_another_name_is_still_one_run(self):
+        export = self.export(sorted(self.training(ranks=2).iterdir())[0])
+        folder = one(export.root, "*/step_trace_*.json").parent
+        self.assert_agree(self.summary(shutil.copytree(folder, self.fresh() / "before")), self.summary(folder))
+
     def test_slices_plain_or_gzipped(self):
         capture = sorted(self.training(ranks=2, steps=4, layers=6).iterdir())[0]
         for words in ([], ["--gzip"]):

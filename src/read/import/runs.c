@@ -219,10 +219,12 @@ static void add_to_home(struct run_search *search, const struct place *place, ui
     }
 }
 
+/* An export's lesser timelines only repeat parts of its main one, whatever the folder is called. */
 static bool may_be_ours(const char *name)
 {
     return any_word(ends_with, name, ".csv", ".json", ".db", ".csv.gz", ".json.gz") &&
-           !starts_with(name, "profiler_");
+           !starts_with(name, "profiler_") &&
+           !(strstr(name, ".json") && any_word(starts_with, name, "step_trace_", "msprof_tx_"));
 }
 
 /* In a profiler's folder, files are known by their names alone. `place` is found when needed. */
