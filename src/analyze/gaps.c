@@ -8,9 +8,8 @@ const char *gap_cause_name(enum gap_cause cause)
     return NAMES[cause];
 }
 
-/* `next` is the first task that has not started before the gap, and moves past it. */
-static struct gap explain(const struct profile *profile, const struct device *device,
-                          struct interval span, uint32_t *next)
+struct gap explain_gap(const struct profile *profile, const struct device *device,
+                       struct interval span, uint32_t *next)
 {
     struct gap gap = {span, GAP_UNKNOWN, NO_INDEX, NO_INDEX, 0};
     for (; *next < device->tasks.count && device->tasks.at[*next].start <= span.end; ++*next) {
@@ -33,38 +32,32 @@ static struct gap explain(const struct profile *profile, const struct device *de
 
 DEFINE_ORDER(longer, struct gap, a->span.end - a->span.start > b->span.end - b->span.start)
 
-gap_list list_gaps_in_order(const struct profile *profile, const struct device *device,
-                            const struct overlap *overlap)
+gap_list find_gaps(const struct profile *profile, const struct device *device,
+                   const struct overlap *overlap)
 {
     gap_list gaps = {0};
     uint32_t next = 0;
     array_reserve(&gaps, overlap->sets[FREE].count);
     array_each (span, &overlap->sets[FREE])
-        array_push(&gaps, explain(profile, device, *span, &next));
-    return gaps;
-}
-
-gap_list find_gaps(const struct profile *profile, const struct device *device,
-                   const struct overlap *overlap)
-{
-    gap_list gaps = list_gaps_in_order(profile, device, overlap);
+        array_push(&gaps, explain_gap(profile, device, *span, &next));
     array_sort(&gaps, longer);
     return gaps;
 }
 
-void keep_longest_gaps(gap_list *gaps, size_t most)
+gap_list settle_longest_gaps(struct longest_gaps *longest)
 {
-    gap_list kept = {gaps->at, 0, gaps->capacity};
-    int64_t too_short = -1;
-    for (uint32_t i = 0; most && i < gaps->count; i++) {
-        if (span_length(gaps->at[i].span) > too_short)
-            kept.at[kept.count++] = gaps->at[i];
-        if (kept.count / 2 < most)
-            continue;
-        array_sort(&kept, longer);
-        kept.count = (uint32_t)most;
-        too_short = span_length(array_last(&kept)->span);
-    }
-    array_sort(&kept, longer);
-    gaps->count = (uint32_t)MIN(kept.count, most);
+    array_sort(&longest->kept, longer);
+    longest->kept.count = (uint32_t)MIN(longest->kept.count, longest->most);
+    return longest->kept;
+}
+
+void offer_gap(struct longest_gaps *longest, const struct gap *gap)
+{
+    if (!longest->most || span_length(gap->span) < longest->shortest)
+        return;
+    array_push(&longest->kept, *gap);
+    if (longest->kept.count / 2 < longest->most)
+        return;
+    settle_longest_gaps(longest);
+    longest->shortest = span_length(array_last(&longest->kept)->span) + 1;
 }

@@ -19,10 +19,21 @@ struct gap {
 
 typedef ARRAY(struct gap) gap_list;
 
-gap_list list_gaps_in_order(const struct profile *profile, const struct device *device,
-                            const struct overlap *overlap);
-/* Both leave the longest first. */
-void keep_longest_gaps(gap_list *gaps, size_t most);
+/* Call in order of time. `next` is the first task that has not started before the gap, and moves
+ * past it. */
+struct gap explain_gap(const struct profile *profile, const struct device *device,
+                       struct interval span, uint32_t *next);
+
+/* Start with `most` set. */
+struct longest_gaps {
+    size_t most;
+    gap_list kept;
+    int64_t shortest; /* that can still be among them */
+};
+
+void offer_gap(struct longest_gaps *longest, const struct gap *gap);
+/* Both give the longest first. */
+gap_list settle_longest_gaps(struct longest_gaps *longest);
 gap_list find_gaps(const struct profile *profile, const struct device *device,
                    const struct overlap *overlap);
 const char *gap_cause_name(enum gap_cause cause);

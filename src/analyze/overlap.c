@@ -1,5 +1,35 @@
 #include "analyze/overlap.h"
 
+/* What two sets, both within `whole`, leave of it. Their union would take as much memory again. */
+static interval_list uncovered(struct interval whole, const interval_list *a,
+                               const interval_list *b)
+{
+    interval_list rest = {0};
+    instant reached = whole.start;
+    for (uint32_t i = 0, j = 0; i < a->count || j < b->count;) {
+        bool from_a = j == b->count || (i < a->count && a->at[i].start <= b->at[j].start);
+        struct interval next = from_a ? a->at[i++] : b->at[j++];
+        if (next.start >= whole.end)
+            break;
+        if (next.start > reached)
+            array_push(&rest, (struct interval){reached, next.start});
+        reached = MAX(reached, next.end);
+    }
+    if (reached < whole.end)
+        array_push(&rest, (struct interval){reached, whole.end});
+    return rest;
+}
+
+static struct interval busy_span(const interval_list *sets)
+{
+    struct interval span = NO_SPAN;
+    for (enum activity activity = COMPUTING; activity <= COMMUNICATING; activity++)
+        if (sets[activity].count)
+            widen(&span,
+                  (struct interval){sets[activity].at[0].start, array_last(&sets[activity])->end});
+    return span;
+}
+
 struct overlap measure_overlap(const struct profile *profile, const struct device *device)
 {
     struct overlap overlap = {0};
@@ -17,16 +47,13 @@ struct overlap measure_overlap(const struct profile *profile, const struct devic
         extend_set(&sets[COMMUNICATING], collective->span);
     sets[EXPOSED_COMMUNICATION] = set_difference(&sets[COMMUNICATING], &sets[COMPUTING]);
 
-    interval_list busy = set_union(&sets[COMPUTING], &sets[COMMUNICATING]);
-    if (busy.count)
-        widen(&active, (struct interval){busy.at[0].start, array_last(&busy)->end});
-    sets[FREE] = set_difference(&(interval_list){&active, 1, 1}, &busy);
+    widen(&active, busy_span(sets));
+    sets[FREE] = uncovered(active, &sets[COMPUTING], &sets[COMMUNICATING]);
     if (profile->window.text) {
         interval_list outside =
             set_difference(&(interval_list){&active, 1, 1}, &profile->window.device);
         sets[FREE] = set_difference(&sets[FREE], &outside);
     }
-    array_release(&busy);
     return overlap;
 }
 
@@ -41,17 +68,15 @@ struct work_span measure_work(const struct profile *profile, const struct device
 {
     struct work_span work = {measure_overlap(profile, device), NO_SPAN, 0};
     interval_list *sets = work.overlap.sets;
-    for (enum activity activity = COMPUTING; activity <= COMMUNICATING; activity++)
-        if (sets[activity].count)
-            widen(&work.span,
-                  (struct interval){sets[activity].at[0].start, array_last(&sets[activity])->end});
+    work.span = busy_span(sets);
     work.free_outside = set_length_within(&sets[FREE], ALL_TIME);
     if (work.span.start > work.span.end) {
         sets[FREE].count = 0;
         return work;
     }
-    struct interval outside[] = {{NO_INSTANT, work.span.start}, {work.span.end, INT64_MAX}};
-    take_from(&sets[FREE], &(interval_list){outside, 2, 2});
+    array_each (span, &sets[FREE])
+        *span = (struct interval){MAX(span->start, work.span.start), MIN(span->end, work.span.end)};
+    array_keep(span, &sets[FREE], span->start < span->end);
     if (profile->window.text) {
         take_from(&sets[FREE], &device->cut_computing);
         take_from(&sets[FREE], &device->cut_communication);

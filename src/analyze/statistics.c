@@ -1,5 +1,7 @@
 #include "analyze/statistics.h"
 
+#include <math.h>
+
 #include "base/sort.h"
 
 struct statistic *statistic_of(struct statistics *all, text_id name, uint32_t class)
@@ -27,28 +29,39 @@ void statistics_release(struct statistics *all)
     array_release(&all->rows);
 }
 
+/* Moves the values below `bound` to the front, and counts them. A branch here would be a guess. */
+static int64_t partition(double *values, int64_t count, double bound)
+{
+    int64_t below = 0;
+    for (int64_t i = 0; i < count; i++) {
+        double value = values[i];
+        values[i] = values[below];
+        values[below] = value;
+        below += value < bound;
+    }
+    return below;
+}
+
 /* Leaves at `place` what a sort would, with nothing larger before it and nothing smaller after.
  * Pivots are random, so no input makes it slow. */
 static void select_nth(double *values, int64_t count, int64_t place)
 {
-    uint64_t random = hash_seed();
-    for (int64_t low = 0, high = count - 1; low < high;) {
+    for (uint64_t random = hash_seed(); count > 1;) {
         random = hash_mix(random | 1, 0x9E3779B97F4A7C15);
-        double pivot = values[low + (int64_t)(random % (uint64_t)(high - low + 1))];
-        int64_t left = low, right = high;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left > right)
-                break;
-            double held = values[left];
-            values[left++] = values[right];
-            values[right--] = held;
+        double pivot = values[random % (uint64_t)count];
+        int64_t settled = partition(values, count, pivot);
+        if (place < settled) {
+            count = settled;
+            continue;
         }
-        low = right < place ? left : low;
-        high = place < left ? right : high;
+        if (!settled) { /* the pivot is the least, so all that equal it go together */
+            settled = partition(values, count, nextafter(pivot, INFINITY));
+            if (place < settled || !settled)
+                return;
+        }
+        values += settled;
+        count -= settled;
+        place -= settled;
     }
 }
 

@@ -162,6 +162,25 @@ struct parts {
 
 enum part { PART_OPERATORS, PART_GAPS, PART_CALLS, PART_COMMUNICATION, PART_STEP_KERNELS, PARTS };
 
+/* There may be one for every kernel, so they are not kept. */
+static void survey_gaps(struct parts *parts)
+{
+    struct gap_histogram histogram = {0};
+    struct longest_gaps longest = {.most = parts->most_gaps};
+    uint32_t next = 0;
+    array_each (span, &parts->work.overlap.sets[FREE]) {
+        struct gap gap = explain_gap(parts->profile, parts->device, *span, &next);
+        count_gap(&histogram, &gap);
+        offer_gap(&longest, &gap);
+        parts->host_late += gap.host_delay;
+        parts->unexplained += gap.cause == GAP_UNKNOWN ? span_length(gap.span) : 0;
+    }
+    gap_list gaps = settle_longest_gaps(&longest);
+    parts->gap_histogram = list_gaps_by_length(&histogram);
+    parts->gaps = list_gaps(parts->profile, parts->device, &gaps);
+    array_release(&gaps);
+}
+
 static void work_out(void *context, size_t part)
 {
     struct parts *parts = context;
@@ -171,15 +190,7 @@ static void work_out(void *context, size_t part)
         parts->operators = rank_operators(profile, device);
     } else if (part == PART_GAPS) {
         parts->work = measure_work(profile, device);
-        gap_list gaps = list_gaps_in_order(profile, device, &parts->work.overlap);
-        parts->gap_histogram = count_gaps_by_length(&gaps);
-        array_each (gap, &gaps) {
-            parts->host_late += gap->host_delay;
-            parts->unexplained += gap->cause == GAP_UNKNOWN ? span_length(gap->span) : 0;
-        }
-        keep_longest_gaps(&gaps, parts->most_gaps);
-        parts->gaps = list_gaps(profile, device, &gaps);
-        array_release(&gaps);
+        survey_gaps(parts);
         parts->step_works = measure_step_work(profile, device, &parts->work.overlap);
         for (uint32_t i = 0; i < device->numbered_steps.count; i++)
             parts->step_works[i].activities[FREE] =

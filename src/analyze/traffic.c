@@ -122,6 +122,8 @@ void add_traffic(struct traffic *traffic, const struct profile *profile,
         return;
     const struct transfer *first = &device->transfers.at[collective->first_transfer];
     const struct transfer *end = first + collective->transfer_count;
+    for (const struct transfer *each = first; each < end; each++) /* they lie far apart */
+        __builtin_prefetch(&device->tasks.at[each->task]);
     struct plane_times main = {0}, busiest = {0};
     bool counts_first = !has_master(first, end);
     for (const struct transfer *last = first; first < end; first = last, counts_first = false) {

@@ -38,7 +38,7 @@ struct payload_run measure_payload_run(const struct profile *profile, const stru
         run.bytes += movement_bytes(movement_of(profile, &first[run.payloads++]));
     uint32_t length =
         run.payloads + (collective->point_to_point ? POINT_TO_POINT_HANDSHAKE : BARRIER_HANDSHAKE);
-    if (length <= left && first[length - 1].plane == first->plane) {
+    if (run.payloads && length <= left && first[length - 1].plane == first->plane) {
         run.transfers = length;
         run.nanoseconds = task_end(&device->tasks.at[first[length - 1].task]) -
                           device->tasks.at[first->task].start;

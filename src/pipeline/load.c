@@ -1,6 +1,7 @@
 #include "pipeline/load.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "base/number.h"
@@ -64,6 +65,18 @@ static bool begin_raw(struct loading *loading)
     return loading->capture.folders.count;
 }
 
+/* What decoding freed lies in the heaps of threads that have ended, and would stay resident. */
+static void give_back_freed_memory(const struct capture *capture)
+{
+    enum { WORTH_IT_BYTES = 32 << 20 };
+#ifdef M_TRIM_THRESHOLD
+    if (capture_bytes(capture) > WORTH_IT_BYTES)
+        malloc_trim(0);
+#else
+    (void)capture;
+#endif
+}
+
 static void load_whole(struct loading *loading)
 {
     struct profile *profile = loading->profile;
@@ -74,6 +87,7 @@ static void load_whole(struct loading *loading)
         decode_capture(&loading->capture, profile, &records, NULL,
                        (struct work_beside){link_host, linker});
         link_devices(linker);
+        give_back_freed_memory(&loading->capture);
     }
     if (loading->found->run) {
         struct run run;

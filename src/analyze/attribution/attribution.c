@@ -30,38 +30,39 @@ static struct table *empty_table(enum summary_table which)
     return table_create(TABLES[which].name, TABLES[which].columns);
 }
 
-struct table *count_gaps_by_length(const gap_list *gaps)
+static const struct {
+    const char *name;
+    int64_t from_us;
+} BINS[GAP_BINS] = {{"under 2 us", 0},       {"2 to 5 us", 2},     {"5 to 10 us", 5},
+                    {"10 to 20 us", 10},     {"20 to 50 us", 20},  {"50 to 100 us", 50},
+                    {"100 to 1000 us", 100}, {"1 to 10 ms", 1000}, {"10 ms and more", 10000}};
+
+void count_gap(struct gap_histogram *histogram, const struct gap *gap)
 {
-    static const struct {
-        const char *name;
-        int64_t from_us;
-    } BINS[] = {{"under 2 us", 0},       {"2 to 5 us", 2},     {"5 to 10 us", 5},
-                {"10 to 20 us", 10},     {"20 to 50 us", 20},  {"50 to 100 us", 50},
-                {"100 to 1000 us", 100}, {"1 to 10 ms", 1000}, {"10 ms and more", 10000}};
-    struct {
-        int64_t count, time, late;
-    } sums[COUNT_OF(BINS)] = {0};
+    size_t bin = 0;
+    for (size_t i = 1; i < GAP_BINS; i++)
+        bin += span_length(gap->span) >= BINS[i].from_us * NS_PER_US;
+    histogram->bins[bin].count++;
+    histogram->bins[bin].time += span_length(gap->span);
+    histogram->bins[bin].late += gap->host_delay;
+    histogram->count++;
+    histogram->time += span_length(gap->span);
+}
+
+struct table *list_gaps_by_length(const struct gap_histogram *histogram)
+{
     struct table *table = empty_table(SUMMARY_GAP_HISTOGRAM);
-    int64_t whole = 0, so_far = 0;
-    array_each (gap, gaps) {
-        size_t bin = 0;
-        for (size_t i = 1; i < COUNT_OF(BINS); i++)
-            bin += span_length(gap->span) >= BINS[i].from_us * NS_PER_US;
-        sums[bin].count++;
-        sums[bin].time += span_length(gap->span);
-        sums[bin].late += gap->host_delay;
-        whole += span_length(gap->span);
-    }
-    for (size_t bin = 0; gaps->count && bin < COUNT_OF(BINS); bin++) {
-        so_far += sums[bin].time;
+    int64_t so_far = 0;
+    for (size_t bin = 0; histogram->count && bin < GAP_BINS; bin++) {
+        so_far += histogram->bins[bin].time;
         add_text(table, BINS[bin].name);
-        add_integer(table, sums[bin].count);
-        add_duration(table, sums[bin].time);
-        add_percent(table, (double)sums[bin].time, (double)whole);
-        add_percent(table, (double)so_far, (double)whole);
-        add_duration(table, sums[bin].late);
+        add_integer(table, histogram->bins[bin].count);
+        add_duration(table, histogram->bins[bin].time);
+        add_percent(table, (double)histogram->bins[bin].time, (double)histogram->time);
+        add_percent(table, (double)so_far, (double)histogram->time);
+        add_duration(table, histogram->bins[bin].late);
         add_duration(table, BINS[bin].from_us * NS_PER_US);
-        if (bin + 1 < COUNT_OF(BINS))
+        if (bin + 1 < GAP_BINS)
             add_duration(table, BINS[bin + 1].from_us * NS_PER_US);
         fill_row(table);
     }

@@ -7,7 +7,18 @@
 #include "model/summary.h"
 
 /* The one table that every summary has, since its gaps are at hand. */
-struct table *count_gaps_by_length(const gap_list *gaps);
+enum { GAP_BINS = 9 };
+
+/* All zeros is an empty one. */
+struct gap_histogram {
+    struct {
+        int64_t count, time, late;
+    } bins[GAP_BINS];
+    int64_t count, time;
+};
+
+void count_gap(struct gap_histogram *histogram, const struct gap *gap);
+struct table *list_gaps_by_length(const struct gap_histogram *histogram);
 /* Gives a summary the others, empty. */
 void begin_attribution(struct summary *summary);
 

@@ -53,8 +53,9 @@ static void measure_spans(struct gathering *gathering)
             struct collective *collective =
                 &gathering->collectives.at[transfer->collective].collective;
             const struct task *task = &device->tasks.at[transfer->task];
-            bool from_host = launch_of(gathering->linker->profile, task)->movement != NO_INDEX;
-            if (masters ? !transfer->is_master || !(from_host || collective->fused)
+            if (masters ? !transfer->is_master ||
+                              !(collective->fused ||
+                                launch_of(gathering->linker->profile, task)->movement != NO_INDEX)
                         : bounded[transfer->collective])
                 continue;
             bounded[transfer->collective] = masters;

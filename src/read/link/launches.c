@@ -13,6 +13,7 @@ struct launch_builder {
     struct describer describer;
     struct note_index contexts, ranges, movements, requests;
     struct acl_graphs graphs;
+    struct map last_kinds; /* by type and binary */
     uint64_t budget, over_budget;
     struct imbalance undescribed_in_graphs;
 };
@@ -114,6 +115,21 @@ static bool launches_operator(struct describer *describer, struct task_nature na
            (nature.launch_flags & LAUNCH_FFTS && around.communication == NO_INDEX);
 }
 
+/* The model and the device seldom change, and a map is quicker than interning. */
+static uint32_t kind_of_track(struct launch_builder *builder, const struct track *track,
+                              uint32_t model)
+{
+    struct profile *profile = builder->describer.linker->profile;
+    uint32_t id = map_get(&builder->last_kinds, pair_key(track->type, track->binary));
+    const struct launch_kind *last = id == NO_INDEX ? NULL : interned(&profile->launch_kinds, id);
+    if (last && last->model == model && last->device == track->device)
+        return id;
+    id = add_launch_kind(profile,
+                         (struct launch_kind){track->type, track->binary, model, track->device});
+    map_put(&builder->last_kinds, pair_key(track->type, track->binary), id);
+    return id;
+}
+
 static void add_track(struct launch_builder *builder, const struct track *track,
                       struct enclosing around)
 {
@@ -126,15 +142,13 @@ static void add_track(struct launch_builder *builder, const struct track *track,
                      : around.model == NO_INDEX
                          ? NO_MODEL
                          : site_of(profile, &profile->calls.at[around.model])->item;
-    struct launch launch = {
-        track->time,
-        track->id,
-        around.innermost,
-        NO_INDEX,
-        NO_INDEX,
-        add_launch_kind(profile,
-                        (struct launch_kind){track->type, track->binary, model, track->device}),
-        .flags = nature.launch_flags};
+    struct launch launch = {track->time,
+                            track->id,
+                            around.innermost,
+                            NO_INDEX,
+                            NO_INDEX,
+                            kind_of_track(builder, track, model),
+                            .flags = nature.launch_flags};
     describer->driven_group = map_get(&linker->driver_streams, track->id.stream);
     /* A group names the program's own stream, not the graph's that stands in for it. */
     if (graph && describer->driven_group == NO_INDEX)
@@ -279,6 +293,7 @@ void make_launches(struct linker *linker)
                          "of a graph without a description, named after the binary; the records "
                          "were lost or never written");
     profile->movements = records->movements.details;
+    map_release(&builder.last_kinds);
     array_release(&records->tracks);
     for (size_t i = 0; i < COUNT_OF(indexing.lists); i++)
         array_release(&indexing.lists[i].list->notes);

@@ -97,18 +97,21 @@ DEFINE_ORDER(call_before, struct host_note, a->call < b->call)
 DEFINE_ORDER(subject_before, struct host_note,
              a->call != b->call ? a->call < b->call : a->subject < b->subject)
 
-/* The list whose next note is the earliest, or NULL. */
-static struct notes_to_index *next_list(struct notes_to_index *lists, size_t count)
+/* INT64_MAX once there is none. */
+static instant time_of_next(const struct notes_to_index *one)
 {
-    struct notes_to_index *next = NULL;
-    instant earliest = INT64_MAX;
-    for (struct notes_to_index *one = lists; one < lists + count; one++) {
-        if (one->done < one->list->notes.count && one->list->notes.at[one->done].time <= earliest) {
-            earliest = one->list->notes.at[one->done].time;
-            next = one;
-        }
+    return one->done < one->list->notes.count ? one->list->notes.at[one->done].time : INT64_MAX;
+}
+
+static size_t earliest_of(const instant *times, size_t count)
+{
+    size_t first = 0;
+    instant earliest = times[0];
+    for (size_t i = 1; i < count; i++) {
+        first = times[i] < earliest ? i : first;
+        earliest = MIN(times[i], earliest);
     }
-    return next;
+    return first;
 }
 
 /* There are far more calls than notes, so all lists share one pass over them. */
@@ -116,13 +119,18 @@ void index_notes(const struct profile *profile, const struct records *records,
                  struct notes_to_index *lists, size_t count)
 {
     struct nesting nesting = {.profile = profile, .includes_start = records->ticks_share_instants};
-    for (size_t i = 0; i < count; i++)
+    instant *times = memory_zeroed(count, sizeof *times);
+    for (size_t i = 0; i < count; i++) {
         array_sort(&lists[i].list->notes, made_before);
-    for (struct notes_to_index *next; (next = next_list(lists, count));) {
-        struct host_note *note = &next->list->notes.at[next->done++];
-        struct enclosing around = enclosing_calls(&nesting, note->thread, note->time);
-        note->call = next->level == LEVEL_NODE ? around.node : around.communication;
+        times[i] = time_of_next(&lists[i]);
     }
+    for (size_t i; times[i = earliest_of(times, count)] != INT64_MAX;) {
+        struct host_note *note = &lists[i].list->notes.at[lists[i].done++];
+        struct enclosing around = enclosing_calls(&nesting, note->thread, note->time);
+        note->call = lists[i].level == LEVEL_NODE ? around.node : around.communication;
+        times[i] = time_of_next(&lists[i]);
+    }
+    memory_release(times);
     for (size_t i = 0; i < count; i++) {
         array_sort(&lists[i].list->notes, subject_before);
         *lists[i].index = (struct note_index){lists[i].list, 0};

@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "read/decode/kinds.h"
 
-enum { API_BYTES = 40, LEVELS_APART = 500 };
+enum { API_BYTES = 40, LEVELS_APART = 500, RECENT_SITE_BITS = 10 };
 
 #define IS_EVENT UINT64_MAX /* in place of the end time */
 
@@ -12,16 +12,16 @@ struct identity {
     uint64_t item;
 };
 
-/* What a call's level, type, thread and item come to. */
-struct known_site {
+/* What a call's level, type, thread and item came to. */
+struct recent_site {
+    struct identity identity;
     uint32_t site;
-    bool has_unknown_name;
+    bool is_filled, has_unknown_name;
 };
 
 struct call_decoding {
     struct map kinds;
-    struct interner identities;
-    ARRAY(struct known_site) sites; /* by identity */
+    struct recent_site recent[1 << RECENT_SITE_BITS];
     struct interner events;
     ARRAY(uint64_t) began; /* by event; 0 unless it is open */
 };
@@ -41,27 +41,37 @@ static struct call_kind describe_kind(struct decoding *decoding, uint16_t level,
     return kind;
 }
 
-static uint32_t find_site(struct decoding *decoding, struct identity identity)
+static uint32_t add_site(struct decoding *decoding, const struct identity *identity)
 {
     struct call_decoding *state = decoding->state;
     struct records *records = decoding->records;
-    identity.request = 0;
-    uint32_t index = intern(&state->identities, &identity, sizeof identity);
-    if (index < state->sites.count) {
-        decoding->unknown_names += state->sites.at[index].has_unknown_name;
-        return state->sites.at[index].site;
+    const struct call_kind *kind =
+        map_element(&state->kinds, pair_key(identity->level, identity->type), &records->call_kinds,
+                    describe_kind(decoding, (uint16_t)identity->level, identity->type));
+    const struct call_site site = {identity->thread, array_index(&records->call_kinds, kind),
+                                   kind->numbered_item ? (uint32_t)identity->item
+                                                       : hashed_name(decoding, identity->item)};
+    return intern(&records->call_sites, &site, sizeof site);
+}
+
+/* A small cache saves three look-ups for nearly every call. */
+static uint32_t find_site(struct decoding *decoding, const struct identity *identity)
+{
+    struct call_decoding *state = decoding->state;
+    uint64_t mixed =
+        (pair_key(identity->type, identity->thread ^ identity->level) ^ identity->item) *
+        0x9E3779B97F4A7C15;
+    struct recent_site *recent = &state->recent[mixed >> (64 - RECENT_SITE_BITS)];
+    const struct identity *known = &recent->identity;
+    if (recent->is_filled && known->level == identity->level && known->type == identity->type &&
+        known->thread == identity->thread && known->item == identity->item) {
+        decoding->unknown_names += recent->has_unknown_name;
+        return recent->site;
     }
     uint64_t unknown_names = decoding->unknown_names;
-    const struct call_kind *kind =
-        map_element(&state->kinds, pair_key(identity.level, identity.type), &records->call_kinds,
-                    describe_kind(decoding, (uint16_t)identity.level, identity.type));
-    const struct call_site site = {identity.thread, array_index(&records->call_kinds, kind),
-                                   kind->numbered_item ? (uint32_t)identity.item
-                                                       : hashed_name(decoding, identity.item)};
-    return array_add(&state->sites,
-                     (struct known_site){intern(&records->call_sites, &site, sizeof site),
-                                         decoding->unknown_names > unknown_names})
-        ->site;
+    uint32_t site = add_site(decoding, identity);
+    *recent = (struct recent_site){*identity, site, true, decoding->unknown_names > unknown_names};
+    return site;
 }
 
 static void add_call(struct decoding *decoding, const struct identity *identity, uint64_t begin,
@@ -77,7 +87,7 @@ static void add_call(struct decoding *decoding, const struct identity *identity,
     }
     if (!host_instant(decoding, end, &ended))
         return;
-    uint32_t site = find_site(decoding, *identity);
+    uint32_t site = find_site(decoding, identity);
     array_push(&decoding->records->calls,
                (struct call){.start = start,
                              .duration = duration,
