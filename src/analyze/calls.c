@@ -53,8 +53,8 @@ struct table *rank_calls(const struct profile *profile)
         struct statistic *row = &all.rows.at[row_of_site[call->site] - 1];
         double *working_us = interned_element(array_index(&all.rows, row), &at_work, 0);
         struct interval inside = {MAX(call->start, working.start),
-                                  MIN(call_end(call), working.end)};
-        double time = to_microseconds(call->duration);
+                                  MIN(call_end(profile, call), working.end)};
+        double time = to_microseconds(call_duration(profile, call));
         count_in(&all, row, time);
         if (inside.start < inside.end)
             *working_us += MIN(time, (double)span_length(inside) / NS_PER_US);

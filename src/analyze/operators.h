@@ -4,8 +4,10 @@
 #include "model/profile.h"
 
 struct operator_run {
-    instant start;
-    int64_t wait;   /* ns since the device's row before this one ended; never below 0 */
+    union {
+        instant start; /* only while they are sorted */
+        int64_t wait;  /* ns since the device's row before this one ended; never below 0 */
+    };
     uint32_t index; /* among the device's tasks, or its collectives */
     uint16_t device;
     bool is_collective;

@@ -38,7 +38,13 @@ enum grouping { BY_NAME, BY_TYPE, BY_SHAPE, GROUPINGS };
 /* The rows in which a kernel counts when it runs on one kind of core. */
 struct rows {
     uint32_t of[GROUPINGS];
+    double *busy; /* nanoseconds by pipe, or NULL */
 };
+
+struct kernel_run {
+    double time;
+    uint32_t rows;
+} __attribute__((packed, aligned(4)));
 
 /* What a row stands for. Its `name` is the place of this. */
 struct row_subject {
@@ -57,8 +63,10 @@ struct kernel_rankings {
     const text_id *shape_of;
     ARRAY(struct rows) rows;
     struct map rows_of_kernel;
+    ARRAY(struct kernel_run) runs;
     ARRAY(struct row_subject) subjects;
     struct table *tables[GROUPINGS];
+    double total_us;
 };
 
 static const char *type_name(const struct profile *profile, const struct kernel *kernel)
@@ -78,7 +86,7 @@ static struct rows find_rows(struct kernel_rankings *all, const struct task *tas
         [BY_NAME] = {BY_NAME, core, kernel->name},
         [BY_TYPE] = {BY_TYPE, core, intern_text(&all->words, type)},
         [BY_SHAPE] = {BY_SHAPE, core, kernel->name, all->shape_of[kernel->inputs]}};
-    struct rows rows;
+    struct rows rows = {0};
     for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++) {
         uint32_t id = intern(&all->keys, keys[grouping], sizeof keys[grouping]);
         if (id == all->subjects.count)
@@ -89,36 +97,44 @@ static struct rows find_rows(struct kernel_rankings *all, const struct task *tas
     return rows;
 }
 
-static void add_kernels(struct kernel_rankings *all, const struct device *device,
-                        bool is_first_pass)
+static void add_busy(const struct kernel_rankings *all, double **sum, const double *busy)
+{
+    uint32_t pipes = all->pipes.columns.count / 2;
+    if (!*sum)
+        *sum = memory_zeroed(pipes, sizeof **sum);
+    for (uint32_t i = 0; i < pipes; i++)
+        (*sum)[i] += busy[i];
+}
+
+static void add_kernels(struct kernel_rankings *all, const struct device *device)
 {
     const struct profile *profile = all->profile;
-    uint32_t pipes = all->pipes.columns.count / 2;
     double busy[MOST_METRICS] = {0};
     array_each (task, &device->tasks) {
         if (!operator_of(profile, task))
             continue;
         uint64_t key = pair_key(launch_of(profile, task)->kernel, task_class(profile, task));
-        const struct rows *rows =
+        struct rows *rows =
             map_element(&all->rows_of_kernel, key, &all->rows, find_rows(all, task));
-        bool has_pipes =
-            is_first_pass && measure_busy_pipes(profile, &all->pipes, device, task, busy);
-        for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++) {
-            struct statistic *entry = &all->by[grouping].rows.at[rows->of[grouping]];
-            struct row_subject *subject = &all->subjects.at[entry->name];
-            /* As op_summary prints it, so that sums of that file agree. */
-            double time = (double)to_nanoseconds(task->duration) / NS_PER_US;
-            count_in(&all->by[grouping], entry, time);
-            if (is_first_pass && !step_of_task(device, task)) {
-                subject->outside_count++;
-                subject->outside_total += time;
-            }
-            if (has_pipes && !subject->busy)
-                subject->busy = memory_zeroed(pipes, sizeof *subject->busy);
-            for (uint32_t i = 0; has_pipes && i < pipes; i++)
-                subject->busy[i] += busy[i];
+        /* As op_summary prints it, so that sums of that file agree. */
+        double time = (double)to_nanoseconds(task->duration) / NS_PER_US;
+        array_push(&all->runs, (struct kernel_run){time, array_index(&all->rows, rows)});
+        if (measure_busy_pipes(profile, &all->pipes, device, task, busy))
+            add_busy(all, &rows->busy, busy);
+        if (!step_of_task(device, task)) {
+            struct row_subject *subject =
+                &all->subjects.at[all->by[BY_SHAPE].rows.at[rows->of[BY_SHAPE]].name];
+            subject->outside_count++;
+            subject->outside_total += time;
         }
     }
+}
+
+static void count_runs(struct kernel_rankings *all, enum grouping grouping)
+{
+    struct statistics *ranking = &all->by[grouping];
+    array_each (run, &all->runs)
+        count_in(ranking, &ranking->rows.at[all->rows.at[run->rows].of[grouping]], run->time);
 }
 
 static void fill_operators(void *context, size_t grouping)
@@ -127,6 +143,15 @@ static void fill_operators(void *context, size_t grouping)
     struct table *table = all->tables[grouping];
     const struct profile *profile = all->profile;
     struct statistics *ranking = &all->by[grouping];
+    array_each (rows, &all->rows)
+        if (rows->busy)
+            add_busy(all, &all->subjects.at[ranking->rows.at[rows->of[grouping]].name].busy,
+                     rows->busy);
+    count_runs(all, (enum grouping)grouping);
+    keep_durations(ranking);
+    count_runs(all, (enum grouping)grouping);
+    if (grouping == BY_NAME)
+        all->total_us = ranking->total;
     sort_by_total(ranking);
     array_each (entry, &ranking->rows) {
         const struct row_subject *subject = &all->subjects.at[entry->name];
@@ -163,14 +188,13 @@ struct operator_rankings rank_operators(const struct profile *profile, const str
                                   .pipes = only_pipes(&profile->metrics),
                                   .tables = {result.by_name, result.by_type, result.by_shape}};
     all.shape_of = name_shapes(profile, &all.shapes);
-    add_kernels(&all, device, true);
-    for (enum grouping grouping = 0; grouping < GROUPINGS; grouping++)
-        keep_durations(&all.by[grouping]);
-    add_kernels(&all, device, false);
-    result.total_us = all.by[BY_NAME].total;
-    array_each (entry, &all.by[BY_NAME].rows)
-        result.kernels += entry->count;
-    parallel_for(GROUPINGS, fill_operators, &all);
+    add_kernels(&all, device);
+    parallel_if_large(all.runs.count, GROUPINGS, fill_operators, &all);
+    result.total_us = all.total_us;
+    result.kernels = all.runs.count;
+    array_release(&all.runs);
+    array_each (rows, &all.rows)
+        memory_release(rows->busy);
     return result;
 }
 

@@ -30,9 +30,20 @@ static void place_under_roof(struct kernel_rate *rate, const struct peaks *peaks
     }
 }
 
-/* Gives the place in `rates` of each kernel that ran. */
-static uint32_t *group_kernels(struct roofline *roofline, const struct profile *profile,
-                               const struct device *device)
+static void add_cube_work(struct cube_work *work, const struct peaks *peaks,
+                          const struct kernel_cost *cost, double us)
+{
+    if (isnan(cost->flops)) {
+        work->uncounted_us += us;
+        return;
+    }
+    work->flops += cost->flops;
+    work->at_peak_us += cost->flops / compute_peak(peaks, cost) * US_PER_SECOND;
+    work->kernel_us += us;
+}
+
+static void add_kernels(struct roofline *roofline, const struct profile *profile,
+                        const struct device *device)
 {
     uint32_t *places = memory_resize(NULL, profile->kernels.entries.count, sizeof *places);
     struct interner types = {0}, keys = {0};
@@ -52,22 +63,15 @@ static uint32_t *group_kernels(struct roofline *roofline, const struct profile *
         struct kernel_rate *rate =
             interned_element(*place, &roofline->rates,
                              (struct kernel_rate){kernel, .cost = cost_of_kernel(profile, kernel)});
+        double us = to_microseconds(task->duration);
         rate->count++;
-        rate->total_us += to_microseconds(task->duration);
+        rate->total_us += us;
+        if (rate->cost.on_cube)
+            add_cube_work(&roofline->whole, &roofline->peaks, &rate->cost, us);
+        if (rate->cost.on_cube && step_of_task(device, task))
+            add_cube_work(&roofline->steps[task->step], &roofline->peaks, &rate->cost, us);
     }
-    return places;
-}
-
-static void add_cube_work(struct cube_work *work, const struct peaks *peaks,
-                          const struct kernel_cost *cost, double us)
-{
-    if (isnan(cost->flops)) {
-        work->uncounted_us += us;
-        return;
-    }
-    work->flops += cost->flops;
-    work->at_peak_us += cost->flops / compute_peak(peaks, cost) * US_PER_SECOND;
-    work->kernel_us += us;
+    memory_release(places);
 }
 
 DEFINE_ORDER(took_longer, struct kernel_rate, a->total_us > b->total_us)
@@ -78,22 +82,10 @@ struct roofline measure_roofline(const struct profile *profile, const struct dev
     struct roofline roofline = {
         peaks_of(profile, device, given),
         .steps = memory_zeroed(device->numbered_steps.count, sizeof *roofline.steps)};
-    uint32_t *places = group_kernels(&roofline, profile, device), kept = 0;
-    array_each (rate, &roofline.rates)
-        place_under_roof(rate, &roofline.peaks);
-    array_each (task, &device->tasks) {
-        const struct kernel_cost *cost =
-            roofline.rates.at && operator_of(profile, task)
-                ? &roofline.rates.at[places[launch_of(profile, task)->kernel]].cost
-                : NULL;
-        if (!cost || !cost->on_cube)
-            continue;
-        double us = to_microseconds(task->duration);
-        add_cube_work(&roofline.whole, &roofline.peaks, cost, us);
-        if (step_of_task(device, task))
-            add_cube_work(&roofline.steps[task->step], &roofline.peaks, cost, us);
-    }
+    uint32_t kept = 0;
+    add_kernels(&roofline, profile, device);
     array_each (rate, &roofline.rates) {
+        place_under_roof(rate, &roofline.peaks);
         roofline.kernel_us += rate->total_us;
         if (isnan(rate->cost.flops) && isnan(rate->cost.bytes))
             roofline.unrated_us += rate->total_us;
@@ -102,6 +94,5 @@ struct roofline measure_roofline(const struct profile *profile, const struct dev
     }
     roofline.rates.count = kept;
     array_sort(&roofline.rates, took_longer);
-    memory_release(places);
     return roofline;
 }

@@ -123,7 +123,7 @@ struct statistics call_statistics(const struct profile *profile)
             count_in(
                 &all,
                 statistic_of(&all, call_name(profile, call), kind_of_call(profile, call)->level),
-                to_microseconds(call->duration));
+                to_microseconds(call_duration(profile, call)));
     array_sort(&all.rows, by_level);
     return all;
 }

@@ -157,7 +157,7 @@ struct parts {
     struct operator_rankings operators;
     struct exchanges exchanges;
     struct table *gaps, *gap_histogram, *calls, *collectives;
-    int64_t host_late, unexplained;
+    int64_t times[ACTIVITIES], host_late, unexplained;
 };
 
 enum part { PART_OPERATORS, PART_GAPS, PART_CALLS, PART_COMMUNICATION, PART_STEP_KERNELS, PARTS };
@@ -195,6 +195,11 @@ static void work_out(void *context, size_t part)
         for (uint32_t i = 0; i < device->numbered_steps.count; i++)
             parts->step_works[i].activities[FREE] =
                 idle_in(profile, device, &parts->work, device->numbered_steps.at[i].span);
+        for (enum activity activity = 0; activity < ACTIVITIES; activity++) {
+            parts->times[activity] =
+                set_length_within(&parts->work.overlap.sets[activity], ALL_TIME);
+            array_release(&parts->work.overlap.sets[activity]);
+        }
     } else if (part == PART_STEP_KERNELS) {
         parts->step_kernels = count_step_kernels(profile, device);
     } else if (part == PART_CALLS) {
@@ -226,9 +231,6 @@ static struct summary summarize_device(const struct profile *profile, struct dev
     memory_release(parts.step_works);
     memory_release(parts.step_kernels);
     double in_steps = 0;
-    int64_t times[ACTIVITIES];
-    for (enum activity activity = 0; activity < ACTIVITIES; activity++)
-        times[activity] = set_length_within(&parts.work.overlap.sets[activity], ALL_TIME);
     for (uint32_t i = 0; i < steps.count; i++)
         in_steps += cell_number(cell_named(step_table, i, "duration_us"));
 
@@ -238,7 +240,7 @@ static struct summary summarize_device(const struct profile *profile, struct dev
     add_integer(overview, device->collectives.count);
     add_integer(overview, steps.count);
     add_real(overview, steps.count ? in_steps / steps.count : NAN, 3);
-    add_shares(overview, times, exchanges.waited);
+    add_shares(overview, parts.times, exchanges.waited);
     add_duration(overview, parts.host_late);
     add_identity(overview, profile, given, path);
     add_outside(overview, profile, &parts.work);

@@ -69,7 +69,7 @@ static void list_calls(struct track_listing *listing)
         uint16_t level = kind_of_call(profile, call)->level;
         if (call->flags & CALL_HIDDEN ||
             !add_host_slice(listing, pair_key(call_name(profile, call), level),
-                            (struct interval){call->start, call_end(call)},
+                            (struct interval){call->start, call_end(profile, call)},
                             site_of(profile, call)->thread))
             continue;
         add_name(listing, call_name(profile, call));

@@ -246,7 +246,7 @@ void cut_to_window(struct profile *profile)
     bool *launched = cut_launches(profile);
     array_each (call, &profile->calls)
         if (!launched[array_index(&profile->calls, call)] && !holds(&window->host, call->start) &&
-            !set_meets(&window->host, (struct interval){call->start, call_end(call)}))
+            !set_meets(&window->host, (struct interval){call->start, call_end(profile, call)}))
             call->flags |= CALL_HIDDEN;
     cut_marks(profile);
     array_keep(call, &profile->os_calls, holds(&window->host, call->span.start));

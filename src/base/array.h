@@ -26,6 +26,11 @@ void *array_reserved(void *items, uint32_t *capacity, size_t size, uint64_t coun
     ((void)((array)->at =                                                                          \
                 array_reserved((array)->at, &(array)->capacity, sizeof(*(array)->at), wanted)))
 
+/* Gives back the room that was reserved and not used. */
+#define array_fit(array)                                                                           \
+    ((void)((array)->at = memory_resize((array)->at, (array)->capacity = (array)->count,           \
+                                        sizeof(*(array)->at))))
+
 /* Appends a value, which must not read the array itself, and gives its address. */
 #define array_add(array, ...)                                                                      \
     ((void)((!(array)->at || (array)->count == (array)->capacity) &&                               \
@@ -66,6 +71,14 @@ void *array_reserved(void *items, uint32_t *capacity, size_t size, uint64_t coun
             }                                                                                      \
         first_;                                                                                    \
     })
+
+/* For walks through arrays larger than the cache, which the processor's own guesses lag behind. */
+static inline void prefetch_after(const void *item)
+{
+    enum { AHEAD_BYTES = 2048 };
+    __builtin_prefetch(
+        (const void *)((uintptr_t)item + AHEAD_BYTES)); // NOLINT(performance-no-int-to-ptr)
+}
 
 #define array_index(array, item) ((uint32_t)((item) - (array)->at))
 

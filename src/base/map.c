@@ -39,15 +39,6 @@ uint32_t map_put(struct map *map, uint64_t key, uint32_t value)
     return previous;
 }
 
-uint32_t map_get_or_put(struct map *map, uint64_t key, uint32_t fresh)
-{
-    uint32_t value = map_get(map, key);
-    if (value != NO_INDEX)
-        return value;
-    map_put(map, key, fresh);
-    return fresh;
-}
-
 uint32_t map_remove(struct map *map, uint64_t key)
 {
     if (!map->count)

@@ -49,7 +49,15 @@ uint32_t map_put(struct map *map, uint64_t key, uint32_t value);
 uint32_t map_remove(struct map *map, uint64_t key);
 
 /* The key's value; a new key is first given `fresh`. */
-uint32_t map_get_or_put(struct map *map, uint64_t key, uint32_t fresh);
+static inline uint32_t map_get_or_put(struct map *map, uint64_t key, uint32_t fresh)
+{
+    uint32_t value = map_get(map, key);
+    if (value != NO_INDEX)
+        return value;
+    map_put(map, key, fresh);
+    return fresh;
+}
+
 void map_reserve(struct map *map, size_t count);
 void map_release(struct map *map);
 

@@ -22,21 +22,51 @@ enum call_flags {
 /* What many calls share; interned, so it has no padding. */
 struct call_site {
     uint32_t thread, kind, item;
+    uint32_t duration_high; /* 0 for calls of under 4 ms */
 };
 
-/* A call's index in the profile is its connection id. Nothing is more numerous, so it is packed. */
+enum { MOST_CALL_SITES = 1 << 26, EXACT_END = 3 };
+
+/* A call's index in the profile is its connection id. Nothing is more numerous, so it is small. */
 struct call {
     instant start;
-    picoseconds duration;
-    uint32_t site;
-    uint8_t flags;
-    int8_t end_rounding; /* so that the end is the same instant as a record made at that tick */
-} __attribute__((packed, aligned(2)));
+    uint32_t duration_low; /* see call_duration */
+    unsigned site : 26, flags : 3;
+    unsigned end_rounding : 3; /* see call_end */
+};
 
 typedef ARRAY(struct call) call_list;
 typedef ARRAY(struct call_kind) call_kind_list;
 
-static inline instant call_end(const struct call *call)
+static inline uint32_t add_call_site(struct interner *sites, struct call_site site)
 {
-    return call->start + call->duration / PS_PER_NS + call->end_rounding;
+    if (sites->entries.count == MOST_CALL_SITES)
+        scope_abandon(OUTCOME_NO_MEMORY);
+    return intern(sites, &site, sizeof site);
+}
+
+static inline void set_call_site(struct call *call, uint32_t site)
+{
+    call->site = site & (MOST_CALL_SITES - 1U);
+}
+
+/* `site` is one of `sites`. */
+static inline struct call make_call(struct interner *sites, uint32_t site, instant start,
+                                    picoseconds duration)
+{
+    struct call call = {
+        .start = start, .duration_low = (uint32_t)duration, .end_rounding = EXACT_END};
+    struct call_site own = *(const struct call_site *)interned(sites, site);
+    uint32_t high = (uint32_t)((uint64_t)duration >> 32);
+    if (own.duration_high != high) {
+        own.duration_high = high;
+        site = add_call_site(sites, own);
+    }
+    set_call_site(&call, site);
+    return call;
+}
+
+static inline picoseconds duration_at_site(const struct call *call, const struct call_site *site)
+{
+    return (picoseconds)((uint64_t)site->duration_high << 32 | call->duration_low);
 }

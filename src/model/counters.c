@@ -3,6 +3,7 @@
 struct counter_values counter_values_of(const counter_list *counters, uint32_t index)
 {
     const struct counter_reading *reading = &counters->readings.at[index];
+    prefetch_after(reading);
     if (reading->is_wide)
         return counters->wide.at[reading->cycles];
     struct counter_values values = {.cycles = reading->cycles};

@@ -127,7 +127,19 @@ static inline int64_t count_calls(const struct profile *profile)
 static inline const struct call_site *site_of(const struct profile *profile,
                                               const struct call *call)
 {
+    prefetch_after(call);
     return interned(&profile->call_sites, call->site);
+}
+
+static inline picoseconds call_duration(const struct profile *profile, const struct call *call)
+{
+    return duration_at_site(call, site_of(profile, call));
+}
+
+/* Rounded to the same instant as a record made at that tick. */
+static inline instant call_end(const struct profile *profile, const struct call *call)
+{
+    return call->start + call_duration(profile, call) / PS_PER_NS + call->end_rounding - EXACT_END;
 }
 
 static inline const struct call_kind *kind_of_call(const struct profile *profile,
@@ -139,6 +151,7 @@ static inline const struct call_kind *kind_of_call(const struct profile *profile
 static inline const struct launch_kind *kind_of_launch(const struct profile *profile,
                                                        const struct launch *launch)
 {
+    prefetch_after(launch);
     return interned(&profile->launch_kinds, launch->kind);
 }
 
@@ -149,16 +162,18 @@ static inline uint32_t add_launch_kind(struct profile *profile, struct launch_ki
 
 static inline const struct launch *launch_of(const struct profile *profile, const struct task *task)
 {
+    prefetch_after(task);
+    prefetch_after(&profile->launches.at[task->launch]);
     return &profile->launches.at[task->launch];
 }
 
 /* The launch that set off this run: the task's own, or its graph's replay. NULL if not known. */
 static inline const struct launch *origin_of(const struct profile *profile, const struct task *task)
 {
-    uint32_t launch = task->is_replayed ? task->replay : task->launch;
-    return launch == NO_INDEX || profile->launches.at[launch].flags & LAUNCH_UNSEEN
-               ? NULL
-               : &profile->launches.at[launch];
+    const struct launch *launch = !task->is_replayed         ? launch_of(profile, task)
+                                  : task->replay == NO_INDEX ? NULL
+                                                             : &profile->launches.at[task->replay];
+    return launch && launch->flags & LAUNCH_UNSEEN ? NULL : launch;
 }
 
 /* When the program asked for a launch, which a framework's task queue may make much later. */

@@ -13,11 +13,13 @@
 /* Something that a thread reported about the call that it was in. */
 struct host_note {
     instant time;
-    uint32_t thread;
-    uint32_t call;    /* found when linking */
+    union {
+        uint32_t thread;
+        uint32_t call; /* in its place, once index_notes has found it */
+    };
     uint32_t subject; /* the operator's name; for a communication task, its context */
     uint32_t detail;  /* in the list's `details` */
-};
+} __attribute__((packed, aligned(4)));
 
 struct note_list {
     ARRAY(struct host_note) notes;

@@ -52,6 +52,7 @@ enum launch_flags {
     LAUNCH_RAN = 32,
     LAUNCH_SIMT = 64,
     LAUNCH_ON_MAIN_STREAM = 128, /* of a collective */
+    LAUNCH_OF_KERNEL = 256,      /* by its type, in a raw capture */
 };
 
 /* What many launches share; interned, so it has no padding. */

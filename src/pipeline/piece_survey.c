@@ -120,7 +120,7 @@ static void survey_calls(struct surveyed_piece *out, const struct linked_piece *
                 out->earliest_borrowed = MIN(out->earliest_borrowed, call->start);
             continue;
         }
-        widen(&out->reach, (struct interval){call->start, call_end(call)});
+        widen(&out->reach, (struct interval){call->start, call_end(&piece->profile, call)});
         if (use != LAUNCHES_NOTHING)
             array_push(&out->launching,
                        (struct launching_call){call->start, site_of(&piece->profile, call)->thread,

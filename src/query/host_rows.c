@@ -40,8 +40,8 @@ void fill_calls(struct filling *filling)
         facts->kind = levels[site_of(profile, call)->kind];
         facts->thread = site_of(profile, call)->thread;
         facts->start_ns = call->start;
-        facts->end_ns = call_end(call);
-        facts->duration_us = to_microseconds(call->duration);
+        facts->end_ns = call_end(profile, call);
+        facts->duration_us = to_microseconds(call_duration(profile, call));
         facts->operator_id = launcher_id(filling, operator_of_call(&profile->framework, place));
         add_facts(filling->sheet, facts);
     }

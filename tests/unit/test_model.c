@@ -54,3 +54,18 @@ TEST(a_profile_names_only_what_it_lacks)
     assert_string_equal(describe_lack(&profile, HAS_SHAPES | HAS_STACKS),
                         "no Python stacks (profile in the framework, with with_stack=True)");
 }
+
+TEST(a_call_keeps_any_duration_and_its_site)
+{
+    struct profile profile = {0};
+    uint32_t site = add_call_site(&profile.call_sites, (struct call_site){7, 8, 9, 0});
+    for (int round = 0; round < 10000; round++) {
+        picoseconds duration = (picoseconds)(random_bits() >> (1 + random_bits() % 63));
+        const struct call call = make_call(&profile.call_sites, site, round, duration);
+        assert_int_equal(call_duration(&profile, &call), duration);
+        assert_int_equal(call_end(&profile, &call), round + duration / PS_PER_NS);
+        assert_int_equal(site_of(&profile, &call)->thread, 7);
+        assert_int_equal(site_of(&profile, &call)->item, 9);
+        site = call.site; /* a long call's site must not lengthen the next */
+    }
+}

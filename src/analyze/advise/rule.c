@@ -108,7 +108,8 @@ interval_list spans_of_any(const struct ledger *ledger, const char *const *words
     for (uint32_t i = 0; any && i < profile->calls.count; i++) {
         const struct call *call = &profile->calls.at[i];
         if (is_wanted[site_of(profile, call)->kind] && !(call->flags & CALL_HIDDEN))
-            array_push(&spans, on_device(ledger, (struct interval){call->start, call_end(call)}));
+            array_push(&spans,
+                       on_device(ledger, (struct interval){call->start, call_end(profile, call)}));
     }
     memory_release(is_wanted);
     return spans;

@@ -158,8 +158,8 @@ static void put_collective(struct row_writer *row, const struct operator_sheet *
     cell_text(row, collective->op_type);
     cells_absent(row, !sheet->is_brief);
     cell_word(row, "COMMUNICATION");
-    cell_instant(row, run->start);
-    cell_duration(row, collective->span.end - run->start);
+    cell_instant(row, collective->span.start);
+    cell_duration(row, span_length(collective->span));
     cell_duration(row, run->wait);
     if (sheet->has_kernels) {
         cell_unsigned(row, 0);

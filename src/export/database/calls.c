@@ -9,7 +9,7 @@ void write_call_table(struct database *db, const struct profile *profile)
         if (call->flags & CALL_HIDDEN)
             continue;
         db_integer(db, call->start);
-        db_integer(db, call_end(call));
+        db_integer(db, call_end(profile, call));
         db_integer(db, kind_of_call(profile, call)->level);
         db_global_thread(db, profile->setup.pid, site_of(profile, call)->thread);
         db_integer(db, call_number(profile, array_index(&profile->calls, call)));

@@ -45,7 +45,7 @@ static void put_call(struct events *events, const void *context, size_t index)
         return;
     put_text(begin_event(events), text->prefix);
     put_name(events, call_name(profile, call));
-    open_slice(events, track, call->start, call->duration, NULL);
+    open_slice(events, track, call->start, call_duration(profile, call), NULL);
     arg_unsigned(events, "Thread Id", site_of(profile, call)->thread);
     put_bytes(events->out, text->args.at, text->args.size);
     if (kind_of_call(profile, call)->numbered_item)

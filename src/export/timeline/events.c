@@ -23,12 +23,24 @@ enum flow_kind flow_kind_of(const char *category)
     return kind;
 }
 
-static inline void put_track(struct buffer *out, struct track_id track)
+static inline void put_track(struct events *events, struct track_id track)
 {
+    struct buffer *out = events->out;
+    size_t start = out->size;
+    char *to = buffer_room(out, sizeof events->last.text);
+    if (events->last.size && track.pid == events->last.track.pid &&
+        track.tid == events->last.track.tid) {
+        memcpy(to, events->last.text, sizeof events->last.text);
+        out->size += events->last.size;
+        return;
+    }
     put_text(out, "\",\"pid\":");
     put_unsigned(out, track.pid);
     put_text(out, ",\"tid\":");
     put_signed(out, track.tid);
+    events->last.track = track;
+    events->last.size = out->size - start;
+    memcpy(events->last.text, out->at + start, sizeof events->last.text);
 }
 
 /* Perfetto gets every process on the host's clock. */
@@ -47,12 +59,12 @@ static inline void put_place(struct events *events, struct track_id track, struc
     if (survey && survey->collecting) {
         survey_span(survey, track, span);
     } else if (survey && survey->for_perfetto) {
-        put_track(out, perfetto_track(survey, track, span));
+        put_track(events, perfetto_track(survey, track, span));
         put_text(out, ",\"ts\":");
         put_thousandths(out, on_host_clock(events, (struct flow_point){track, span.start}) -
                                  survey->base);
     } else {
-        put_track(out, track);
+        put_track(events, track);
         put_text(out, ",\"ts\":\"");
         put_thousandths(out, span.start);
         put_char(out, '"');

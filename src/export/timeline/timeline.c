@@ -77,7 +77,8 @@ struct event_source {
 static uint32_t render(const void *context, struct buffer *out, size_t first, size_t end)
 {
     const struct event_source *source = context;
-    struct events events = {out, source->timeline->exporter, 0, source->timeline->survey};
+    struct events events = {
+        .out = out, .exporter = source->timeline->exporter, .survey = source->timeline->survey};
     for (size_t i = first; i < end; i++)
         source->put_item(&events, source->context, i);
     return events.count;

@@ -39,6 +39,11 @@ struct events {
     const struct exporter *exporter;
     uint32_t count;
     struct survey *survey;
+    struct {
+        struct track_id track;
+        size_t size; /* 0 at first */
+        char text[64];
+    } last; /* the next event is mostly on the same track */
 };
 
 struct timeline *timeline_create(const struct exporter *exporter);

@@ -132,13 +132,13 @@ uint32_t add_call(struct builder *builder, uint16_t level, text_id name, struct 
     const struct call_kind *kind =
         map_element(&builder->kind_of_name, pair_key(level, name), &profile->call_kinds,
                     describe_call(profile, level, name));
-    const struct call_site site = {thread, array_index(&profile->call_kinds, kind),
-                                   level == LEVEL_COMMUNICATION ? name : TEXT_NA};
+    const struct call_site site = {.thread = thread,
+                                   .kind = array_index(&profile->call_kinds, kind),
+                                   .item = level == LEVEL_COMMUNICATION ? name : TEXT_NA};
     builder->giving |= PART_CALLS;
     array_push(&profile->calls,
-               (struct call){.start = span.start,
-                             .duration = span_duration(span),
-                             .site = intern(&profile->call_sites, &site, sizeof site)});
+               make_call(&profile->call_sites, add_call_site(&profile->call_sites, site),
+                         span.start, span_duration(span)));
     return profile->calls.count - 1;
 }
 
@@ -146,7 +146,7 @@ void set_call_item(struct profile *profile, struct call *call, text_id item)
 {
     struct call_site site = *site_of(profile, call);
     site.item = item;
-    call->site = intern(&profile->call_sites, &site, sizeof site);
+    set_call_site(call, add_call_site(&profile->call_sites, site));
 }
 
 uint32_t add_label(struct builder *builder, struct label label)

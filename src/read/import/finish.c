@@ -163,7 +163,7 @@ static void find_span(struct profile *profile)
     struct setup *setup = &profile->setup;
     struct interval span = NO_SPAN;
     array_each (call, &profile->calls)
-        widen(&span, (struct interval){call->start, call_end(call)});
+        widen(&span, (struct interval){call->start, call_end(profile, call)});
     array_each (range, &profile->framework.operators)
         widen(&span, range->span);
     array_each (device, &profile->devices) {

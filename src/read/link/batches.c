@@ -91,16 +91,33 @@ static uint16_t batch_of(struct batch_counter *counter, struct task_id id, insta
     return state->batch;
 }
 
-void assign_batches(struct linker *linker, struct device *device, struct device_records *records)
+struct batch_counters {
+    struct batch_counter on_host, on_device;
+};
+
+static struct batch_counters make_counters(const struct linker *linker,
+                                           const struct device_setup *setup)
 {
-    struct batch_counter on_host = {0}, on_device = {0};
-    add_own_flips(&on_host, &linker->records->flips, device->setup->id);
-    add_own_flips(&on_device, &records->flips, NO_INDEX);
-    borrow_flips(&on_host, &on_device);
-    borrow_flips(&on_device, &on_host);
+    struct batch_counters both = {0};
+    uint32_t place = array_index(&linker->profile->setup.devices, setup);
+    add_own_flips(&both.on_host, &linker->records->flips, setup->id);
+    add_own_flips(&both.on_device, &linker->records->devices[place].flips, NO_INDEX);
+    borrow_flips(&both.on_host, &both.on_device);
+    borrow_flips(&both.on_device, &both.on_host);
+    return both;
+}
+
+void assign_launch_batches(struct linker *linker, const struct device_setup *setup)
+{
+    struct batch_counter counter = make_counters(linker, setup).on_host;
     array_each (launch, &linker->profile->launches)
-        if (kind_of_launch(linker->profile, launch)->device == device->setup->id)
-            launch->batch = batch_of(&on_host, launch->id, launch->time);
+        if (kind_of_launch(linker->profile, launch)->device == setup->id)
+            launch->batch = batch_of(&counter, launch->id, launch->time);
+}
+
+void assign_task_batches(const struct linker *linker, struct device *device)
+{
+    struct batch_counter counter = make_counters(linker, device->setup).on_device;
     array_each (task, &device->tasks)
-        task->batch = batch_of(&on_device, task->id, task->start);
+        task->batch = batch_of(&counter, task->id, task->start);
 }

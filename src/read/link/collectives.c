@@ -1,5 +1,6 @@
 #include "read/link/collectives.h"
 
+#include "base/number.h"
 #include "base/sort.h"
 #include "model/bandwidth.h"
 
@@ -127,8 +128,13 @@ static void name_collectives(struct gathering *gathering)
         place->call = collective->call;
         collective->point_to_point = strcasestr(base, "send") || strcasestr(base, "receive");
         name.size = 0;
-        put_format(&name, "%s_%s_%u_%u", base, group + MAX(strlen(group), 3) - 3, place->number,
-                   gathered->run);
+        put_text(&name, base);
+        put_char(&name, '_');
+        put_text(&name, group + MAX(strlen(group), 3) - 3);
+        put_char(&name, '_');
+        put_unsigned(&name, place->number);
+        put_char(&name, '_');
+        put_unsigned(&name, gathered->run);
         collective->name = text_add_bytes(&profile->texts, name.at, name.size);
     }
     array_release(&by_call);
@@ -173,9 +179,9 @@ void make_collectives(struct linker *linker, struct device *device, struct devic
     gather_aicpu_transfers(&gathering, records);
     if (linker->records->host_damaged)
         gather_nameless_transfers(&gathering);
+    map_release(&gathering.by_call_and_run);
     measure_spans(&gathering);
     name_collectives(&gathering);
     store_by_start(&gathering);
     measure_bandwidths(linker->profile, device);
-    map_release(&gathering.by_call_and_run);
 }

@@ -54,19 +54,18 @@ void check_device_is_whole(struct linker *linker, const struct device *device,
 {
     struct profile *profile = linker->profile;
     const struct device_setup *setup = device->setup;
-    bool launched = false, ran = false;
-    array_each (launch, &profile->launches)
-        launched |=
-            kind_of_launch(profile, launch)->device == setup->id && launch->kernel != NO_INDEX;
-    array_each (task, &device->tasks)
-        ran |= task_runs_code(task) && task->entry_type != ENTRY_AI_CPU;
-    if (launched && !records->has_task_log)
+    if (!records->has_task_log &&
+        array_find(launch, &profile->launches,
+                   launch->kernel != NO_INDEX &&
+                       kind_of_launch(profile, launch)->device == setup->id))
         report_missing(linker,
                        format_text("%s/data/%s.data.%u.slice_0", setup->folder,
                                    profile->setup.chip->task_log == LOG_HWTS ? "hwts" : "stars_soc",
                                    setup->id),
                        "the host launched kernels, but none is in any output");
-    else if (ran && profile->setup.counts_tasks && !device->counters.readings.count)
+    else if (profile->setup.counts_tasks && !device->counters.readings.count &&
+             array_find(task, &device->tasks,
+                        task_runs_code(task) && task->entry_type != ENTRY_AI_CPU))
         diagnose(&profile->diagnostics, SEVERITY_NOTE, setup->folder,
                  "AI Core metrics were switched on, but there are no counters");
 }

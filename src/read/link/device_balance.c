@@ -17,6 +17,7 @@ struct device_check {
     ARRAY(struct stream_extent) streams;
     struct map extent_of_stream;
     struct interval launched; /* over all streams */
+    bool has_unseen_kernels, repeats_launches;
 };
 
 static struct stream_extent *extent_of(struct device_check *check, uint16_t stream)
@@ -27,25 +28,29 @@ static struct stream_extent *extent_of(struct device_check *check, uint16_t stre
 
 static void measure_streams(struct device_check *check)
 {
-    struct map unseen_runs = {0};
+    bool *ran = memory_zeroed(check->profile->launches.count, sizeof *ran);
     array_each (task, &check->device->tasks) {
         const struct launch *launch = launch_of(check->profile, task);
         struct stream_extent *extent = extent_of(check, task->id.stream);
+        bool is_repeat = ran[task->launch];
+        ran[task->launch] = true;
         if (launch->flags & LAUNCH_UNSEEN) {
-            extent->replays |= map_put(&unseen_runs, task->launch, 0) != NO_INDEX;
+            extent->replays |= is_repeat;
+            check->has_unseen_kernels |= task_runs_code(task);
             continue;
         }
+        check->repeats_launches |= is_repeat;
         extent->first_linked = MIN(extent->first_linked, task->start);
         widen(&extent->launched, (struct interval){launch->time, launch->time});
         widen(&check->launched, extent->launched);
     }
-    map_release(&unseen_runs);
+    memory_release(ran);
 }
 
 /* Events and some contexts of a collective may leave no record. These always do. */
-static bool must_be_logged(const struct profile *profile, const struct launch *launch)
+static bool must_be_logged(const struct launch *launch)
 {
-    return is_kernel_launch(profile, launch) || launch->flags & LAUNCH_FFTS ||
+    return is_kernel_launch(launch) || launch->flags & LAUNCH_FFTS ||
            (launch->movement != NO_INDEX && launch->id.context == NO_CONTEXT);
 }
 
@@ -78,7 +83,7 @@ static void check_launches_ran(struct device_check *check)
         due++;
         bool after_all = launch->time > check->launched.end;
         if (launch->flags & (LAUNCH_RAN | LAUNCH_HAS_CONTEXTS) ||
-            !(after_all || must_be_logged(profile, launch)))
+            !(after_all || must_be_logged(launch)))
             continue;
         struct interval ran = extent_of(check, launch->id.stream)->launched;
         if (ran.start > ran.end && !after_all) {
@@ -114,7 +119,7 @@ static void check_launches_ran(struct device_check *check)
                      "records were lost");
 }
 
-static void check_tasks_were_launched(struct device_check *check, bool host_damaged)
+static void check_tasks_were_launched(struct device_check *check)
 {
     struct profile *profile = check->profile;
     struct imbalance backlog = {0}, replayed = {0}, nameless = {0};
@@ -130,8 +135,6 @@ static void check_tasks_were_launched(struct device_check *check, bool host_dama
                                                                            : &nameless,
                         task->start);
     }
-    if (host_damaged)
-        return;
     const char *tracks = host_stream("compact.task_track"), *folder = check->device->setup->folder;
     report_imbalance(profile, SEVERITY_NOTE, folder, &backlog, "kernel",
                      "without a launch or a name; probably queued before profiling began");
@@ -215,13 +218,13 @@ static void check_counters(struct device_check *check, const struct imbalance *s
     struct map counted_types = {0};
     instant last_counted = NO_INSTANT;
     array_each (task, &check->device->tasks) {
-        const struct kernel *kernel = operator_of(profile, task);
         if (task->counters != NO_INDEX) {
-            map_put(&counted_types, task->device_type, 0);
+            map_get_or_put(&counted_types, task->device_type, 0);
             last_counted = task->start;
-        } else if (kernel && !(kernel->flags & KERNEL_COMMUNICATES) && task_runs_code(task) &&
-                   map_get(&counted_types, task->device_type) != NO_INDEX) {
-            count_imbalance(&uncounted, task->start);
+        } else if (task_runs_code(task) && map_get(&counted_types, task->device_type) != NO_INDEX) {
+            const struct kernel *kernel = operator_of(profile, task);
+            if (kernel && !(kernel->flags & KERNEL_COMMUNICATES))
+                count_imbalance(&uncounted, task->start);
         }
     }
     map_release(&counted_types);
@@ -260,9 +263,11 @@ void balance_device(struct linker *linker, const struct device *device,
     measure_streams(&check);
     if (log_is_sound)
         check_launches_ran(&check);
-    check_tasks_were_launched(&check, linker->records->host_damaged);
+    if (check.has_unseen_kernels && !linker->records->host_damaged)
+        check_tasks_were_launched(&check);
     check_task_times(&check);
-    check_single_runs(&check);
+    if (check.repeats_launches)
+        check_single_runs(&check);
     if (log_is_sound && !has_warning_about(profile, counter_stream(profile, device->setup)))
         check_counters(&check, &linker->counters_without_task);
     array_release(&check.streams);

@@ -5,6 +5,7 @@
 struct host_check {
     struct linker *linker;
     struct profile *profile;
+    instant calls_end;
     bool warned;
 };
 
@@ -19,7 +20,7 @@ static void report(struct host_check *check, enum severity severity, const char 
 
 static bool same_call(const struct call *a, const struct call *b)
 {
-    return a->start == b->start && a->duration == b->duration && a->site == b->site;
+    return a->start == b->start && a->duration_low == b->duration_low && a->site == b->site;
 }
 
 static void check_call_times(struct host_check *check)
@@ -28,11 +29,12 @@ static void check_call_times(struct host_check *check)
     struct interval credible = credible_span(&profile->setup);
     struct imbalance early = {0}, late = {0}, repeated = {0};
     array_each (call, &profile->calls) {
+        check->calls_end = MAX(check->calls_end, call_end(profile, call));
         if (call->start > credible.end)
             count_imbalance(&late, call->start);
         else if (call->flags & CALL_HIDDEN && call->start < credible.start)
             count_imbalance(&early, call->start);
-        if (call != profile->calls.at && call->duration && same_call(call - 1, call))
+        if (call != profile->calls.at && same_call(call - 1, call) && call_duration(profile, call))
             count_imbalance(&repeated, call->start);
     }
     report(check, severity_by_count(&late), "api_event.data", &late, "call",
@@ -49,15 +51,12 @@ static void check_calls_cover_launches(struct host_check *check)
     const struct profile *profile = check->profile;
     const struct imbalance *orphans = &check->linker->notes_without_call;
     struct imbalance uncovered = {0};
-    instant calls_end = NO_INSTANT;
     /* Over the kernels outside calls, until then. */
     int64_t *lead_of_called = &check->linker->findings.sums.lead_of_called;
-    array_each (call, &profile->calls)
-        calls_end = MAX(calls_end, call_end(call));
     array_each (launch, &profile->launches) {
-        if (!is_kernel_launch(profile, launch))
+        if (!is_kernel_launch(launch))
             continue;
-        if (launch->time <= calls_end)
+        if (launch->time <= check->calls_end)
             *lead_of_called += launch->call != NO_INDEX ? 1 : -1;
         else if (*lead_of_called + check->linker->rest->sums.lead_of_called > 0)
             count_imbalance(&uncovered, launch->time);
@@ -101,7 +100,7 @@ static void check_launches_cover_calls(struct host_check *check)
         if (queued[array_index(&profile->calls, call)] || kind->level != LEVEL_NODE ||
             !same_text(profile_text(profile, kind->name), "launch"))
             continue;
-        bool of_lost_graph = call_end(call) < MIN(tracked.start, credible.start);
+        bool of_lost_graph = call_end(profile, call) < MIN(tracked.start, credible.start);
         count_imbalance(call->start > tracked.end || of_lost_graph ? &beyond : &between,
                         call->start);
     }
@@ -131,7 +130,7 @@ static void check_descriptions(struct host_check *check)
 
 void balance_host(struct linker *linker)
 {
-    struct host_check check = {linker, linker->profile, false};
+    struct host_check check = {linker, linker->profile, NO_INSTANT, false};
     check_call_times(&check);
     check_calls_cover_launches(&check);
     check_launches_cover_calls(&check);

@@ -20,10 +20,14 @@ static struct task_nature classify(const char *type)
         {"PROFILING_ENABLE", {0, LAUNCH_BOOKKEEPING, NODE_INVALID}},
         {"PROFILING_DISABLE", {0, LAUNCH_BOOKKEEPING, NODE_INVALID}},
     };
+    bool is_kernel = starts_with(type, "KERNEL");
+    struct task_nature nature = {is_kernel ? TRAIT_KERNEL : 0, 0, NODE_INVALID};
     for (size_t i = 0; i < COUNT_OF(NATURES); i++)
         if (same_text(type, NATURES[i].type))
-            return NATURES[i].nature;
-    return (struct task_nature){starts_with(type, "KERNEL") ? TRAIT_KERNEL : 0, 0, NODE_INVALID};
+            nature = NATURES[i].nature;
+    if (is_kernel)
+        nature.launch_flags |= LAUNCH_OF_KERNEL;
+    return nature;
 }
 
 struct task_nature nature_of(struct describer *describer, text_id type)

@@ -4,14 +4,15 @@
 
 struct launch_index make_launch_index(const struct profile *profile, uint32_t expected)
 {
+    enum { ROOM_FOR_ADDED = 64 };
     struct launch_index index = {.profile = profile, .seed = hash_seed()};
     size_t places = 16;
-    while (places < (size_t)expected * 2)
+    while (places < expected)
         places *= 2;
     index.mask = places - 1;
     index.heads = memory_resize(NULL, places, sizeof *index.heads);
     memset(index.heads, 0xFF, places * sizeof *index.heads);
-    array_reserve(&index.next, profile->launches.count);
+    array_reserve(&index.next, (uint64_t)profile->launches.count + ROOM_FOR_ADDED);
     index.next.count = profile->launches.count;
     return index;
 }

@@ -295,6 +295,7 @@ void make_launches(struct linker *linker)
     profile->movements = records->movements.details;
     map_release(&builder.last_kinds);
     array_release(&records->tracks);
+    array_fit(&profile->launches);
     for (size_t i = 0; i < COUNT_OF(indexing.lists); i++)
         array_release(&indexing.lists[i].list->notes);
 }

@@ -9,14 +9,17 @@ static void drop_early_tasks(struct linker *linker, struct device *device)
 {
     struct profile *profile = linker->profile;
     struct imbalance kernels = {0};
-    uint32_t kept = 0;
-    array_each (task, &device->tasks) {
-        if (task_end(task) >= device->setup->span.start)
-            device->tasks.at[kept++] = *task;
-        else if (task_runs_code(task))
-            count_imbalance(&kernels, task->start);
+    struct task *tasks = device->tasks.at;
+    uint32_t early = 0, kept = 0;
+    for (; early < device->tasks.count && tasks[early].start < device->setup->span.start; early++) {
+        if (task_end(&tasks[early]) >= device->setup->span.start)
+            tasks[kept++] = tasks[early];
+        else if (task_runs_code(&tasks[early]))
+            count_imbalance(&kernels, tasks[early].start);
     }
-    device->tasks.count = kept;
+    if (kept < early)
+        memmove(tasks + kept, tasks + early, (device->tasks.count - early) * sizeof *tasks);
+    kept = device->tasks.count -= early - kept;
     linker->findings.sums.tasks = kept;
     linker->dropped_kernels = kernels.count > 0;
     /* The device's buffer may still hold the end of an earlier session. */
@@ -49,7 +52,7 @@ static void check_host(void *argument)
     balance_host(linker);
 }
 
-/* Beside check_host: of the launches, it changes only the batches. */
+/* Beside check_host, so it changes no launch. */
 static void complete_ids(void *argument)
 {
     struct linker *linker = argument;
@@ -70,7 +73,7 @@ static void complete_ids(void *argument)
         if (profile->setup.chip->task_log == LOG_STARS_WIDE)
             find_streams(linker, device, records);
         else
-            assign_batches(linker, device, records);
+            assign_task_batches(linker, device);
     }
 }
 
@@ -125,6 +128,12 @@ void link_host(void *argument)
     mark_calls(linker);
     make_launches(linker);
     linker->findings.host_launches = profile->launches.count;
+    profile->links.launches_without_task += profile->launches.count;
+    array_each (setup, &profile->setup.devices)
+        if (profile->setup.chip->task_log != LOG_STARS_WIDE)
+            assign_launch_batches(linker, setup);
+    if (profile->setup.devices.count) /* while its tasks are still being decoded */
+        index_launches(linker, profile->setup.devices.at, 0);
 }
 
 struct link_findings link_devices(struct linker *linker)
@@ -147,8 +156,9 @@ struct link_findings link_devices(struct linker *linker)
             &(struct device_link){linker, device,
                                   &records->devices[array_index(&profile->devices, device)]});
     }
-    array_each (launch, &profile->launches)
-        profile->links.launches_without_task += !(launch->flags & LAUNCH_RAN);
+    array_release(&linker->plans);
+    map_release(&linker->plan_of_call);
+    map_release(&linker->ranged_launches);
     return linker->findings;
 }
 

@@ -28,15 +28,15 @@ struct linker {
     instant last_description;
     bool devices_ran_kernels;
     /* Of the device at hand. */
+    struct join *join;
     struct imbalance counters_without_task;
     bool dropped_kernels; /* that ended before profiling began */
 };
 
 /* Whatever has become of its description. */
-static inline bool is_kernel_launch(const struct profile *profile, const struct launch *launch)
+static inline bool is_kernel_launch(const struct launch *launch)
 {
-    return launch->kernel != NO_INDEX ||
-           starts_with(profile_text(profile, kind_of_launch(profile, launch)->type), "KERNEL");
+    return launch->kernel != NO_INDEX || launch->flags & LAUNCH_OF_KERNEL;
 }
 
 void mark_calls(struct linker *linker);
@@ -50,9 +50,12 @@ void balance_host(struct linker *linker);
 void check_folders_belong(struct profile *profile);
 
 /* The rest take one device at a time. */
-void assign_batches(struct linker *linker, struct device *device, struct device_records *records);
+void assign_launch_batches(struct linker *linker, const struct device_setup *setup);
+void assign_task_batches(const struct linker *linker, struct device *device);
 /* Instead, where a task's id is unique and the device does not say its stream. */
 void find_streams(struct linker *linker, struct device *device, struct device_records *records);
+/* join_tasks does this, unless it has been done for that device. */
+void index_launches(struct linker *linker, const struct device_setup *setup, uint32_t tasks);
 void join_tasks(struct linker *linker, struct device *device);
 void settle_frequencies(struct device *device, level_list *changes);
 void join_counters(struct linker *linker, struct device *device, struct device_records *records);

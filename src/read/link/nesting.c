@@ -22,8 +22,7 @@ void mark_calls(struct linker *linker)
             ends =
                 map_element(&by_thread, site_of(profile, call)->thread, &threads,
                             (struct thread_ends){NO_INSTANT, NO_INSTANT, NO_INSTANT, NO_INSTANT});
-        instant end = call_end(call);
-        call->flags = 0;
+        instant end = call_end(profile, call);
         if (kind->loads_model)
             ends->loading = MAX(ends->loading, end);
         /* A graph is often loaded before profiling starts, and is still worth seeing. */
@@ -36,7 +35,8 @@ void mark_calls(struct linker *linker)
                         : kind->level == LEVEL_MODEL         ? &ends->model
                         : kind->level == LEVEL_COMMUNICATION ? &ends->communication
                                                              : NULL;
-        if (call->duration && (last ? call->start >= *last : kind->level == LEVEL_NODE)) {
+        if (call_duration(profile, call) &&
+            (last ? call->start >= *last : kind->level == LEVEL_NODE)) {
             call->flags |= CALL_IN_TREE;
             if (last)
                 *last = end;
@@ -75,7 +75,7 @@ struct enclosing enclosing_calls(struct nesting *nesting, uint32_t thread, insta
         if (!(call->flags & CALL_IN_TREE))
             continue;
         call_stack *stack = stack_of(nesting, site_of(profile, call)->thread);
-        struct open_call open = {.end = call_end(call)};
+        struct open_call open = {.end = call_end(profile, call)};
         open.enclosing = close_before(stack, open.end);
         open.enclosing.innermost = nesting->next_call;
         uint16_t level = kind_of_call(profile, call)->level;

@@ -89,8 +89,8 @@ static bool find_step(const struct profile *profile, const struct device *device
     return true;
 }
 
-/* A collective goes whole, with its first task whose launch is known. */
-static void assign_collective(const struct profile *profile, struct device *device,
+/* A collective goes whole, with its first task whose launch is known. False if it has none. */
+static bool assign_collective(const struct profile *profile, struct device *device,
                               struct collective *collective, bool by_time)
 {
     const struct transfer *transfers = &device->transfers.at[collective->first_transfer];
@@ -103,6 +103,7 @@ static void assign_collective(const struct profile *profile, struct device *devi
             by_time ? step_at(&device->numbered_steps, collective->span.start) : NO_INDEX;
     for (uint32_t i = 0; i < collective->transfer_count; i++)
         device->tasks.at[transfers[i].task].step = collective->step;
+    return is_known;
 }
 
 /* Work whose launch is not known goes to the step during which it starts, once the rest has given
@@ -116,17 +117,21 @@ static void assign_work(const struct profile *profile, struct device *device)
             array_push(&unknown, array_index(&device->tasks, task));
         task->step = step;
     }
+    bool moves = false;
     array_each (collective, &device->collectives)
-        assign_collective(profile, device, collective, false);
+        moves |= !assign_collective(profile, device, collective, false);
     settle_steps(profile, device);
-    if (!unknown.count)
-        return;
-    array_each (index, &unknown)
-        device->tasks.at[*index].step =
-            step_at(&device->numbered_steps, device->tasks.at[*index].start);
-    array_each (collective, &device->collectives)
-        assign_collective(profile, device, collective, true);
-    settle_steps(profile, device);
+    array_each (index, &unknown) {
+        struct task *task = &device->tasks.at[*index];
+        uint32_t by_time = step_at(&device->numbered_steps, task->start);
+        moves |= by_time != task->step;
+        task->step = by_time;
+    }
+    if (unknown.count && moves) {
+        array_each (collective, &device->collectives)
+            assign_collective(profile, device, collective, true);
+        settle_steps(profile, device);
+    }
     array_release(&unknown);
 }
 

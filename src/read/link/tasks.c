@@ -9,9 +9,8 @@ struct join {
     struct linker *linker;
     const struct device *device;
     struct launch_index index;
-    uint32_t *same_key_next; /* by launch: a later one with the same ids */
-    uint32_t *envelopes;     /* by task, for those in a context */
-    uint32_t host_launches;
+    struct map twins;     /* from a launch to a later one with the same ids */
+    bool *has_open_tasks; /* by job */
     struct imbalance undescribed_contexts, repeated_launches;
 };
 
@@ -25,9 +24,9 @@ static uint32_t find_launch(struct join *join, uint64_t key, instant start)
 {
     const struct launch *launches = join->linker->profile->launches.at;
     uint32_t found = *launch_slot(&join->index, key), first = found;
-    while (found < join->host_launches && join->same_key_next[found] != NO_INDEX &&
-           launches[join->same_key_next[found]].time <= start)
-        found = join->same_key_next[found];
+    for (uint32_t twin;
+         (twin = map_get(&join->twins, found)) != NO_INDEX && launches[twin].time <= start;)
+        found = twin;
     if (found != first)
         index_launch(&join->index, found);
     return found;
@@ -37,6 +36,7 @@ static uint32_t add_launch(struct join *join, struct launch launch)
 {
     struct profile *profile = join->linker->profile;
     array_push(&profile->launches, launch);
+    profile->links.launches_without_task += !(launch.flags & LAUNCH_RAN);
     index_launch(&join->index, profile->launches.count - 1);
     return profile->launches.count - 1;
 }
@@ -90,7 +90,7 @@ static uint32_t launch_for(struct join *join, const struct task *task)
 static uint32_t only_launch(const struct join *join, uint64_t key)
 {
     uint32_t found = *launch_slot(&join->index, key);
-    return found != NO_INDEX && join->same_key_next[found] == NO_INDEX ? found : NO_INDEX;
+    return map_get(&join->twins, found) == NO_INDEX ? found : NO_INDEX;
 }
 
 /* Nearly all tasks have exactly one launch with their ids, which no other task can change. */
@@ -98,28 +98,32 @@ static void find_only_launches(void *context, size_t job)
 {
     const struct join *join = context;
     const task_list *tasks = &join->device->tasks;
+    struct launch *launches = join->linker->profile->launches.at;
     for (size_t i = job * TASKS_A_JOB; i < MIN((job + 1) * TASKS_A_JOB, tasks->count); i++) {
         struct task *task = &tasks->at[i];
         task->launch = only_launch(join, task_key(task->id, task->batch));
-        if (task->id.context != NO_CONTEXT)
-            join->envelopes[i] = only_launch(join, whole_task_key(task));
+        if (task->launch != NO_INDEX && task->id.context != NO_CONTEXT) {
+            uint32_t envelope = only_launch(join, whole_task_key(task));
+            if (envelope == NO_INDEX)
+                task->launch = NO_INDEX;
+            else
+                __atomic_fetch_or(&launches[envelope].flags, LAUNCH_HAS_CONTEXTS, __ATOMIC_RELAXED);
+        }
+        if (task->launch == NO_INDEX)
+            join->has_open_tasks[job] = true;
     }
 }
 
 static void find_launches(struct join *join)
 {
     const task_list *tasks = &join->device->tasks;
-    join->envelopes = memory_resize(NULL, tasks->count, sizeof *join->envelopes);
-    parallel_for((tasks->count - 1) / TASKS_A_JOB + 1, find_only_launches, join);
-    array_each (task, tasks) {
-        const uint32_t *envelope =
-            task->id.context == NO_CONTEXT ? NULL : &join->envelopes[array_index(tasks, task)];
-        if (task->launch == NO_INDEX || (envelope && *envelope == NO_INDEX))
-            task->launch = launch_for(join, task);
-        else if (envelope)
-            join->linker->profile->launches.at[*envelope].flags |= LAUNCH_HAS_CONTEXTS;
-    }
-    memory_release(join->envelopes);
+    size_t jobs = (tasks->count - 1) / TASKS_A_JOB + 1;
+    join->has_open_tasks = memory_zeroed(jobs, sizeof *join->has_open_tasks);
+    parallel_for(jobs, find_only_launches, join);
+    for (uint32_t i = 0; i < tasks->count; i++)
+        if (join->has_open_tasks[i / TASKS_A_JOB] && tasks->at[i].launch == NO_INDEX)
+            tasks->at[i].launch = launch_for(join, &tasks->at[i]);
+    memory_release(join->has_open_tasks);
 }
 
 /* The runtime has tasks of its own on the AI CPU, which are no kernels. Those have launches. */
@@ -129,7 +133,7 @@ static bool is_nameless_kernel(const struct profile *profile, const struct task 
     return task_runs_code(task) && launch->kernel == NO_INDEX && launch->movement == NO_INDEX &&
            !(launch->flags & LAUNCH_HAS_CONTEXTS) &&
            (launch->flags & LAUNCH_UNSEEN || task->entry_type != ENTRY_AI_CPU ||
-            is_kernel_launch(profile, launch));
+            is_kernel_launch(launch));
 }
 
 static void name_after_launch(struct profile *profile, const struct task *task,
@@ -186,6 +190,7 @@ static bool count_runs(struct profile *profile, const struct device *device)
     bool has_nameless = false;
     array_each (task, &device->tasks) {
         struct launch *launch = &profile->launches.at[task->launch];
+        profile->links.launches_without_task -= !(launch->flags & LAUNCH_RAN);
         launch->flags |= LAUNCH_RAN;
         if (launch->flags & LAUNCH_HAS_CONTEXTS)
             continue;
@@ -199,28 +204,46 @@ static bool count_runs(struct profile *profile, const struct device *device)
     return has_nameless;
 }
 
-void join_tasks(struct linker *linker, struct device *device)
+static void end_join(struct linker *linker)
+{
+    if (!linker->join)
+        return;
+    release_launch_index(&linker->join->index);
+    map_release(&linker->join->twins);
+    memory_release(linker->join);
+    linker->join = NULL;
+}
+
+void index_launches(struct linker *linker, const struct device_setup *setup, uint32_t tasks)
 {
     struct profile *profile = linker->profile;
-    struct join join = {linker, device, .host_launches = profile->launches.count};
-    if (!device->tasks.count)
-        return;
-    join.same_key_next = memory_resize(NULL, join.host_launches, sizeof(uint32_t));
-    join.index = make_launch_index(profile, MAX(join.host_launches, device->tasks.count));
-    for (uint32_t i = join.host_launches; i--;) {
+    end_join(linker);
+    struct join *join = linker->join = memory_zeroed(1, sizeof *join);
+    join->linker = linker;
+    join->index = make_launch_index(profile, MAX(profile->launches.count, tasks));
+    for (uint32_t i = profile->launches.count; i--;) {
         const struct launch *launch = &profile->launches.at[i];
-        if (kind_of_launch(profile, launch)->device != device->setup->id)
+        if (kind_of_launch(profile, launch)->device != setup->id)
             continue;
-        uint32_t twin = index_launch(&join.index, i);
-        join.same_key_next[i] = twin;
-        if (twin != NO_INDEX && profile->launches.at[twin].time == launch->time &&
-            launch->id.context == NO_CONTEXT)
-            count_imbalance(&join.repeated_launches, launch->time);
+        uint32_t twin = index_launch(&join->index, i);
+        if (twin == NO_INDEX)
+            continue;
+        map_put(&join->twins, i, twin);
+        if (profile->launches.at[twin].time == launch->time && launch->id.context == NO_CONTEXT)
+            count_imbalance(&join->repeated_launches, launch->time);
     }
-    find_launches(&join);
-    release_launch_index(&join.index);
-    memory_release(join.same_key_next);
-    report_join(&join);
-    if (count_runs(profile, device))
+}
+
+void join_tasks(struct linker *linker, struct device *device)
+{
+    if (device->tasks.count) {
+        if (!linker->join || device->tasks.count / 2 > linker->join->index.mask)
+            index_launches(linker, device->setup, device->tasks.count);
+        linker->join->device = device;
+        find_launches(linker->join);
+        report_join(linker->join);
+    }
+    end_join(linker);
+    if (count_runs(linker->profile, device))
         keep_nameless_kernels(linker, device);
 }

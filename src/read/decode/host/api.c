@@ -48,10 +48,12 @@ static uint32_t add_site(struct decoding *decoding, const struct identity *ident
     const struct call_kind *kind =
         map_element(&state->kinds, pair_key(identity->level, identity->type), &records->call_kinds,
                     describe_kind(decoding, (uint16_t)identity->level, identity->type));
-    const struct call_site site = {identity->thread, array_index(&records->call_kinds, kind),
-                                   kind->numbered_item ? (uint32_t)identity->item
-                                                       : hashed_name(decoding, identity->item)};
-    return intern(&records->call_sites, &site, sizeof site);
+    return add_call_site(&records->call_sites,
+                         (struct call_site){.thread = identity->thread,
+                                            .kind = array_index(&records->call_kinds, kind),
+                                            .item = kind->numbered_item
+                                                        ? (uint32_t)identity->item
+                                                        : hashed_name(decoding, identity->item)});
 }
 
 /* A small cache saves three look-ups for nearly every call. */
@@ -87,13 +89,12 @@ static void add_call(struct decoding *decoding, const struct identity *identity,
     }
     if (!host_instant(decoding, end, &ended))
         return;
-    uint32_t site = find_site(decoding, identity);
-    array_push(&decoding->records->calls,
-               (struct call){.start = start,
-                             .duration = duration,
-                             .site = site,
-                             .flags = (uint8_t)(identity->level / LEVELS_APART),
-                             .end_rounding = (int8_t)(ended - start - duration / PS_PER_NS)});
+    struct call call =
+        make_call(&decoding->records->call_sites, find_site(decoding, identity), start, duration);
+    int64_t rounding = ended - start - duration / PS_PER_NS + EXACT_END;
+    call.end_rounding =
+        (uint64_t)MAX(0, MIN(rounding, 7)) & 7U; /* beyond only far from the anchor */
+    array_push(&decoding->records->calls, call);
 }
 
 static void pair_event(struct decoding *decoding, const struct identity *identity, uint64_t tick)
@@ -137,11 +138,40 @@ static struct record_place place_call(const struct decoding *decoding, struct cu
     return place;
 }
 
-/* A call comes before those inside it. Until they are linked, the flags hold the level's rank. */
-DEFINE_ORDER(call_before, struct call,
-             a->start != b->start   ? a->start < b->start
-             : a->flags != b->flags ? a->flags > b->flags
-                                    : a->duration > b->duration)
+struct tied_call {
+    struct call call;
+    picoseconds duration;
+    unsigned rank; /* of its level */
+};
+
+DEFINE_ORDER(starts_before, struct call, a->start < b->start)
+DEFINE_ORDER(encloses, struct tied_call,
+             a->rank != b->rank ? a->rank > b->rank : a->duration > b->duration)
+
+/* Of calls that start together, each comes before those inside it. */
+static void sort_calls(struct records *records)
+{
+    struct call *calls = records->calls.at;
+    ARRAY(struct tied_call) tied = {0};
+    array_sort(&records->calls, starts_before);
+    for (uint32_t first = 0; first + 1 < records->calls.count; first++) {
+        if (calls[first + 1].start != calls[first].start)
+            continue;
+        tied.count = 0;
+        for (uint32_t i = first; i < records->calls.count && calls[i].start == calls[first].start;
+             i++) {
+            const struct call_site *site = interned(&records->call_sites, calls[i].site);
+            array_push(&tied,
+                       (struct tied_call){calls[i], duration_at_site(&calls[i], site),
+                                          records->call_kinds.at[site->kind].level / LEVELS_APART});
+        }
+        array_sort(&tied, encloses);
+        for (uint32_t i = 0; i < tied.count; i++)
+            calls[first + i] = tied.at[i].call;
+        first += tied.count - 1;
+    }
+    array_release(&tied);
+}
 
 static void finish(struct decoding *decoding)
 {
@@ -153,7 +183,7 @@ static void finish(struct decoding *decoding)
     diagnose_count(&decoding->diagnostics, SEVERITY_NOTE,
                    stream_file(decoding->folder, decoding->reader.stream), open,
                    "a call never ended, and is left out");
-    array_sort(&records->calls, call_before);
+    sort_calls(records);
     records->ticks_share_instants = decoding->folder->host_counter.ns_per_tick < 1;
 }
 

@@ -7,11 +7,13 @@ static inline void add_note(struct decoding *decoding, struct note_list *list,
                             const struct report_head *head, uint32_t subject, const void *detail,
                             size_t size)
 {
-    struct host_note note = {.thread = head->thread, .call = NO_INDEX, .subject = subject};
-    if (!host_instant(decoding, head->tick, &note.time))
-        return;
-    note.detail = intern(&list->details, detail, size);
-    array_push(&list->notes, note);
+    instant time;
+    if (host_instant(decoding, head->tick, &time))
+        array_push(&list->notes,
+                   (struct host_note){.time = time,
+                                      .thread = head->thread,
+                                      .subject = subject,
+                                      .detail = intern(&list->details, detail, size)});
 }
 
 static inline void read_tensor_details(struct cursor *in, struct tensor_detail *tensors,

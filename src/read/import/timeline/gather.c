@@ -115,9 +115,10 @@ static void take_call(struct drawing *drawing, const struct timeline_event *even
 {
     if (!lacks(drawing->builder, PART_CALLS))
         return;
-    uint32_t call =
-        add_titled_call(drawing, event->name, event_span(event), (uint32_t)event->tid, event->args);
-    drawing->builder->profile->calls.at[call].duration = event->duration;
+    struct profile *profile = drawing->builder->profile;
+    add_titled_call(drawing, event->name, event_span(event), (uint32_t)event->tid, event->args);
+    struct call *call = array_last(&profile->calls);
+    *call = make_call(&profile->call_sites, call->site, call->start, event->duration);
 }
 
 static void take_copy(struct drawing *drawing, const struct node *args)
