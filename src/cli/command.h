@@ -18,6 +18,7 @@ struct invocation {
     char **argv;          /* the first is the command's name, or the program's */
     struct inputs inputs; /* its paths are the operands */
     enum exit_code exit_code;
+    bool may_be_export; /* until the words are known to suit the command; see main.c */
 };
 
 struct command {

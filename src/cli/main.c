@@ -10,6 +10,7 @@
 #include "base/words.h"
 #include "cli/command.h"
 #include "cli/console.h"
+#include "io/files.h"
 
 static const struct command *const COMMANDS[] = {
     &EXPORT_COMMAND, &INFO_COMMAND,  &SUMMARY_COMMAND, &ADVISE_COMMAND,
@@ -88,6 +89,23 @@ static enum exit_code invoke(const struct command *command, int argc, char **arg
         .command = command, .argc = argc, .argv = argv, .inputs.listener = &CONSOLE});
 }
 
+/* Scripts from before a command existed may export a folder of its name: `bench -o out`. */
+static enum exit_code invoke_named(const struct command *command, int argc, char **argv)
+{
+    bool is_later = command == &ADVISE_COMMAND || command == &BENCH_COMMAND ||
+                    command == &QUERY_COMMAND || command == &VERIFY_COMMAND;
+    struct invocation call = {.command = command,
+                              .argc = argc - 1,
+                              .argv = argv + 1,
+                              .inputs.listener = &CONSOLE,
+                              .may_be_export = is_later && is_folder(command->name)};
+    enum exit_code code = command->run(&call);
+    if (code != EXIT_USAGE || !call.may_be_export)
+        return code;
+    optind = 0;
+    return invoke(&EXPORT_COMMAND, argc, argv);
+}
+
 static enum exit_code dispatch(int argc, char **argv)
 {
     if (argc == 2 && (same_text(argv[1], "--help") || same_text(argv[1], "-h"))) {
@@ -96,7 +114,7 @@ static enum exit_code dispatch(int argc, char **argv)
     }
     for (size_t i = 0; argc > 1 && i < COUNT_OF(COMMANDS); i++)
         if (same_text(argv[1], COMMANDS[i]->name))
-            return invoke(COMMANDS[i], argc - 1, argv + 1);
+            return invoke_named(COMMANDS[i], argc, argv);
     for (int i = 1; i < argc && !same_text(argv[i], "--"); i++)
         if (is_msprof_flag(argv[i]))
             return invoke(&MSPROF_COMMAND, argc, argv);

@@ -39,9 +39,10 @@ bool usage_error(struct invocation *call, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
-    print_problem(SEVERITY_ERROR,
-                  format_text("%s; see msprof-parse %s --help", problem,
-                              *call->command->name ? call->command->name : "--export=on"));
+    if (!call->may_be_export)
+        print_problem(SEVERITY_ERROR,
+                      format_text("%s; see msprof-parse %s --help", problem,
+                                  *call->command->name ? call->command->name : "--export=on"));
     call->exit_code = EXIT_USAGE;
     return false;
 }
@@ -112,6 +113,7 @@ bool parse_options(struct invocation *call, const struct option_spec *options,
     }
     while (optind < call->argc)
         array_push(&call->inputs.paths, argv[optind++]);
+    call->may_be_export &= !call->inputs.paths.count;
     bool is_valid = need_operands(call, least_operands, most_operands);
     for (size_t i = 0; is_valid && options[i].usage; i++)
         is_valid = take_value(call, &options[i], table.at[i].name, texts[i]);

@@ -85,6 +85,20 @@ class Interface(Case):
                 with self.subTest(name):
                     self.assertEqual(now["lists"].get(name, [])[:len(items)], items)
 
+    def test_a_folder_named_like_a_later_command_is_still_exported(self):
+        for name in ("advise", "bench", "query", "verify"):
+            with self.subTest(name):
+                here = self.sample(name).parent
+                self.assertNotIn("error", self.run_program(name, "-o", "out", cwd=here).stderr)
+                self.assertTrue(list(here.glob("out/*/op_summary*")))
+                self.assertIn(f"msprof-parse {name}", self.run_program(name, "--help", cwd=here).stdout)
+                self.assertIn("--jobs", self.run_program(name, name, "--jobs", 0, code=2, cwd=here).stderr)
+                self.assertFalse(list(here.glob(f"{name}/*/op_summary*")))
+                self.run_program(name, cwd=here)
+                self.assertTrue(list(here.glob(f"{name}/*/op_summary*")))
+        here = self.sample("bench").parent
+        self.assertEqual(len(self.answer("bench", "bench", cwd=here)["rows"]), 1)
+
 
 def record(path):
     case = Interface()
