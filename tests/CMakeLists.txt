@@ -27,6 +27,8 @@ foreach(script ${scripts})
   add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${script})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
 endforeach()
+# The longest start first, so that no core idles at the end.
+set_tests_properties(e2e/test_faults corpus/test_conformance PROPERTIES COST 100)
 
 # The test builds this itself; the target gives it the warnings and the linter's flags.
 add_library(inject OBJECT faults/inject.c)

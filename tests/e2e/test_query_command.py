@@ -103,6 +103,7 @@ class Command(QueryCase):
             self.assertEqual(self.run_program("query", SAMPLE, sql, cwd=folder, code=2).stdout, "")
         self.assertEqual(contents(folder), {})
 
+    @unittest.skipIf(SANITIZED == "thread", "ThreadSanitizer writes a file of its own as it starts")
     def test_a_large_sort_writes_no_file(self):
         def forbid_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
