@@ -73,7 +73,8 @@ build_library() {
 # executable stack.
 build_isal() {
     local assembler=()
-    [[ $arch == x86_64 ]] || assembler=(arch=aarch64 AS="$compiler -D__ASSEMBLY__ -Wa,--noexecstack")
+    [[ $arch == x86_64 ]] ||
+        assembler=(arch=aarch64 AS="$compiler ${flags[*]} -D__ASSEMBLY__ -Wa,--noexecstack")
     make -C "$work"/libisal-*/ -f Makefile.unx -j"$(nproc)" lib units="crc igzip" have_threads=n \
         host_cpu="$arch" "${assembler[@]}" CC="$compiler ${flags[*]} -fPIC -w" \
         AR="$arch-linux-gnu-ar" lib_name="$ours/lib/libisal.a" >/dev/null
