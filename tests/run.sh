@@ -20,6 +20,9 @@ declare -A settings=(
     [address]="-DCMAKE_BUILD_TYPE=Sanitize -DMSPROF_PARSE_SANITIZE=address,undefined,float-cast-overflow"
     [thread]="-DCMAKE_BUILD_TYPE=Sanitize -DMSPROF_PARSE_SANITIZE=thread"
 )
+# ThreadSanitizer leaves these out: they are slow under it, and run on one thread or repeat others' commands.
+not_for_threads='^fuzz/|^unit/test_(database|repetition)$|test_(attribution|balance|databases|timelines|verify)_real$'
+not_for_threads+='|test_(balance|interface|keeping|limits|sampling|slips|switches|units_950)$'
 (($#)) || set -- plain
 for flavour in "$@"; do
     read -ra options <<<"${settings[$flavour]:?is not plain, address or thread}"
@@ -33,5 +36,7 @@ for flavour in "$@"; do
     if [[ $flavour != plain ]] && setarch -R true 2>/dev/null; then
         launcher=(setarch -R)
     fi
-    (cd "$folder" && "${launcher[@]}" ctest --parallel "$(nproc)" --output-on-failure)
+    choice=()
+    [[ $flavour != thread ]] || choice=(--exclude-regex "$not_for_threads")
+    (cd "$folder" && "${launcher[@]}" ctest --parallel "$(nproc)" --output-on-failure "${choice[@]}")
 done
