@@ -143,7 +143,7 @@ void run_export_job(struct inputs *inputs, const struct export_job *job)
     all = job->as_msprof ? without_runs(inputs, all) : all;
     capture_list captures = captures_of_shard(inputs, all);
     struct exporting exporting = {job, all.count == 1};
-    unsigned heavy_work = WRITES_EXPORT | (job->export.perfetto ? WRITES_PERFETTO : 0);
+    unsigned heavy_work = WRITES_EXPORT | (job->export.perfetto ? LAYS_OUT_SLICES : 0);
     if (job->export.text || job->export.database || job->analysis.database)
         for_each_capture(inputs, captures,
                          (struct capture_work){export_one, print_status, .context = &exporting,

@@ -34,7 +34,7 @@ uint64_t bytes_needed(const struct workload *load, const struct setup *setup, do
                 if (kind_reads(*kind, setup, folder, stream))
                     bytes +=
                         weight_of(*kind) * (double)stream->bytes * ((*kind)->place ? share : 1);
-    if (load->heavy_work & WRITES_PERFETTO) /* its slices are laid out in memory */
+    if (load->heavy_work & LAYS_OUT_SLICES) /* as for Perfetto, or a page */
         bytes *= 2.2;
     return (uint64_t)MIN(PROGRAM_BYTES + bytes + bytes_for_framework(load, share), 1e19);
 }

@@ -4,7 +4,7 @@
 #include "read/capture/capture.h"
 
 /* Work that takes much memory beside the profile. */
-enum heavy_work { WRITES_EXPORT = 1, WRITES_PERFETTO = 2 };
+enum heavy_work { WRITES_EXPORT = 1, LAYS_OUT_SLICES = 2 };
 
 struct workload {
     struct capture *capture;

@@ -4,6 +4,7 @@
 
 #include "analyze/attribution/attribution.h"
 #include "pipeline/device_view.h"
+#include "pipeline/memory_need.h"
 #include "pipeline/ranks.h"
 #include "pipeline/summaries.h"
 
@@ -159,7 +160,8 @@ struct reported_devices gather_devices(struct inputs *inputs, capture_list captu
         .ranks = begin_gathering(inputs, captures.count, NULL)};
     reported_list found = {0};
     for_each_capture(inputs, captures,
-                     (struct capture_work){look_at_capture, keep_capture, .context = &gathering});
+                     (struct capture_work){look_at_capture, keep_capture, .context = &gathering,
+                                           .heavy_work = LAYS_OUT_SLICES});
     for (uint32_t i = 0; i < captures.count; i++)
         array_each (device, &gathering.by_capture[i])
             array_push(&found, *device);

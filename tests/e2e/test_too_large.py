@@ -20,7 +20,8 @@ class TooLarge(Case):
             resource.setrlimit(resource.RLIMIT_AS, (megabytes * MEGABYTE, megabytes * MEGABYTE))
 
         out = self.fresh()
-        result = subprocess.run([PROGRAM, *words, "-o", out, "--type=all", "--jobs=200"], preexec_fn=set_caps,
+        place = ["--html", out / "page.html"] if words[0] == "report" else ["-o", out, "--type=all"]
+        result = subprocess.run([PROGRAM, *words, *place, "--jobs=200"], preexec_fn=set_caps,
                                 capture_output=True, text=True, timeout=300)
         return result, out
 
@@ -35,13 +36,14 @@ class TooLarge(Case):
                     self.assertFalse(out.exists() and contents(out))
                     result, out = self.attempt(megabytes, *words, *ADVICE.search(result.stderr).groups())
                 self.assertEqual(result.returncode, 0, result.stderr)
-                self.assertTrue(list(out.glob("**/op_summary_*.csv")))
+                self.assertTrue(list(out.glob("page.html" if words[0] == "report" else "**/op_summary_*.csv")))
         self.assertEqual(outcomes, {0, 1})
 
     def test_each_limit_gives_the_export_or_a_window_that_fits(self):
         capture = one(self.training(steps=13, layers=100), "PROF_*")
         self.assert_exported_or_refused((80, 90, 100, 125, 300), capture)
         self.assert_exported_or_refused((110, 135, 160, 185), capture, "--perfetto")
+        self.assert_exported_or_refused((110, 135, 160, 185), "report", capture)
         run = self.generate("make_framework.py", source=capture, layout="torch", seed=1, steps=13)
         self.assert_exported_or_refused((160, 180, 200, 220), run)
 
