@@ -41,7 +41,7 @@ struct rows {
     double *busy; /* nanoseconds by pipe, or NULL */
 };
 
-struct kernel_run {
+struct ranked_run {
     double time;
     uint32_t rows;
 } __attribute__((packed, aligned(4)));
@@ -63,7 +63,7 @@ struct kernel_rankings {
     const text_id *shape_of;
     ARRAY(struct rows) rows;
     struct map rows_of_kernel;
-    ARRAY(struct kernel_run) runs;
+    ARRAY(struct ranked_run) runs;
     ARRAY(struct row_subject) subjects;
     struct table *tables[GROUPINGS];
     double total_us;
@@ -118,7 +118,7 @@ static void add_kernels(struct kernel_rankings *all, const struct device *device
             map_element(&all->rows_of_kernel, key, &all->rows, find_rows(all, task));
         /* As op_summary prints it, so that sums of that file agree. */
         double time = (double)to_nanoseconds(task->duration) / NS_PER_US;
-        array_push(&all->runs, (struct kernel_run){time, array_index(&all->rows, rows)});
+        array_push(&all->runs, (struct ranked_run){time, array_index(&all->rows, rows)});
         if (measure_busy_pipes(profile, &all->pipes, device, task, busy))
             add_busy(all, &rows->busy, busy);
         if (!step_of_task(device, task)) {
