@@ -29,9 +29,10 @@ trap 'rm -rf "$TMPDIR"' EXIT
 status=0
 for target in "${targets[@]}"; do
     log=$folder/$target.log
-    # Counters would bloat the corpus. Inputs that run fast get more of the time.
+    # Counters would bloat the corpus. Fast inputs get more of the time, and few edges count as rare.
     if ! FUZZ_TARGET=$target $folder/tests/fuzz/fuzzer "$folder/corpus/$target" -runs="$executions" \
-        -entropic_scale_per_exec_time=1 -use_counters=0 -timeout=10 -malloc_limit_mb=512 -print_funcs=0 \
+        -entropic_scale_per_exec_time=1 -entropic_feature_frequency_threshold=31 \
+        -use_counters=0 -timeout=10 -malloc_limit_mb=512 -print_funcs=0 \
         -artifact_prefix="$folder/faults/$target-" 2>"$log" ||
         ! $folder/tests/fuzz/replay "$target" "$folder/corpus/$target" 2>>"$log"; then
         tail -n 60 "$log"
