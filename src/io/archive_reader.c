@@ -1,6 +1,7 @@
 #include "io/archive_reader.h"
 
 #include <archive.h>
+#include <archive_entry.h>
 #include <errno.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@ static const char ZEROS[TAR_RECORD_BYTES];
 static void release(void *argument)
 {
     struct archive_reader *reader = argument;
+    archive_entry_free(reader->entry);
     archive_read_free(reader->archive);
     if (reader->gzip)
         gzclose(reader->gzip);
@@ -42,11 +44,11 @@ static la_ssize_t read_gzip(struct archive *archive, void *context, const void *
 
 const char *archive_failure(struct archive_reader *reader)
 {
-    if (archive_errno(reader->archive) == ENOMEM)
+    const char *text = archive_error_string(reader->archive);
+    if (archive_errno(reader->archive) == ENOMEM || (!text && errno == ENOMEM))
         scope_abandon(OUTCOME_NO_MEMORY);
     if (archive_errno(reader->archive) == EIO)
         scope_note_failed_read();
-    const char *text = archive_error_string(reader->archive);
     return text ? format_text("%.*s", (int)strcspn(text, "\n"), text) : "truncated data";
 }
 
@@ -63,9 +65,11 @@ void archive_reader_open(struct archive_reader *reader, const char *path)
         (reader->utf8 = newlocale(LC_CTYPE_MASK, "en_US.UTF-8", NULL))) /* CentOS 7 has only this */
         reader->outer_locale = uselocale(reader->utf8);
     struct archive *archive = reader->archive = archive_read_new();
-    if (!archive)
+    /* Left to itself, libarchive makes the entry and the callbacks' data without checking. */
+    if (!archive || !(reader->entry = archive_entry_new2(archive)) ||
+        archive_read_set_callback_data(archive, NULL) != ARCHIVE_OK ||
+        archive_read_support_format_tar(archive) != ARCHIVE_OK)
         scope_abandon(OUTCOME_NO_MEMORY);
-    archive_read_support_format_tar(archive);
     char start[TAR_RECORD_BYTES] = {0};
     if (read_at(reader->descriptor, start, sizeof start, 0) < 0) {
         reader->problem = file_problem(errno);
@@ -82,7 +86,8 @@ void archive_reader_open(struct archive_reader *reader, const char *path)
             scope_abandon(OUTCOME_NO_MEMORY);
         status = archive_read_open(archive, reader, NULL, read_gzip, NULL);
     } else {
-        archive_read_support_format_zip(archive);
+        if (archive_read_support_format_zip(archive) != ARCHIVE_OK)
+            scope_abandon(OUTCOME_NO_MEMORY);
         archive_read_support_filter_xz(archive);
         archive_read_support_filter_zstd(archive);
         archive_read_support_filter_bzip2(archive);
@@ -127,7 +132,7 @@ bool next_entry(struct archive_reader *reader)
     scope_report(0, 0);
     if (reader->problem)
         return false;
-    int status = archive_read_next_header(reader->archive, &reader->entry);
+    int status = archive_read_next_header2(reader->archive, reader->entry);
     if (status == ARCHIVE_EOF && lacks_its_end(reader))
         reader->problem = "its end is missing";
     else if (status != ARCHIVE_EOF && status != ARCHIVE_OK && status != ARCHIVE_WARN)

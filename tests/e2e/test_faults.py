@@ -199,7 +199,7 @@ class Faults(Case):
         for words, stride in ((("summary", one(exported, f"{OUTPUT}/op_summary_*")), 3),
                               (("summary", one(exported, f"{OUTPUT}/msprof_*.json")), 3),
                               (("summary", one(exported, "msprof_*.db")), 17),
-                              (("summary", exported / OUTPUT), 11), (("summary", archive), 5), (("bench", capture), 3)):
+                              (("summary", exported / OUTPUT), 11), (("summary", archive), 1), (("bench", capture), 3)):
             words = (*words, "--format=json", "--jobs=1")
             whole = self.run_program(*words).stdout
 
