@@ -26,14 +26,26 @@ mkdir -p $folder/faults
 TMPDIR=$(mktemp -d -p /dev/shm 2>/dev/null || mktemp -d)
 export TMPDIR ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=4
 trap 'rm -rf "$TMPDIR"' EXIT
+
+# fuzz TARGET ARGUMENT...   Counters would bloat the corpus.
+fuzz() {
+    FUZZ_TARGET=$1 $folder/tests/fuzz/fuzzer -use_counters=0 -timeout=10 -malloc_limit_mb=512 -print_funcs=0 \
+        -artifact_prefix="$folder/faults/$1-" "${@:2}"
+}
+
+# libFuzzer leaves each input behind that it has found a smaller one for.
+minimise() {
+    local corpus=$folder/corpus/$1
+    mkdir -p "$corpus.least" && fuzz "$1" -merge=1 "$corpus.least" "$corpus" &&
+        rm -r "$corpus" && mv "$corpus.least" "$corpus"
+}
+
 status=0
 for target in "${targets[@]}"; do
     log=$folder/$target.log
-    # Counters would bloat the corpus. Fast inputs get more of the time, and few edges count as rare.
-    if ! FUZZ_TARGET=$target $folder/tests/fuzz/fuzzer "$folder/corpus/$target" -runs="$executions" \
-        -entropic_scale_per_exec_time=1 -entropic_feature_frequency_threshold=31 \
-        -use_counters=0 -timeout=10 -malloc_limit_mb=512 -print_funcs=0 \
-        -artifact_prefix="$folder/faults/$target-" 2>"$log" ||
+    # Fast inputs get more of the time, and few edges count as rare.
+    if ! fuzz "$target" "$folder/corpus/$target" -runs="$executions" -entropic_scale_per_exec_time=1 \
+        -entropic_feature_frequency_threshold=31 2>"$log" || ! minimise "$target" 2>"$folder/$target-merge.log" ||
         ! $folder/tests/fuzz/replay "$target" "$folder/corpus/$target" 2>>"$log"; then
         tail -n 60 "$log"
         status=1
