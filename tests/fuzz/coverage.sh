@@ -26,6 +26,7 @@ while read -r target; do
 done <tests/fuzz/targets.txt
 llvm-profdata merge $folder/*.profraw -o $folder/all.profdata
 for sources in src/read/*/ src/*/; do
-    print_share "$sources" $folder/all.profdata "$sources"
+    # For a folder that the targets do not link, llvm-cov would report on all sources.
+    [[ $sources =~ ^src/(cli|dropin|packaging)/ ]] || print_share "$sources" $folder/all.profdata "$sources"
 done
 llvm-cov show $replay --instr-profile=$folder/all.profdata src/read >$folder/lines.txt
