@@ -6,7 +6,6 @@
 #include "analyze/peaks.h"
 #include "model/summary.h"
 
-/* The one table that every summary has, since its gaps are at hand. */
 enum { GAP_BINS = 9 };
 
 /* All zeros is an empty one. */
@@ -18,6 +17,7 @@ struct gap_histogram {
 };
 
 void count_gap(struct gap_histogram *histogram, const struct gap *gap);
+/* The one table that every summary has, since its gaps are at hand. */
 struct table *list_gaps_by_length(const struct gap_histogram *histogram);
 /* Gives a summary the others, empty. */
 void begin_attribution(struct summary *summary);
