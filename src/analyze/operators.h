@@ -4,10 +4,6 @@
 #include "model/profile.h"
 
 struct operator_run {
-    union {
-        instant start; /* only while they are sorted */
-        int64_t wait;  /* ns since the device's row before this one ended; never below 0 */
-    };
     uint32_t index; /* among the device's tasks, or its collectives */
     uint16_t device;
     bool is_collective;
@@ -16,3 +12,6 @@ struct operator_run {
 typedef ARRAY(struct operator_run) operator_list;
 
 operator_list list_operators(const struct profile *profile);
+/* Nanoseconds since the device's row before this one ended; never below 0. */
+int64_t operator_wait(const struct profile *profile, const operator_list *runs,
+                      const struct operator_run *run);

@@ -1,25 +1,5 @@
 #include "analyze/overlap.h"
 
-/* What two sets, both within `whole`, leave of it. Their union would take as much memory again. */
-static interval_list uncovered(struct interval whole, const interval_list *a,
-                               const interval_list *b)
-{
-    interval_list rest = {0};
-    instant reached = whole.start;
-    for (uint32_t i = 0, j = 0; i < a->count || j < b->count;) {
-        bool from_a = j == b->count || (i < a->count && a->at[i].start <= b->at[j].start);
-        struct interval next = from_a ? a->at[i++] : b->at[j++];
-        if (next.start >= whole.end)
-            break;
-        if (next.start > reached)
-            array_push(&rest, (struct interval){reached, next.start});
-        reached = MAX(reached, next.end);
-    }
-    if (reached < whole.end)
-        array_push(&rest, (struct interval){reached, whole.end});
-    return rest;
-}
-
 static struct interval busy_span(const interval_list *sets)
 {
     struct interval span = NO_SPAN;
@@ -48,13 +28,76 @@ struct overlap measure_overlap(const struct profile *profile, const struct devic
     sets[EXPOSED_COMMUNICATION] = set_difference(&sets[COMMUNICATING], &sets[COMPUTING]);
 
     widen(&active, busy_span(sets));
-    sets[FREE] = uncovered(active, &sets[COMPUTING], &sets[COMMUNICATING]);
-    if (profile->window.text) {
-        interval_list outside =
-            set_difference(&(interval_list){&active, 1, 1}, &profile->window.device);
-        sets[FREE] = set_difference(&sets[FREE], &outside);
-    }
+    overlap.active = active;
+    overlap.window = profile->window.text ? &profile->window.device : NULL;
     return overlap;
+}
+
+/* Those of FREE are the gaps around the intervals of COMPUTING. */
+uint32_t count_parts(const struct overlap *overlap, enum activity activity)
+{
+    return activity == FREE ? overlap->sets[COMPUTING].count + 1 : overlap->sets[activity].count;
+}
+
+static void take_within(const interval_list *window, struct interval span, interval_taker *take,
+                        void *context)
+{
+    if (span.start >= span.end)
+        return;
+    if (!window) {
+        take(context, span);
+        return;
+    }
+    for (uint32_t i = set_rank(window, span.start);
+         i < window->count && window->at[i].start < span.end; i++) {
+        struct interval shared = {MAX(span.start, window->at[i].start),
+                                  MIN(span.end, window->at[i].end)};
+        if (shared.start < shared.end)
+            take(context, shared);
+    }
+}
+
+static struct interval gap_before(const struct overlap *overlap, uint32_t index)
+{
+    const interval_list *computing = &overlap->sets[COMPUTING];
+    return (struct interval){index ? computing->at[index - 1].end : overlap->active.start,
+                             index < computing->count ? computing->at[index].start
+                                                      : overlap->active.end};
+}
+
+void walk_activity(const struct overlap *overlap, enum activity activity, uint32_t first_part,
+                   uint32_t end_part, interval_taker *take, void *context)
+{
+    if (activity != FREE) {
+        for (uint32_t part = first_part; part < end_part; part++)
+            take(context, overlap->sets[activity].at[part]);
+        return;
+    }
+    const interval_list *talking = &overlap->sets[COMMUNICATING];
+    uint32_t next = set_rank(talking, gap_before(overlap, first_part).start);
+    for (uint32_t part = first_part; part < end_part; part++) {
+        struct interval gap = gap_before(overlap, part);
+        for (; next < talking->count && talking->at[next].start < gap.end; next++) {
+            take_within(overlap->window, (struct interval){gap.start, talking->at[next].start},
+                        take, context);
+            gap.start = MAX(gap.start, talking->at[next].end);
+            if (gap.start > gap.end) /* it may reach into the next gap */
+                break;
+        }
+        take_within(overlap->window, gap, take, context);
+    }
+}
+
+static void add_to_list(void *list, struct interval span)
+{
+    array_push((interval_list *)list, span);
+}
+
+interval_list list_free(const struct overlap *overlap)
+{
+    interval_list list = {0};
+    walk_activity(overlap, FREE, 0, count_parts(overlap, FREE), add_to_list, &list);
+    return list;
 }
 
 static void take_from(interval_list *set, const interval_list *taken)
@@ -66,9 +109,10 @@ static void take_from(interval_list *set, const interval_list *taken)
 
 struct work_span measure_work(const struct profile *profile, const struct device *device)
 {
-    struct work_span work = {measure_overlap(profile, device), NO_SPAN, 0};
+    struct work_span work = {.overlap = measure_overlap(profile, device)};
     interval_list *sets = work.overlap.sets;
     work.span = busy_span(sets);
+    sets[FREE] = list_free(&work.overlap);
     work.free_outside = set_length_within(&sets[FREE], ALL_TIME);
     if (work.span.start > work.span.end) {
         sets[FREE].count = 0;

@@ -8,7 +8,9 @@
 enum activity { COMPUTING, COMMUNICATING, EXPOSED_COMMUNICATION, FREE, ACTIVITIES };
 
 struct overlap {
-    interval_list sets[ACTIVITIES];
+    interval_list sets[ACTIVITIES]; /* only measure_work fills FREE; else see walk_activity */
+    struct interval active;         /* FREE is what the others leave of this */
+    const interval_list *window;    /* and of this, unless it is NULL */
 };
 
 static inline bool is_computing(const struct profile *profile, const struct task *task)
@@ -20,6 +22,14 @@ static inline bool is_computing(const struct profile *profile, const struct task
 /* As the vendor's files have it: FREE reaches from the device's first task of any kind to its last,
  * and so holds start-up and teardown. */
 struct overlap measure_overlap(const struct profile *profile, const struct device *device);
+
+/* An activity's intervals come in parts, which can be walked in any order. A part of FREE has any
+ * number of them, and any other part has one. */
+uint32_t count_parts(const struct overlap *overlap, enum activity activity);
+typedef void interval_taker(void *context, struct interval span);
+void walk_activity(const struct overlap *overlap, enum activity activity, uint32_t first_part,
+                   uint32_t end_part, interval_taker *take, void *context);
+interval_list list_free(const struct overlap *overlap);
 
 /* As answers have it: FREE lies between the first kernel or collective and the last, and not where
  * work ran that a window leaves out. */

@@ -92,7 +92,7 @@ static void add_step_rows(step_time_list *times, const struct profile *profile,
                           const struct device *device, const struct overlap *overlap)
 {
     struct step_work *works = measure_step_work(profile, device, overlap);
-    const interval_list *idle = &overlap->sets[FREE];
+    interval_list idle = list_free(overlap);
     bool of_framework = device->step_source == STEPS_OF_FRAMEWORK;
     uint32_t next = 0;
     array_each (step, &device->numbered_steps) {
@@ -100,12 +100,13 @@ static void add_step_rows(step_time_list *times, const struct profile *profile,
         struct interval span =
             of_framework ? (struct interval){step->work.start, MAX(step->work.end, step->host.end)}
                          : step->span;
-        for (; next < idle->count && idle->at[next].start < span.end; next++)
-            if (idle->at[next].start >= span.start)
-                work.activities[FREE] += span_length(idle->at[next]);
+        for (; next < idle.count && idle.at[next].start < span.end; next++)
+            if (idle.at[next].start >= span.start)
+                work.activities[FREE] += span_length(idle.at[next]);
         add_row(times, (struct step_time){.step = step, .device = device->setup->id, .work = work},
                 of_framework ? step->host.start : INT64_MAX);
     }
+    array_release(&idle);
     memory_release(works);
 }
 
@@ -115,7 +116,9 @@ static void add_whole_row(step_time_list *times, const struct profile *profile,
     const range_list *operators = &profile->framework.operators;
     struct step_work work = {.first_start = INT64_MAX};
     add_work_within(&work, overlap, ALL_TIME);
-    work.activities[FREE] = set_length_within(&overlap->sets[FREE], ALL_TIME);
+    interval_list idle = list_free(overlap);
+    work.activities[FREE] = set_length_within(&idle, ALL_TIME);
+    array_release(&idle);
     array_each (collective, &device->collectives)
         if (is_receive(profile, collective))
             work.bubble = add_saturating(work.bubble, span_length(collective->span));

@@ -11,6 +11,12 @@ struct cursor {
     size_t left;
 };
 
+/* For a record that has at least `size` bytes. With a constant, no read of it is checked. */
+static inline void keep_first_bytes(struct cursor *in, size_t size)
+{
+    in->left = size;
+}
+
 static inline void skip_bytes(struct cursor *in, size_t size)
 {
     size = size < in->left ? size : in->left;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { ROOM_BYTES = 32 << 10, ALIGNMENT = 8 };
+enum { LEAST_ROOM = 1 << 10, MOST_ROOM = 32 << 10, ROOM_AN_ENTRY = 32, ALIGNMENT = 8 };
 
 static uint64_t hash_bytes(const char *bytes, size_t size, uint64_t seed)
 {
@@ -26,8 +26,10 @@ static const char *keep(struct interner *table, const void *bytes, size_t size)
 {
     size_t needed = (size + ALIGNMENT) / ALIGNMENT * ALIGNMENT;
     if (needed > table->room_left) {
-        table->room = memory_zeroed(MAX(needed, ROOM_BYTES), 1);
-        table->room_left = MAX(needed, ROOM_BYTES);
+        /* Most tables stay small, and there are dozens. */
+        size_t usual = MIN(LEAST_ROOM + (size_t)table->entries.count * ROOM_AN_ENTRY, MOST_ROOM);
+        table->room_left = MAX(needed, usual);
+        table->room = memory_zeroed(table->room_left, 1);
     }
     char *copy = table->room;
     if (size)

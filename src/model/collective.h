@@ -35,7 +35,6 @@ struct request {
 struct transfer {
     uint32_t task, movement, collective;
     int32_t plane;
-    double gigabytes_per_second;
     bool is_master;
 };
 

@@ -84,7 +84,7 @@ struct profile {
     call_list calls; /* by start */
     call_kind_list call_kinds;
     ARRAY(struct launch) launches;
-    struct interner call_sites, launch_kinds, kernels, tensors, movements;
+    struct interner call_sites, launch_kinds, kernels, tensors, movements, replays;
     ARRAY(struct copy) copies; /* by launch */
     mark_list marks;
     os_call_list os_calls;
@@ -167,12 +167,26 @@ static inline const struct launch *launch_of(const struct profile *profile, cons
     return &profile->launches.at[task->launch];
 }
 
+static inline const struct replayed_tasks *replay_of_task(const struct profile *profile,
+                                                          const struct task *task)
+{
+    return task->is_replayed ? interned(&profile->replays, task->replayed) : NULL;
+}
+
+/* The device's word for the task. */
+static inline text_id device_type_of(const struct profile *profile, const struct task *task)
+{
+    return task->is_replayed ? replay_of_task(profile, task)->device_type : task->device_type;
+}
+
 /* The launch that set off this run: the task's own, or its graph's replay. NULL if not known. */
 static inline const struct launch *origin_of(const struct profile *profile, const struct task *task)
 {
-    const struct launch *launch = !task->is_replayed         ? launch_of(profile, task)
-                                  : task->replay == NO_INDEX ? NULL
-                                                             : &profile->launches.at[task->replay];
+    const struct replayed_tasks *replay = replay_of_task(profile, task);
+    const struct launch *launch = !replay ? launch_of(profile, task)
+                                  : replay->origin == NO_INDEX
+                                      ? NULL
+                                      : &profile->launches.at[replay->origin];
     return launch && launch->flags & LAUNCH_UNSEEN ? NULL : launch;
 }
 
@@ -260,7 +274,7 @@ static inline const struct movement *movement_of(const struct profile *profile,
 static inline text_id task_type(const struct profile *profile, const struct launch *launch,
                                 const struct task *task)
 {
-    return launch->flags & (LAUNCH_UNSEEN | LAUNCH_FFTS) ? task->device_type
+    return launch->flags & (LAUNCH_UNSEEN | LAUNCH_FFTS) ? device_type_of(profile, task)
                                                          : kind_of_launch(profile, launch)->type;
 }
 

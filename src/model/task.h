@@ -78,12 +78,20 @@ struct task {
     struct task_id id;
     uint32_t launch;
     uint32_t counters; /* where task_metrics finds them, or NO_INDEX */
-    text_id device_type;
+    union {
+        text_id device_type; /* see device_type_of */
+        uint32_t replayed;   /* in its place if `is_replayed`: among the profile's `replays` */
+    };
+    uint32_t step; /* see step_of_task */
     uint16_t batch;
     uint8_t entry_type; /* of the queue entry, or of the context */
     bool is_replayed;   /* by a graph */
-    uint32_t replay;    /* then, the launch that started the graph, or NO_INDEX; see origin_of */
-    uint32_t step;      /* see step_of_task */
+} __attribute__((packed, aligned(4)));
+
+/* What the tasks of one type share in one run of a graph; interned. */
+struct replayed_tasks {
+    text_id device_type;
+    uint32_t origin; /* the launch that started the graph, or NO_INDEX */
 };
 
 typedef ARRAY(struct task) task_list;

@@ -20,7 +20,13 @@ find_library(CSV_LIBRARY csv REQUIRED)
 find_library(DEFLATE_LIBRARY deflate REQUIRED)
 if(MSPROF_PARSE_XLSX)
   find_library(XLSXWRITER_LIBRARY xlsxwriter REQUIRED)
-  target_link_libraries(core PUBLIC ${XLSXWRITER_LIBRARY})
+  get_filename_component(xlsx_file ${XLSXWRITER_LIBRARY} REALPATH)
+  if(xlsx_file MATCHES "^.*\\.so\\.[0-9]+") # the name that lasts through its upgrades
+    target_compile_definitions(core PRIVATE MSPROF_PARSE_XLSX_FILE="${CMAKE_MATCH_0}")
+    target_link_libraries(core PUBLIC ${CMAKE_DL_LIBS})
+  else()
+    target_link_libraries(core PUBLIC ${XLSXWRITER_LIBRARY})
+  endif()
 endif()
 
 # Debian's shared libarchive loads libxml2, ICU and libstdc++ for formats that we do not read, which

@@ -3,7 +3,6 @@
 #ifdef MSPROF_PARSE_XLSX
 
 #include <stdlib.h>
-#include <xlsxwriter.h>
 
 #include "base/number.h"
 #include "io/apart.h"
@@ -13,6 +12,7 @@
 #include "report/terminal.h"
 #include "report/text_layout.h"
 #include "report/workbook_check.h"
+#include "report/xlsx_library.h"
 
 enum {
     SHEET_ROWS = 1000000,
@@ -91,21 +91,22 @@ static size_t write_cell(struct book *book, lxw_worksheet *sheet, lxw_row_t row,
     put_cell(&book->scratch, cell);
     size_t width = text_width(buffer_text(&book->scratch));
     if (cell->type == CELL_TEXT)
-        count_cell(book, worksheet_write_string(sheet, row, column, cell_text(book, cell->text),
-                                                book->text));
+        count_cell(book, xlsx.worksheet_write_string(sheet, row, column,
+                                                     cell_text(book, cell->text), book->text));
     else if (cell->type == CELL_REAL)
-        count_cell(book, worksheet_write_number(sheet, row, column, cell->real,
-                                                book->decimals[cell->decimals]));
+        count_cell(book, xlsx.worksheet_write_number(sheet, row, column, cell->real,
+                                                     book->decimals[cell->decimals]));
     else if (cell->type == CELL_INSTANT || cell->integer > EXACT_IN_EXCEL ||
              cell->integer < -EXACT_IN_EXCEL)
-        count_cell(book,
-                   worksheet_write_string(sheet, row, column, buffer_text(&book->scratch), NULL));
+        count_cell(book, xlsx.worksheet_write_string(sheet, row, column,
+                                                     buffer_text(&book->scratch), NULL));
     else if (cell->type == CELL_DURATION)
-        count_cell(book,
-                   worksheet_write_number(sheet, row, column, (double)cell->integer / NS_PER_US,
-                                          book->decimals[3]));
+        count_cell(book, xlsx.worksheet_write_number(sheet, row, column,
+                                                     (double)cell->integer / NS_PER_US,
+                                                     book->decimals[3]));
     else
-        count_cell(book, worksheet_write_number(sheet, row, column, (double)cell->integer, NULL));
+        count_cell(book,
+                   xlsx.worksheet_write_number(sheet, row, column, (double)cell->integer, NULL));
     return width;
 }
 
@@ -136,45 +137,47 @@ static void draw_chart(struct book *book, lxw_worksheet *sheet, const struct tab
     lxw_row_t last = MIN(table_rows(table), bars ? CHART_ROWS : LINE_CHART_ROWS);
     struct chart_needs needs = survey_chart(table, last);
     bool lying = bars && needs.long_labels;
-    lxw_chart *chart = need(workbook_add_chart(book->workbook, lying  ? LXW_CHART_BAR_STACKED
-                                                               : bars ? LXW_CHART_COLUMN_STACKED
-                                                                      : LXW_CHART_LINE));
+    lxw_chart *chart =
+        need(xlsx.workbook_add_chart(book->workbook, lying  ? LXW_CHART_BAR_STACKED
+                                                     : bars ? LXW_CHART_COLUMN_STACKED
+                                                            : LXW_CHART_LINE));
     lxw_chart_axis *label_axis = lying ? chart->y_axis : chart->x_axis;
     lxw_chart_axis *value_axis = lying ? chart->x_axis : chart->y_axis;
     for (uint32_t i = 0; i < wanted->value_count; i++) {
         lxw_col_t labels = (lxw_col_t)wanted->labels,
                   values = (lxw_col_t)(wanted->first_values + i);
-        lxw_chart_series *series = need(chart_add_series(chart, NULL, NULL));
-        chart_series_set_categories(series, table->name, 1, labels, last, labels);
-        chart_series_set_values(series, table->name, 1, values, last, values);
-        chart_series_set_name(series, column_heading(table->columns.at[values]));
+        lxw_chart_series *series = need(xlsx.chart_add_series(chart, NULL, NULL));
+        xlsx.chart_series_set_categories(series, table->name, 1, labels, last, labels);
+        xlsx.chart_series_set_values(series, table->name, 1, values, last, values);
+        xlsx.chart_series_set_name(series, column_heading(table->columns.at[values]));
     }
-    chart_title_set_name(chart, table->title ? table->title : column_heading(table->name));
-    chart_axis_set_name(label_axis, column_heading(table->columns.at[wanted->labels]));
-    chart_axis_set_num_format(value_axis, "General");
-    chart_axis_major_gridlines_set_line(value_axis, &(lxw_chart_line){.color = GRID_COLOUR});
+    xlsx.chart_title_set_name(chart, table->title ? table->title : column_heading(table->name));
+    xlsx.chart_axis_set_name(label_axis, column_heading(table->columns.at[wanted->labels]));
+    xlsx.chart_axis_set_num_format(value_axis, "General");
+    xlsx.chart_axis_major_gridlines_set_line(value_axis, &(lxw_chart_line){.color = GRID_COLOUR});
     if (bars && !needs.negative_values) /* a bar's length must mean its value */
-        chart_axis_set_min(value_axis, 0);
+        xlsx.chart_axis_set_min(value_axis, 0);
     if (lying) /* the first row on top */
-        chart_axis_set_reverse(label_axis);
+        xlsx.chart_axis_set_reverse(label_axis);
     double height = lying ? MAX(1.4, 0.5 + last / 14.0) : 1.4;
     check(book,
-          worksheet_insert_chart_opt(sheet, 1, (lxw_col_t)(table->columns.count + 1), chart,
-                                     &(lxw_chart_options){.x_scale = 1.8, .y_scale = height}));
+          xlsx.worksheet_insert_chart_opt(sheet, 1, (lxw_col_t)(table->columns.count + 1), chart,
+                                          &(lxw_chart_options){.x_scale = 1.8, .y_scale = height}));
 }
 
 static void write_sheet(struct book *book, const struct table *table, uint32_t first)
 {
     enum { FILTER_BUTTON = 4 };
     uint32_t rows = MIN(table_rows(table) - first, SHEET_ROWS), count = table->columns.count;
-    lxw_worksheet *sheet = need(workbook_add_worksheet(
+    lxw_worksheet *sheet = need(xlsx.workbook_add_worksheet(
         book->workbook,
         first ? format_text("%s_%u", table->name, first / SHEET_ROWS + 1) : table->name));
     size_t *widths = memory_zeroed(count, sizeof *widths);
     for (uint32_t i = 0; i < count; i++) {
         const char *heading = cell_text(book, heading_in(table, i));
         widths[i] = strlen(heading) + FILTER_BUTTON;
-        count_cell(book, worksheet_write_string(sheet, 0, (lxw_col_t)i, heading, book->heading));
+        count_cell(book,
+                   xlsx.worksheet_write_string(sheet, 0, (lxw_col_t)i, heading, book->heading));
     }
     for (uint32_t row = 0; row < rows; row++) {
         scope_report(0, 0);
@@ -185,10 +188,10 @@ static void write_sheet(struct book *book, const struct table *table, uint32_t f
         }
     }
     for (uint32_t i = 0; i < count; i++)
-        check(book, worksheet_set_column(sheet, (lxw_col_t)i, (lxw_col_t)i,
-                                         (double)MIN(widths[i], WIDEST_COLUMN), NULL));
-    worksheet_freeze_panes(sheet, 1, 0);
-    check(book, worksheet_autofilter(sheet, 0, 0, rows, (lxw_col_t)(count - 1)));
+        check(book, xlsx.worksheet_set_column(sheet, (lxw_col_t)i, (lxw_col_t)i,
+                                              (double)MIN(widths[i], WIDEST_COLUMN), NULL));
+    xlsx.worksheet_freeze_panes(sheet, 1, 0);
+    check(book, xlsx.worksheet_autofilter(sheet, 0, 0, rows, (lxw_col_t)(count - 1)));
     if (table->chart.kind != CHART_NONE && rows && !first)
         draw_chart(book, sheet, table);
 }
@@ -196,15 +199,15 @@ static void write_sheet(struct book *book, const struct table *table, uint32_t f
 static void write_verdict(struct book *book, const struct answer *answer)
 {
     enum { WIDTH = 140 };
-    lxw_worksheet *sheet = need(workbook_add_worksheet(book->workbook, "verdict"));
-    lxw_format *wrapped = need(workbook_add_format(book->workbook));
-    format_set_text_wrap(wrapped);
-    check(book, worksheet_set_column(sheet, 0, 0, WIDTH, NULL));
-    count_cell(book,
-               worksheet_write_string(sheet, 0, 0, cell_text(book, answer->title), book->heading));
+    lxw_worksheet *sheet = need(xlsx.workbook_add_worksheet(book->workbook, "verdict"));
+    lxw_format *wrapped = need(xlsx.workbook_add_format(book->workbook));
+    xlsx.format_set_text_wrap(wrapped);
+    check(book, xlsx.worksheet_set_column(sheet, 0, 0, WIDTH, NULL));
+    count_cell(book, xlsx.worksheet_write_string(sheet, 0, 0, cell_text(book, answer->title),
+                                                 book->heading));
     for (uint32_t i = 0; i < MIN(answer->verdict.count, SHEET_ROWS); i++)
-        count_cell(book, worksheet_write_string(sheet, i + 1, 0,
-                                                cell_text(book, answer->verdict.at[i]), wrapped));
+        count_cell(book, xlsx.worksheet_write_string(
+                             sheet, i + 1, 0, cell_text(book, answer->verdict.at[i]), wrapped));
 }
 
 struct book_request {
@@ -218,30 +221,32 @@ static const char *write_book(const void *context)
     enum { HEADING_COLOUR = 0xDDE6F2 };
     const struct book_request *request = context;
     const struct answer *answer = request->answer;
-    const char *temporary = request->path;
+    const char *temporary = request->path, *problem = load_xlsx_library();
+    if (problem)
+        return problem;
     /* Its scratch files go beside the output, since /tmp may be absent or small. */
     lxw_workbook_options options = {
         .tmpdir = format_text("%.*s", (int)(strrchr(temporary, '/') + 1 - temporary), temporary)};
-    struct book book = {.workbook = need(workbook_new_opt(temporary, &options))};
-    book.heading = need(workbook_add_format(book.workbook));
-    format_set_bold(book.heading);
-    format_set_bg_color(book.heading, HEADING_COLOUR);
-    book.text = need(workbook_add_format(book.workbook));
-    format_set_indent(book.text, 1); /* apart from the number on its left */
+    struct book book = {.workbook = need(xlsx.workbook_new_opt(temporary, &options))};
+    book.heading = need(xlsx.workbook_add_format(book.workbook));
+    xlsx.format_set_bold(book.heading);
+    xlsx.format_set_bg_color(book.heading, HEADING_COLOUR);
+    book.text = need(xlsx.workbook_add_format(book.workbook));
+    xlsx.format_set_indent(book.text, 1); /* apart from the number on its left */
     for (int decimals = 0; decimals <= MOST_DECIMALS; decimals++) {
-        book.decimals[decimals] = need(workbook_add_format(book.workbook));
-        format_set_num_format(book.decimals[decimals], format_text("%.*f", decimals, 0.0));
+        book.decimals[decimals] = need(xlsx.workbook_add_format(book.workbook));
+        xlsx.format_set_num_format(book.decimals[decimals], format_text("%.*f", decimals, 0.0));
     }
     write_verdict(&book, answer);
     array_each (table, &answer->tables)
         for (uint32_t first = 0; !first || first < table_rows(*table); first += SHEET_ROWS)
             write_sheet(&book, *table, first);
     struct workbook_counts counts = {book.cells, book.workbook->sst->unique_count};
-    check(&book, workbook_close(book.workbook));
+    check(&book, xlsx.workbook_close(book.workbook));
     if (book.error == LXW_ERROR_MEMORY_MALLOC_FAILED)
         scope_abandon(OUTCOME_NO_MEMORY);
     if (book.error)
-        return lxw_strerror(book.error);
+        return xlsx.lxw_strerror(book.error);
     return is_whole_workbook(temporary, counts)
                ? NULL
                : "a part of it was cut short: the disk is full, or a limit on file size or memory "

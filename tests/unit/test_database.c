@@ -14,6 +14,7 @@ struct made_table {
     const char *name, *columns, *index;
     unsigned width;
     ARRAY(struct db_value) cells;
+    bool is_in_any_order;
 };
 
 typedef ARRAY(struct made_table) made_tables;
@@ -58,7 +59,7 @@ static struct db_value text_of_size(size_t size)
 static void fill(struct database *db, const void *context)
 {
     array_each (table, (const made_tables *)context) {
-        begin_indexed_table(db, table->name, table->columns, table->index);
+        begin_indexed_table(db, table->name, table->columns, table->index, !table->is_in_any_order);
         array_each (cell, &table->cells) {
             if (cell->type == DB_INTEGER)
                 db_integer(db, cell->integer);
@@ -276,6 +277,25 @@ TEST(an_index_of_three_levels)
     assert_answer(db, "PRAGMA integrity_check", "ok");
     assert_answer(db, "SELECT count(*) FROM t INDEXED BY i WHERE a < 0", "350000");
     sqlite3_close(db);
+}
+
+/* Its earliest entries are written early. A key that belongs among them must not be lost. */
+TEST(an_index_may_be_in_less_order_than_was_said)
+{
+    enum { ROWS = 70000 };
+    made_tables tables = {0};
+    for (unsigned i = 0; i < 6; i++) {
+        struct made_table *table = array_add(
+            &tables, (struct made_table){format_text("t%u", i), "a INTEGER, b INTEGER",
+                                         format_text("CREATE INDEX i%u ON t%u (a,b)", i, i),
+                                         .width = 2, .is_in_any_order = i == 5});
+        uint32_t stray = i ? ROWS - 1 - below(ROWS / 2) : ROWS, disorder = 1U << 3 * i;
+        for (uint32_t row = 0; row < ROWS; row++) {
+            array_push(&table->cells, integer(row == stray ? 0 : (row + below(disorder)) / 8));
+            array_push(&table->cells, integer(below(3)));
+        }
+    }
+    assert_as_inserted(&tables);
 }
 
 TEST(a_repeated_key_is_a_failure)

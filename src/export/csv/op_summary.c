@@ -130,7 +130,7 @@ static void put_kernel(struct row_writer *row, const struct operator_sheet *shee
     cell_text(row, kernel->task_type);
     cell_instant(row, task->start);
     cell_duration(row, to_nanoseconds(task->duration));
-    cell_duration(row, run->wait);
+    cell_duration(row, operator_wait(sheet->exporter->profile, &sheet->runs, run));
     cell_unsigned(row, kernel->blocks);
     if (sheet->has_contexts)
         cell_unsigned(row, kernel->mix_blocks);
@@ -160,7 +160,7 @@ static void put_collective(struct row_writer *row, const struct operator_sheet *
     cell_word(row, "COMMUNICATION");
     cell_instant(row, collective->span.start);
     cell_duration(row, span_length(collective->span));
-    cell_duration(row, run->wait);
+    cell_duration(row, operator_wait(sheet->exporter->profile, &sheet->runs, run));
     if (sheet->has_kernels) {
         cell_unsigned(row, 0);
         cells_absent(row, (sheet->is_brief ? TENSOR_CELLS : TENSOR_CELLS + 1U) +

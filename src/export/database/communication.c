@@ -1,4 +1,5 @@
 /* Collectives and their tasks. An opId counts the collectives of all devices. */
+#include "analyze/bandwidth.h"
 #include "export/database/tables.h"
 
 static void write_collectives(struct database *db, const struct profile *profile)
@@ -38,8 +39,10 @@ static void write_transfers(struct database *db, const struct profile *profile)
         "notifyId INTEGER, rdmaType INTEGER, srcRank INTEGER, dstRank INTEGER, transportType "
         "INTEGER, size INTEGER, dataType INTEGER, linkType INTEGER, opId INTEGER, isMaster "
         "INTEGER, bandwidth NUMERIC",
-        "CREATE INDEX CommunicationTaskIndex ON COMMUNICATION_TASK_INFO (globalTaskId)");
+        "CREATE INDEX CommunicationTaskIndex ON COMMUNICATION_TASK_INFO (globalTaskId)",
+        profile->devices.count == 1 && !profile->replays.entries.count);
     array_each (device, &profile->devices) {
+        shared_rate_list rates = measure_shared_rates(profile, device);
         array_each (transfer, &device->transfers) {
             const struct collective *collective = &device->collectives.at[transfer->collective];
             const struct movement *movement = movement_of(profile, transfer);
@@ -58,8 +61,9 @@ static void write_transfers(struct database *db, const struct profile *profile)
             db_integer(db, movement->link);
             db_integer(db, first_id + transfer->collective);
             db_integer(db, transfer->is_master);
-            db_real(db, transfer->gigabytes_per_second * 1e9);
+            db_real(db, transfer_rate(profile, device, &rates, transfer) * 1e9);
         }
+        array_release(&rates);
         first_id += device->collectives.count;
     }
 }

@@ -20,6 +20,7 @@ struct database {
     bool failed;
 
     const char *table, *columns, *index; /* `columns` is NULL once the table exists */
+    bool is_nearly_in_order;
     unsigned width, batch_cells, pending;
     struct page_writer *pages; /* until the table ends, or has a row that SQLite must insert */
     sqlite3_stmt *insert;
@@ -108,6 +109,7 @@ static void begin_pages(struct database *db)
     struct table_layout layout;
     if (db->failed || !read_layout(db->columns, db->index, &layout))
         return;
+    layout.is_nearly_in_order = db->is_nearly_in_order;
     layout.root = root_page(db, "table");
     layout.index_root = root_page(db, "index");
     execute(db, "COMMIT");
@@ -167,12 +169,13 @@ static void end_table(struct database *db)
 }
 
 void begin_indexed_table(struct database *db, const char *name, const char *columns,
-                         const char *index)
+                         const char *index, bool is_nearly_in_order)
 {
     end_table(db);
     db->table = name;
     db->columns = columns;
     db->index = index;
+    db->is_nearly_in_order = is_nearly_in_order;
     db->width = 1;
     for (; *columns; columns++)
         db->width += *columns == ',';
@@ -181,7 +184,7 @@ void begin_indexed_table(struct database *db, const char *name, const char *colu
 
 void begin_table(struct database *db, const char *name, const char *columns)
 {
-    begin_indexed_table(db, name, columns, NULL);
+    begin_indexed_table(db, name, columns, NULL, false);
 }
 
 static inline void add_value(struct database *db, struct db_value value)

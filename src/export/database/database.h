@@ -19,9 +19,10 @@ void write_database(struct staging *staging, const char *name, const char *kind,
 
 /* Ends the table before. One without rows is not created. `columns` is as in CREATE TABLE. */
 void begin_table(struct database *db, const char *name, const char *columns);
-/* The same, with a statement that makes its index. */
+/* The same, with a statement that makes its index. Where the keys come nearly in order, the index
+ * takes next to no memory; if that is said and is not so, writing is only slower. */
 void begin_indexed_table(struct database *db, const char *name, const char *columns,
-                         const char *index);
+                         const char *index, bool is_nearly_in_order);
 
 void db_integer(struct database *db, int64_t value);
 void db_real(struct database *db, double value);

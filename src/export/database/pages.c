@@ -12,6 +12,7 @@ enum {
     PAGE = DATABASE_PAGE_BYTES,
     LOCK_PAGE = (1 << 30) / PAGE + 1, /* SQLite keeps it free for its locks */
     PAGES_A_WRITE = 16,
+    HELD_ENTRIES = 1 << 14, /* of an index that comes nearly in order */
     LEAF_HEADER = 8,
     INTERIOR_HEADER = 12,
     POINTER = 2,
@@ -60,6 +61,15 @@ struct index_entry {
     uint32_t second, row;
 };
 
+/* The table or its index, while its leaves are written. */
+struct growing_tree {
+    ARRAY(struct child) children;
+    /* The page being filled. */
+    uint32_t cell_count, cell_bytes;
+    uint16_t cell_starts[PAGE / POINTER];
+    uint8_t cells[PAGE + SLACK];
+};
+
 struct page_writer {
     struct table_layout layout;
     int descriptor, error;
@@ -67,13 +77,9 @@ struct page_writer {
     bool has_rows;
     int64_t last_row;
     ARRAY(struct index_entry) entries;
-    ARRAY(struct child) children;
+    struct index_entry last_written;
     struct buffer digits; /* of a row's integers in TEXT columns; so large that it never moves */
-
-    /* The page being filled. */
-    uint32_t cell_count, cell_bytes;
-    uint16_t cell_starts[PAGE / POINTER];
-    uint8_t cells[PAGE + SLACK];
+    struct growing_tree table, index;
 
     uint32_t pages_written, pages_waiting;
     uint8_t waiting[PAGES_A_WRITE][PAGE];
@@ -213,27 +219,26 @@ static void write_waiting(struct page_writer *writer)
     writer->pages_waiting = 0;
 }
 
-static uint8_t *begin_cell(struct page_writer *writer)
+static uint8_t *begin_cell(struct growing_tree *tree)
 {
-    writer->cell_starts[writer->cell_count++] = (uint16_t)writer->cell_bytes;
-    return writer->cells + writer->cell_bytes;
+    tree->cell_starts[tree->cell_count++] = (uint16_t)tree->cell_bytes;
+    return tree->cells + tree->cell_bytes;
 }
 
-static void end_cell(struct page_writer *writer, const uint8_t *end)
+static void end_cell(struct growing_tree *tree, const uint8_t *end)
 {
-    writer->cell_bytes = (uint32_t)(end - writer->cells);
+    tree->cell_bytes = (uint32_t)(end - tree->cells);
 }
 
-static bool leaf_has_room(const struct page_writer *writer, size_t cell_size)
+static bool leaf_has_room(const struct growing_tree *tree, size_t cell_size)
 {
-    return LEAF_HEADER + (writer->cell_count + 1) * POINTER + writer->cell_bytes + cell_size <=
-           PAGE;
+    return LEAF_HEADER + (tree->cell_count + 1) * POINTER + tree->cell_bytes + cell_size <= PAGE;
 }
 
 /* Makes a page of the cells, and returns its number: `root`, or if that is 0 a new one. A leaf has
  * no last child. */
-static uint32_t end_page(struct page_writer *writer, enum page_kind kind, uint32_t last_child,
-                         uint32_t root)
+static uint32_t end_page(struct page_writer *writer, struct growing_tree *tree, enum page_kind kind,
+                         uint32_t last_child, uint32_t root)
 {
     /* Writes that start at a round offset let the system cache them in large pieces. */
     uint32_t before = writer->pages_written + writer->pages_waiting;
@@ -243,102 +248,49 @@ static uint32_t end_page(struct page_writer *writer, enum page_kind kind, uint32
         memset(writer->waiting[writer->pages_waiting++], 0, PAGE);
     uint8_t *page = writer->waiting[writer->pages_waiting];
     uint8_t *pointer = page + (last_child ? INTERIOR_HEADER : LEAF_HEADER);
-    uint32_t content = PAGE - writer->cell_bytes;
+    uint32_t content = PAGE - tree->cell_bytes;
     memset(page, 0, content);
     page[0] = (uint8_t)kind;
-    set16(page + 3, writer->cell_count);
+    set16(page + 3, tree->cell_count);
     set16(page + 5, content);
     if (last_child)
         set32(page + LEAF_HEADER, last_child);
-    for (uint32_t i = 0; i < writer->cell_count; i++, pointer += POINTER)
-        set16(pointer, content + writer->cell_starts[i]);
-    memcpy(page + content, writer->cells, writer->cell_bytes);
-    writer->cell_count = writer->cell_bytes = 0;
+    for (uint32_t i = 0; i < tree->cell_count; i++, pointer += POINTER)
+        set16(pointer, content + tree->cell_starts[i]);
+    memcpy(page + content, tree->cells, tree->cell_bytes);
+    tree->cell_count = tree->cell_bytes = 0;
     if (!root)
         return writer->pages_written + ++writer->pages_waiting;
     write_to_file(writer, page, PAGE, root - 1);
     return root;
 }
 
-static struct child *end_leaf(struct page_writer *writer, enum page_kind kind, uint32_t root)
+static struct child *end_leaf(struct page_writer *writer, struct growing_tree *tree,
+                              enum page_kind kind, uint32_t root)
 {
-    uint32_t page = end_page(writer, kind, 0, root);
-    return array_add(&writer->children, (struct child){.page = page});
+    uint32_t page = end_page(writer, tree, kind, 0, root);
+    return array_add(&tree->children, (struct child){.page = page});
 }
 
 /* Ends the last leaf, and builds the levels above the leaves. */
-static void end_tree(struct page_writer *writer, enum page_kind leaf, enum page_kind interior,
-                     uint32_t root)
+static void end_tree(struct page_writer *writer, struct growing_tree *tree, enum page_kind leaf,
+                     enum page_kind interior, uint32_t root)
 {
-    end_leaf(writer, leaf, writer->children.count ? 0 : root);
-    struct child *children = writer->children.at;
-    for (uint64_t count = writer->children.count, pages; count > 1; count = pages) {
+    end_leaf(writer, tree, leaf, tree->children.count ? 0 : root);
+    struct child *children = tree->children.at;
+    for (uint64_t count = tree->children.count, pages; count > 1; count = pages) {
         pages = (count + MOST_CHILDREN - 1) / MOST_CHILDREN;
         for (uint64_t page = 0; page < pages; page++) { /* evenly, so none has a single child */
             const struct child *child = children + count * page / pages;
             for (; child + 1 < children + count * (page + 1) / pages; child++)
-                end_cell(writer,
-                         mempcpy(put_big_endian(begin_cell(writer), child->page, PAGE_NUMBER),
-                                 child->key, child->key_size));
+                end_cell(tree, mempcpy(put_big_endian(begin_cell(tree), child->page, PAGE_NUMBER),
+                                       child->key, child->key_size));
             children[page] = *child;
-            children[page].page = end_page(writer, interior, child->page, pages > 1 ? 0 : root);
+            children[page].page =
+                end_page(writer, tree, interior, child->page, pages > 1 ? 0 : root);
         }
     }
-    writer->children.count = 0;
-}
-
-static bool add_index_entry(struct page_writer *writer, const struct db_value *values, int64_t row)
-{
-    int64_t key[MOST_KEY_COLUMNS] = {0};
-    for (unsigned i = 0; i < writer->layout.key_width; i++) {
-        unsigned column = writer->layout.key[i];
-        enum affinity affinity = writer->layout.columns[column];
-        if (values[column].type != DB_INTEGER || affinity == AFFINITY_REAL ||
-            affinity == AFFINITY_TEXT)
-            return false;
-        key[i] = values[column].integer;
-    }
-    if ((uint64_t)(key[1] | row) > UINT32_MAX)
-        return false;
-    array_push(&writer->entries, (struct index_entry){key[0], (uint32_t)key[1], (uint32_t)row});
-    return true;
-}
-
-static inline bool add_row(struct page_writer *writer, const struct db_value *values)
-{
-    const struct table_layout *layout = &writer->layout;
-    struct field fields[MOST_PAGED_COLUMNS];
-    int64_t row = (int64_t)((uint64_t)writer->last_row + 1);
-    unsigned width = layout->width, header = 1 + width, size = 0;
-    writer->digits.size = 0;
-    for (unsigned i = 0; i < width; i++) {
-        if (!make_field(&values[i], layout->columns[i], &fields[i], &row, &writer->digits))
-            return false;
-        if (__builtin_expect(fields[i].type >= 0x80, 0))
-            header += varint_size(fields[i].type) - 1;
-        size += fields[i].size;
-    }
-    size += header;
-    if (header >= 0x80 || size > LONGEST_RECORD || (writer->has_rows && row <= writer->last_row) ||
-        (layout->key_width && !add_index_entry(writer, values, row)))
-        return false;
-    if (!leaf_has_room(writer, size + 2 * LONGEST_VARINT)) {
-        struct child *leaf = end_leaf(writer, TABLE_LEAF, 0);
-        leaf->key_size = (uint32_t)(put_varint(leaf->key, (uint64_t)writer->last_row) - leaf->key);
-    }
-    uint8_t *record = put_varint(put_varint(begin_cell(writer), size), (uint64_t)row);
-    end_cell(writer, put_record(record, fields, width, header));
-    writer->last_row = row;
-    writer->has_rows = true;
-    return true;
-}
-
-size_t pages_add_rows(struct page_writer *writer, const struct db_value *values, size_t rows)
-{
-    size_t taken = 0;
-    while (taken < rows && add_row(writer, values + taken * writer->layout.width))
-        taken++;
-    return taken;
+    array_release(&tree->children);
 }
 
 static uint8_t *put_index_entry(uint8_t *to, const struct index_entry *entry, unsigned key_width)
@@ -357,20 +309,85 @@ DEFINE_ORDER(entry_before, struct index_entry,
 
 /* In an index, the entry between two leaves is in neither. The last entry always has room, so no
  * leaf is empty. */
-static void write_index(struct page_writer *writer)
+static void write_earliest_entries(struct page_writer *writer, uint32_t count)
 {
+    struct growing_tree *tree = &writer->index;
     unsigned key_width = writer->layout.key_width;
+    if (!count)
+        return;
     array_sort(&writer->entries, entry_before);
-    array_each (entry, &writer->entries) {
+    for (const struct index_entry *entry = writer->entries.at; entry < writer->entries.at + count;
+         entry++) {
         if (entry == array_last(&writer->entries) ||
-            leaf_has_room(writer, 2 * LONGEST_KEY + POINTER)) {
-            end_cell(writer, put_index_entry(begin_cell(writer), entry, key_width));
+            leaf_has_room(tree, 2 * LONGEST_KEY + POINTER)) {
+            end_cell(tree, put_index_entry(begin_cell(tree), entry, key_width));
         } else {
-            struct child *leaf = end_leaf(writer, INDEX_LEAF, 0);
+            struct child *leaf = end_leaf(writer, tree, INDEX_LEAF, 0);
             leaf->key_size = (uint32_t)(put_index_entry(leaf->key, entry, key_width) - leaf->key);
         }
     }
-    end_tree(writer, INDEX_LEAF, INDEX_INTERIOR, writer->layout.index_root);
+    writer->last_written = writer->entries.at[count - 1];
+    writer->entries.count -= count;
+    memmove(writer->entries.at, writer->entries.at + count,
+            writer->entries.count * sizeof *writer->entries.at);
+}
+
+static bool add_index_entry(struct page_writer *writer, const struct db_value *values, int64_t row)
+{
+    int64_t key[MOST_KEY_COLUMNS] = {0};
+    for (unsigned i = 0; i < writer->layout.key_width; i++) {
+        unsigned column = writer->layout.key[i];
+        enum affinity affinity = writer->layout.columns[column];
+        if (values[column].type != DB_INTEGER || affinity == AFFINITY_REAL ||
+            affinity == AFFINITY_TEXT)
+            return false;
+        key[i] = values[column].integer;
+    }
+    const struct index_entry entry = {key[0], (uint32_t)key[1], (uint32_t)row};
+    if ((uint64_t)(key[1] | row) > UINT32_MAX || entry_before(&entry, &writer->last_written))
+        return false;
+    array_push(&writer->entries, entry);
+    if (writer->layout.is_nearly_in_order && writer->entries.count == 2 * HELD_ENTRIES)
+        write_earliest_entries(writer, HELD_ENTRIES);
+    return true;
+}
+
+static inline bool add_row(struct page_writer *writer, const struct db_value *values)
+{
+    const struct table_layout *layout = &writer->layout;
+    struct growing_tree *tree = &writer->table;
+    struct field fields[MOST_PAGED_COLUMNS];
+    int64_t row = (int64_t)((uint64_t)writer->last_row + 1);
+    unsigned width = layout->width, header = 1 + width, size = 0;
+    writer->digits.size = 0;
+    for (unsigned i = 0; i < width; i++) {
+        if (!make_field(&values[i], layout->columns[i], &fields[i], &row, &writer->digits))
+            return false;
+        if (__builtin_expect(fields[i].type >= 0x80, 0))
+            header += varint_size(fields[i].type) - 1;
+        size += fields[i].size;
+    }
+    size += header;
+    if (header >= 0x80 || size > LONGEST_RECORD || (writer->has_rows && row <= writer->last_row) ||
+        (layout->key_width && !add_index_entry(writer, values, row)))
+        return false;
+    if (!leaf_has_room(tree, size + 2 * LONGEST_VARINT)) {
+        struct child *leaf = end_leaf(writer, tree, TABLE_LEAF, 0);
+        leaf->key_size = (uint32_t)(put_varint(leaf->key, (uint64_t)writer->last_row) - leaf->key);
+    }
+    uint8_t *record = put_varint(put_varint(begin_cell(tree), size), (uint64_t)row);
+    end_cell(tree, put_record(record, fields, width, header));
+    writer->last_row = row;
+    writer->has_rows = true;
+    return true;
+}
+
+size_t pages_add_rows(struct page_writer *writer, const struct db_value *values, size_t rows)
+{
+    size_t taken = 0;
+    while (taken < rows && add_row(writer, values + taken * writer->layout.width))
+        taken++;
+    return taken;
 }
 
 /* A build of SQLite may have other defaults. */
@@ -390,14 +407,14 @@ struct page_writer *pages_begin(int descriptor, const struct table_layout *layou
     if (got == FILE_HEADER && !is_usual_file(header))
         return NULL;
     struct page_writer *writer = memory_resize(NULL, 1, sizeof *writer);
-    memset(writer, 0, offsetof(struct page_writer, cell_starts));
+    memset(writer, 0, offsetof(struct page_writer, waiting));
     memcpy(writer->header, header, FILE_HEADER);
     buffer_room(&writer->digits, PAGE);
     writer->layout = *layout;
     writer->descriptor = descriptor;
     writer->error = got == FILE_HEADER ? 0 : EIO;
     writer->pages_written = get32(header + AT_PAGE_COUNT);
-    writer->pages_waiting = 0;
+    writer->last_written.first = INT64_MIN;
     return writer;
 }
 
@@ -408,9 +425,11 @@ int pages_error(const struct page_writer *writer)
 
 int pages_end(struct page_writer *writer)
 {
-    end_tree(writer, TABLE_LEAF, TABLE_INTERIOR, writer->layout.root);
-    if (writer->layout.key_width)
-        write_index(writer);
+    end_tree(writer, &writer->table, TABLE_LEAF, TABLE_INTERIOR, writer->layout.root);
+    if (writer->layout.key_width) {
+        write_earliest_entries(writer, writer->entries.count);
+        end_tree(writer, &writer->index, INDEX_LEAF, INDEX_INTERIOR, writer->layout.index_root);
+    }
     write_waiting(writer);
     /* Another count of changes has SQLite drop the pages that it has cached. */
     uint32_t changes = get32(writer->header + AT_CHANGES) + 1;
@@ -420,7 +439,6 @@ int pages_end(struct page_writer *writer)
     write_to_file(writer, writer->header, FILE_HEADER, 0);
     int error = writer->error;
     array_release(&writer->entries);
-    array_release(&writer->children);
     buffer_release(&writer->digits);
     memory_release(writer);
     return error;

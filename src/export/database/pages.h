@@ -25,6 +25,7 @@ struct table_layout {
     enum affinity columns[MOST_PAGED_COLUMNS];
     unsigned key[MOST_KEY_COLUMNS];
     uint32_t root, index_root; /* pages */
+    bool is_nearly_in_order;   /* of the index, whose earliest entries are then written at once */
 };
 
 struct page_writer;
@@ -33,8 +34,8 @@ struct page_writer;
  * that this does not write. */
 struct page_writer *pages_begin(int descriptor, const struct table_layout *layout);
 /* Returns how many of the rows it took. It stops at one that is longer than a page, has a key out
- * of order, does not fit an index of a number and an id, or needs a conversion between text
- * and number other than an integer's digits. */
+ * of order or before what is written of the index, does not fit an index of a number and an id, or
+ * needs a conversion between text and number other than an integer's digits. */
 size_t pages_add_rows(struct page_writer *writer, const struct db_value *values, size_t rows);
 /* 0, or the errno value of the first failure. */
 int pages_error(const struct page_writer *writer);

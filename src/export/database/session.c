@@ -111,22 +111,34 @@ static void write_frequencies(struct database *db, const struct profile *profile
     }
 }
 
+struct overlap_row {
+    struct database *db;
+    int64_t id, device;
+    enum activity kind;
+};
+
+static void write_interval(void *context, struct interval span)
+{
+    struct overlap_row *row = context;
+    db_integer(row->db, row->id++);
+    db_integer(row->db, row->device);
+    db_integer(row->db, span.start);
+    db_integer(row->db, span.end);
+    db_integer(row->db, row->kind);
+}
+
 static void write_overlap(struct database *db, const struct exporter *exporter)
 {
-    int64_t id = 0;
+    struct overlap_row row = {.db = db};
     begin_table(
         db, "OVERLAP_ANALYSIS",
         "id INTEGER PRIMARY KEY, deviceId INTEGER, startNs NUMERIC, endNs NUMERIC, type INTEGER");
     for (uint32_t i = 0; i < exporter->profile->devices.count; i++) {
-        for (enum activity kind = 0; kind < ACTIVITIES; kind++) {
-            array_each (span, &exporter->overlaps[i].sets[kind]) {
-                db_integer(db, id++);
-                db_integer(db, exporter->profile->devices.at[i].setup->id);
-                db_integer(db, span->start);
-                db_integer(db, span->end);
-                db_integer(db, kind);
-            }
-        }
+        const struct overlap *overlap = &exporter->overlaps[i];
+        row.device = exporter->profile->devices.at[i].setup->id;
+        for (row.kind = 0; row.kind < ACTIVITIES; row.kind++)
+            walk_activity(overlap, row.kind, 0, count_parts(overlap, row.kind), write_interval,
+                          &row);
     }
 }
 

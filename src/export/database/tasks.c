@@ -29,7 +29,8 @@ static void write_runs(struct database *db, const struct profile *profile)
                         "startNs INTEGER, endNs INTEGER, deviceId INTEGER, connectionId INTEGER, "
                         "globalTaskId INTEGER, globalPid INTEGER, taskType INTEGER, contextId "
                         "INTEGER, streamId INTEGER, taskId INTEGER, modelId INTEGER",
-                        "CREATE INDEX TaskIndex ON TASK (startNs,globalTaskId)");
+                        "CREATE INDEX TaskIndex ON TASK (startNs,globalTaskId)",
+                        profile->devices.count == 1 && !profile->devices.at->marks.count);
     array_each (device, &profile->devices) {
         array_each (task, &device->tasks) {
             const struct launch *launch = launch_of(profile, task);

@@ -1,5 +1,6 @@
 /* The Communication layer: a thread for each group's collectives, then one for each of its planes.
  */
+#include "analyze/bandwidth.h"
 #include "base/sort.h"
 #include "export/timeline/events.h"
 #include "export/timeline/layers.h"
@@ -17,6 +18,7 @@ struct communication_layer {
     ARRAY(struct group_threads) groups;
     struct map group_of_key;
     uint64_t first_flow;
+    shared_rate_list rates;
 };
 
 static uint64_t group_key(const struct collective *collective)
@@ -92,7 +94,8 @@ static void put_transfer(struct events *events, const void *context, size_t inde
     arg_unsigned(events, "size(Byte)", movement->bytes);
     arg_term(events, "data type", COMM_DATA_TYPES, movement->data_type);
     arg_term(events, "link type", COMM_LINKS, movement->link);
-    arg_real(events, "bandwidth(GB/s)", transfer->gigabytes_per_second);
+    arg_real(events, "bandwidth(GB/s)",
+             transfer_rate(events->exporter->profile, layer->device, &layer->rates, transfer));
     arg_unsigned(events, "model id", layer->device->collectives.at[transfer->collective].model);
     end_event(events);
 }
@@ -156,7 +159,8 @@ void add_communication_layer(struct timeline *timeline)
                                    timeline->exporter->dialect.communication_sort_index,
                                    device->setup),
             .host_pid = profile->calls.count ? declare_call_process(timeline) : 0,
-            .first_flow = reserve_flows(timeline, device->collectives.count)};
+            .first_flow = reserve_flows(timeline, device->collectives.count),
+            .rates = measure_shared_rates(profile, device)};
         find_groups(&layer);
         declare_threads(timeline, &layer, &next_thread);
         struct track_id *tracks = memory_resize(NULL, device->collectives.count, sizeof *tracks);

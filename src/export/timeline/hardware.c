@@ -57,7 +57,7 @@ static void put_task(struct events *events, const void *context, size_t index)
     arg_unsigned(events, "Model Id", kind_of_launch(profile, launch)->model);
     arg_text(events, "Task Type",
              launch->flags & LAUNCH_COPY && events->exporter->dialect.copies_have_device_type
-                 ? task->device_type
+                 ? device_type_of(profile, task)
                  : task_class(profile, task));
     arg_unsigned(events, "Physic Stream Id", task->id.stream);
     arg_unsigned(events, "Task Id", task->id.task);

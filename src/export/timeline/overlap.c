@@ -7,25 +7,33 @@ static const char *const NAMES[ACTIVITIES] = {"Computing", "Communication",
 
 struct activity_track {
     struct track_id track;
-    const interval_list *set;
+    const struct overlap *overlap;
+    struct events *events; /* while a part is walked */
 };
 
-static void put_interval(struct events *events, const void *context, size_t index)
+static void put_interval(void *context, struct interval span)
 {
     const struct activity_track *activity = context;
-    struct interval span = activity->set->at[index];
-    put_text(begin_event(events), NAMES[activity->track.tid]);
-    open_slice(events, activity->track, span.start, span_duration(span), NULL);
-    end_event(events);
+    put_text(begin_event(activity->events), NAMES[activity->track.tid]);
+    open_slice(activity->events, activity->track, span.start, span_duration(span), NULL);
+    end_event(activity->events);
+}
+
+static void put_part(struct events *events, const void *context, size_t part)
+{
+    struct activity_track activity = *(const struct activity_track *)context;
+    activity.events = events;
+    walk_activity(activity.overlap, (enum activity)activity.track.tid, (uint32_t)part,
+                  (uint32_t)part + 1, put_interval, &activity);
 }
 
 void add_overlap_layer(struct timeline *timeline)
 {
     const struct exporter *exporter = timeline->exporter;
     for (uint32_t i = 0; i < exporter->profile->devices.count; i++) {
-        const interval_list *sets = exporter->overlaps[i].sets;
-        if (!sets[COMPUTING].count && !sets[COMMUNICATING].count &&
-            !(sets[FREE].count && exporter->dialect.full_overlap_layer))
+        const struct overlap *overlap = &exporter->overlaps[i];
+        if (!overlap->sets[COMPUTING].count && !overlap->sets[COMMUNICATING].count &&
+            !(exporter->dialect.full_overlap_layer && list_free(overlap).count))
             continue;
         uint32_t pid = declare_process(timeline, "Overlap Analysis",
                                        exporter->dialect.numbers_present_layers
@@ -33,10 +41,10 @@ void add_overlap_layer(struct timeline *timeline)
                                            : SORT_OVERLAP,
                                        exporter->profile->devices.at[i].setup);
         for (enum activity kind = 0; kind < ACTIVITIES; kind++) {
-            struct activity_track activity = {{pid, kind}, &sets[kind]};
+            struct activity_track activity = {{pid, kind}, overlap, NULL};
             (exporter->dialect.full_overlap_layer ? declare_thread : name_thread)(
                 timeline, activity.track, NAMES[kind]);
-            add_events(timeline, sets[kind].count, put_interval, &activity, sizeof activity);
+            add_events(timeline, count_parts(overlap, kind), put_part, &activity, sizeof activity);
         }
     }
 }

@@ -58,9 +58,6 @@ const uint8_t *read_block(struct block_reader *reader, uint32_t index)
         read_at(reader->descriptor, bytes, block->bytes, block->offset) != (ssize_t)block->bytes)
         return NULL;
     scope_report(block->bytes, 0);
-    for (size_t at = 0; at < block->bytes; at += stream->format.size)
-        if (!stream->format.is_record(bytes + at))
-            return NULL;
     return bytes;
 }
 

@@ -31,6 +31,6 @@ struct block_reader {
 };
 
 void begin_blocks(struct block_reader *reader);
-/* The block's bytes, until the next call. NULL if they cannot be read, or hold junk. */
+/* The block's bytes, until the next call. NULL if they cannot be read. */
 const uint8_t *read_block(struct block_reader *reader, uint32_t index);
 void end_blocks(struct block_reader *reader);

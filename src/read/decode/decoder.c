@@ -64,6 +64,7 @@ bool is_report(const uint8_t *record)
 
 struct record_place place_report(const struct decoding *decoding, struct cursor in)
 {
+    keep_first_bytes(&in, COMPACT_BYTES);
     (void)decoding;
     return (struct record_place){.tick = read_report_head(&in).tick};
 }

@@ -2,6 +2,7 @@
  * only which pieces each block has. Whoever links the pieces checks that the cuts were clean. */
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "read/decode/host/track.h"
 #include "read/decode/kinds.h"
 #include "read/decode/pieces.h"
 
@@ -20,19 +21,22 @@ struct dividing {
     const struct folder *host, *device;
     size_t block_bytes;
     _Atomic(const char *) obstacle;
-    struct tick_span *busy; /* by block of the calls: the hull of those that no cut may part */
+    /* By block of the calls: the hull of all, and of those that no cut may part. */
+    struct tick_span *all_calls, *busy;
     const struct divided_stream *calls;
 };
 
-struct scan;
-typedef void record_taker(struct scan *scan, uint32_t block, struct cursor record);
+static const struct tick_span NO_TICKS = {UINT64_MAX, 0};
 
-/* Some blocks of one stream, and what is done with each record. */
+struct scan;
+typedef void block_taker(struct scan *scan, uint32_t block, struct cursor records);
+
+/* Some blocks of one stream, and what is done with each. */
 struct scan {
     struct dividing *dividing;
     const struct divided_stream *stream;
     struct index_range blocks;
-    record_taker *take;
+    block_taker *take;
     void *state;
     struct piece_finder finder;
 };
@@ -49,13 +53,13 @@ static void run_scan(struct scan *scan)
          block <= scan->blocks.last && block < file->blocks.count && !scan->dividing->obstacle;
          block++) {
         const uint8_t *bytes = read_block(&reader, block);
-        if (!bytes)
+        if (bytes)
+            scan->take(scan, block, (struct cursor){bytes, file->blocks.at[block].bytes});
+        else
             scan->dividing->obstacle = DAMAGED;
-        for (size_t at = 0; bytes && at < file->blocks.at[block].bytes; at += file->format.size)
-            scan->take(scan, block, (struct cursor){bytes + at, file->format.size});
     }
     end_blocks(&reader);
-    memory_release(scan->finder.gate_of_lane);
+    memory_release(scan->finder.lanes);
 }
 
 static void add_scans(scan_list *scans, struct scan scan)
@@ -71,58 +75,105 @@ static void run_listed_scan(void *scans, size_t index)
     run_scan(&((scan_list *)scans)->at[index]);
 }
 
-static struct record_place place_of(const struct scan *scan, struct cursor record)
+/* False at the end of the block, or at junk. */
+static inline bool next_record(const struct scan *scan, struct cursor *records,
+                               struct cursor *record)
+{
+    const struct record_format *format = &scan->stream->file.format;
+    if (!records->left)
+        return false;
+    *record = (struct cursor){records->at, format->size};
+    skip_bytes(records, format->size);
+    if (format->is_record(record->at))
+        return true;
+    scan->dividing->obstacle = DAMAGED;
+    return false;
+}
+
+static inline struct record_place place_of(const struct scan *scan, struct cursor record)
 {
     return scan->stream->kind->place(scan->dividing->decoding, record);
 }
 
-static void note_pieces(struct scan *scan, uint32_t block, struct index_range pieces)
+static inline void widen_ticks(struct tick_span *hull, uint64_t start, uint64_t end)
 {
-    struct index_range *all = &scan->stream->pieces_of_block[block];
+    *hull = (struct tick_span){MIN(hull->start, start), MAX(hull->end, end)};
+}
+
+static inline void widen_pieces(struct index_range *all, struct index_range pieces)
+{
     *all = (struct index_range){MIN(all->first, pieces.first), MAX(all->last, pieces.last)};
 }
 
-static void take_any(struct scan *scan, uint32_t block, struct cursor record)
+static struct index_range pieces_of_ticks(const struct division *division, struct tick_span span)
 {
-    const struct record_place place = place_of(scan, record);
-    note_pieces(scan, block, find_pieces(&scan->finder, &place));
+    return find_pieces(&(struct piece_finder){.division = division},
+                       &(struct record_place){.tick = span.start, .until = span.end});
+}
+
+/* The host's pieces follow each other in time, so a block's earliest and latest records tell. */
+static void take_reports(struct scan *scan, uint32_t block, struct cursor records)
+{
+    struct tick_span hull = NO_TICKS;
+    for (struct cursor record; next_record(scan, &records, &record);) {
+        const struct record_place place = place_of(scan, record);
+        widen_ticks(&hull, place.tick, MAX(place.tick, place.until));
+    }
+    scan->stream->pieces_of_block[block] = pieces_of_ticks(scan->dividing->division, hull);
+}
+
+static void take_of_tasks(struct scan *scan, uint32_t block, struct cursor records)
+{
+    for (struct cursor record; next_record(scan, &records, &record);) {
+        const struct record_place place = place_of(scan, record);
+        widen_pieces(&scan->stream->pieces_of_block[block], find_pieces(&scan->finder, &place));
+    }
 }
 
 /* The host's cuts */
 
 /* A call that has notes must stay with them. Others may be borrowed, but only long ones need be. */
-static bool bars_a_cut(const struct scan *scan, struct cursor record, struct tick_span *span)
+static inline bool bars_a_cut(const struct scan *scan, struct cursor record,
+                              const struct record_place *place, struct tick_span *span)
 {
-    struct record_place place = place_of(scan, record);
     uint16_t level = read_report_head(&record).level;
-    if (place.until == UINT64_MAX)
-        scan->dividing->obstacle = "it runs graphs";
-    if (!place.tick || level == LEVEL_RUNTIME)
+    if (!place->tick || level == LEVEL_RUNTIME)
         return false;
-    span->start = place.tick - MIN(place.tick, CLEAR_TICKS);
+    span->start = place->tick - MIN(place->tick, CLEAR_TICKS);
     if (level != LEVEL_NODE && level != LEVEL_COMMUNICATION &&
-        (double)(place.until - place.tick) * scan->dividing->host->host_counter.ns_per_tick >=
+        (double)(place->until - place->tick) * scan->dividing->host->host_counter.ns_per_tick >=
             LONG_CALL_NS)
         return false;
-    span->end = place.until + CLEAR_TICKS;
+    span->end = place->until + CLEAR_TICKS;
     return true;
 }
 
-static void take_hull(struct scan *scan, uint32_t block, struct cursor record)
+static void take_hulls(struct scan *scan, uint32_t block, struct cursor records)
 {
-    struct tick_span span, *hull = &scan->dividing->busy[block];
-    if (bars_a_cut(scan, record, &span))
-        *hull = (struct tick_span){MIN(hull->start, span.start), MAX(hull->end, span.end)};
+    struct tick_span all = NO_TICKS, busy = NO_TICKS, span;
+    for (struct cursor record; next_record(scan, &records, &record);) {
+        const struct record_place place = place_of(scan, record);
+        widen_ticks(&all, place.tick, place.until);
+        if (bars_a_cut(scan, record, &place, &span))
+            widen_ticks(&busy, span.start, span.end);
+    }
+    if (all.end == UINT64_MAX)
+        scan->dividing->obstacle = "it runs graphs";
+    scan->dividing->all_calls[block] = all;
+    scan->dividing->busy[block] = busy;
 }
 
 typedef ARRAY(struct tick_span) span_list;
 
-static void take_span(struct scan *scan, uint32_t block, struct cursor record)
+static void take_spans(struct scan *scan, uint32_t block, struct cursor records)
 {
     struct tick_span span;
     (void)block;
-    if (bars_a_cut(scan, record, &span))
-        array_push((span_list *)scan->state, span);
+    for (struct cursor record; next_record(scan, &records, &record);) {
+        const struct record_place place = place_of(scan, record);
+        if (bars_a_cut(scan, record, &place, &span))
+            array_push((span_list *)scan->state, span);
+    }
 }
 
 struct cut_search {
@@ -153,7 +204,7 @@ static void find_cut(void *context, size_t index)
         .stream = dividing->calls,
         .blocks = {(uint32_t)sort_rank(bounds, count, sizeof key, &key, ends_before),
                    (uint32_t)sort_rank(bounds, count, sizeof key, &key, starts_before) - 1},
-        .take = take_span,
+        .take = take_spans,
         .state = &spans});
     array_sort(&spans, starts_before);
     uint64_t tick = within.start;
@@ -168,10 +219,9 @@ static void cut_host(struct dividing *dividing, uint64_t wanted)
     struct division *division = dividing->division;
     uint32_t count = dividing->calls->file.blocks.count;
     scan_list scans = {0};
-    dividing->busy = memory_resize(NULL, count, sizeof *dividing->busy);
-    for (uint32_t i = 0; i < count; i++)
-        dividing->busy[i] = (struct tick_span){UINT64_MAX, 0};
-    add_scans(&scans, (struct scan){dividing, dividing->calls, .take = take_hull});
+    dividing->all_calls = memory_zeroed(count, sizeof *dividing->all_calls);
+    dividing->busy = memory_zeroed(count, sizeof *dividing->busy);
+    add_scans(&scans, (struct scan){dividing, dividing->calls, .take = take_hulls});
     parallel_for(scans.count, run_listed_scan, &scans);
 
     struct cut_search search = {dividing, (uint32_t)MAX(count / wanted, 1),
@@ -188,6 +238,9 @@ static void cut_host(struct dividing *dividing, uint64_t wanted)
         if (search.found[i] > (division->cuts.count ? *array_last(&division->cuts) : 0))
             array_push(&division->cuts, search.found[i]);
     division->count = division->cuts.count + 1;
+    for (uint32_t i = 0; i < count; i++)
+        dividing->calls->pieces_of_block[i] = pieces_of_ticks(division, dividing->all_calls[i]);
+    memory_release(dividing->all_calls);
     memory_release(search.bounds);
     memory_release(search.found);
     memory_release(dividing->busy);
@@ -196,10 +249,21 @@ static void cut_host(struct dividing *dividing, uint64_t wanted)
 
 /* The device's gates */
 
+/* Of a piece on a stream. */
+struct first_launch {
+    instant time;
+    uint32_t piece;
+    uint16_t stream, task;
+};
+
+/* What some of the tracks say. */
+struct first_launches {
+    ARRAY(struct first_launch) launches;
+    struct map place_of_key;
+    flip_list flips;
+};
+
 struct gate_search {
-    struct decoding decoding; /* of tracks, one at a time */
-    struct records records;
-    struct map gate_of_key;
     index_array gate_of_lane;
     ARRAY(struct gate) unlaunched;
     struct map unlaunched_of_stream;
@@ -215,25 +279,35 @@ static uint64_t earliest_tick(const struct dividing *dividing, instant time)
     return ticks > 0 && ticks < 1e19 ? (uint64_t)ticks : 0;
 }
 
-static void take_track(struct scan *scan, uint32_t block, struct cursor record)
+static inline void keep_if_first(struct first_launches *first, struct first_launch fresh)
 {
-    struct gate_search *search = scan->state;
-    struct division *division = scan->dividing->division;
-    const struct record_place place = place_of(scan, record);
-    struct index_range pieces = find_pieces(&scan->finder, &place);
-    note_pieces(scan, block, pieces);
-    search->records.tracks.count = 0;
-    TASK_TRACK.read_record(&search->decoding, record);
-    array_each (track, &search->records.tracks) {
-        if (track->device != search->decoding.setup->devices.at[0].id)
+    struct first_launch *known = map_element(
+        &first->place_of_key, pair_key(fresh.piece, fresh.stream), &first->launches, fresh);
+    if (fresh.time < known->time)
+        *known = fresh;
+}
+
+static void take_tracks(struct scan *scan, uint32_t block, struct cursor records)
+{
+    const struct dividing *dividing = scan->dividing;
+    struct first_launches *first = scan->state;
+    struct tick_span hull = NO_TICKS;
+    for (struct cursor record; next_record(scan, &records, &record);) {
+        keep_first_bytes(&record, COMPACT_BYTES);
+        const struct track_head head = read_track_head(&record);
+        uint64_t tick = head.report.tick;
+        instant time = clock_instant(&dividing->host->host_counter, tick);
+        widen_ticks(&hull, tick, tick);
+        if (time == NO_INSTANT)
             continue;
-        struct gate fresh = {earliest_tick(scan->dividing, track->time), UINT64_MAX, pieces.first,
-                             track->id.stream, (uint16_t)track->id.task};
-        struct gate *gate = map_element(&search->gate_of_key, pair_key(fresh.piece, fresh.stream),
-                                        &division->gates, fresh);
-        if (fresh.launched < gate->launched)
-            *gate = fresh;
+        if (head.role == TRACK_OF_FLIP)
+            array_push(&first->flips, flip_of_track(&head, time));
+        if (head.role != TRACK_OF_TASK || head.device != dividing->decoding->setup->devices.at->id)
+            continue;
+        uint32_t piece = find_pieces(&scan->finder, &(struct record_place){.tick = tick}).first;
+        keep_if_first(first, (struct first_launch){time, piece, head.stream, head.task});
     }
+    scan->stream->pieces_of_block[block] = pieces_of_ticks(dividing->division, hull);
 }
 
 DEFINE_ORDER(gate_before, struct gate,
@@ -271,78 +345,113 @@ static uint32_t piece_of_unlaunched(struct scan *scan, const struct record_place
     return piece;
 }
 
-static void take_logged(struct scan *scan, uint32_t block, struct cursor record)
+static void pass_gates(struct scan *scan, uint32_t lane, const struct record_place *place)
 {
     struct gate_search *search = scan->state;
     struct division *division = scan->dividing->division;
-    struct record_place place = place_of(scan, record);
-    uint32_t lane = division->lane_of_stream[place.id.stream];
-    if (place.is_of_task && !lane) {
-        uint32_t piece = piece_of_unlaunched(scan, &place);
-        note_pieces(scan, block, (struct index_range){piece, piece});
-        return;
-    }
-    for (uint32_t *at = place.is_of_task ? &search->gate_of_lane.at[lane - 1] : NULL;
-         at && *at < division->gates_of_lane.at[lane - 1].last; ++*at) {
+    for (uint32_t *at = &search->gate_of_lane.at[lane]; *at < division->gates_of_lane.at[lane].last;
+         ++*at) {
         struct gate *next = &division->gates.at[*at + 1];
-        if (place.tick < next->launched || (int16_t)(place.id.task - next->task) < 0)
+        if (place->tick < next->launched || (int16_t)(place->id.task - next->task) < 0)
             break;
-        next->reached = place.tick;
+        next->reached = place->tick;
+        if (scan->finder.lanes) /* its guess was that the gate is never reached */
+            scan->finder.lanes[lane + 1].before = 0;
     }
-    note_pieces(scan, block, find_pieces(&scan->finder, &place));
 }
 
-static void scan_kind(struct dividing *dividing, const struct kind *kind, record_taker *take,
-                      struct gate_search *search)
+static void take_logged(struct scan *scan, uint32_t block, struct cursor records)
 {
-    array_each (stream, &dividing->division->streams) {
-        if (stream->kind != kind)
+    struct index_range *pieces = &scan->stream->pieces_of_block[block];
+    for (struct cursor record; next_record(scan, &records, &record);) {
+        const struct record_place place = place_of(scan, record);
+        uint32_t lane = scan->dividing->division->lane_of_stream[place.id.stream];
+        if (place.is_of_task && !lane) {
+            uint32_t piece = piece_of_unlaunched(scan, &place);
+            widen_pieces(pieces, (struct index_range){piece, piece});
             continue;
-        search->decoding.reader =
-            (struct reader){.diagnostics = &search->decoding.diagnostics, .loss = kind->loss};
-        run_scan(&(struct scan){dividing, stream, {0, NO_INDEX}, take, .state = search});
+        }
+        if (place.is_of_task)
+            pass_gates(scan, lane - 1, &place);
+        widen_pieces(pieces, find_pieces(&scan->finder, &place));
     }
 }
 
-static void find_gates(struct dividing *dividing)
+static void list_gates(struct dividing *dividing)
 {
     struct division *division = dividing->division;
-    struct gate_search *search = memory_zeroed(1, sizeof *search);
-    search->decoding = *dividing->decoding;
-    search->decoding.folder = dividing->host;
-    search->decoding.records = &search->records;
-    scan_kind(dividing, &TASK_TRACK, take_track, search);
-    division->flips = search->records.flips;
+    struct first_launches all = {0};
+    scan_list scans = {0};
+    array_each (stream, &division->streams)
+        if (stream->kind == &TASK_TRACK)
+            add_scans(&scans, (struct scan){dividing, stream, .take = take_tracks});
+    array_each (scan, &scans)
+        scan->state = memory_zeroed(1, sizeof all);
+    parallel_for(scans.count, run_listed_scan, &scans);
+    array_each (scan, &scans) {
+        struct first_launches *some = scan->state;
+        array_each (launch, &some->launches)
+            keep_if_first(&all, *launch);
+        array_append(&division->flips, &some->flips);
+        array_release(&some->launches);
+        map_release(&some->place_of_key);
+    }
+    array_each (first, &all.launches)
+        array_push(&division->gates, (struct gate){earliest_tick(dividing, first->time), UINT64_MAX,
+                                                   first->piece, first->stream, first->task});
     list_lanes(division);
-    array_each (lane, &division->gates_of_lane)
-        array_push(&search->gate_of_lane, lane->first);
-    scan_kind(dividing, &STARS_TASK_LOG, take_logged, search);
-    array_each (gate, &search->unlaunched)
-        array_push(&division->gates, *gate);
-    list_lanes(division);
-    map_release(&search->gate_of_key);
-    memory_release(search);
+    array_release(&all.launches);
+    map_release(&all.place_of_key);
+    array_release(&scans);
 }
 
-/* The gates take one thread, while the others go through the host's files. */
-static void run_beside_gates(void *scans, size_t index)
+/* Ids wrap, so the log is followed from its start. */
+static void find_when_gates_are_reached(struct dividing *dividing)
 {
+    struct division *division = dividing->division;
+    struct gate_search search = {0};
+    array_each (lane, &division->gates_of_lane)
+        array_push(&search.gate_of_lane, lane->first);
+    array_each (stream, &division->streams)
+        if (stream->kind == &STARS_TASK_LOG)
+            run_scan(
+                &(struct scan){dividing, stream, {0, NO_INDEX}, take_logged, .state = &search});
+    array_append(&division->gates, &search.unlaunched);
+    list_lanes(division);
+}
+
+struct placing {
+    struct dividing *dividing;
+    scan_list of_host;
+};
+
+/* The log takes one thread, while the others go through the host's files. */
+static void run_beside_log(void *context, size_t index)
+{
+    struct placing *placing = context;
     if (index)
-        run_listed_scan(scans, index - 1);
+        run_scan(&placing->of_host.at[index - 1]);
     else
-        find_gates(((scan_list *)scans)->at[0].dividing);
+        find_when_gates_are_reached(placing->dividing);
 }
 
 static void place_blocks(struct dividing *dividing)
 {
-    scan_list of_host = {0}, of_device = {0};
-    array_each (stream, &dividing->division->streams)
-        if (stream->kind != &TASK_TRACK && stream->kind != &STARS_TASK_LOG)
-            add_scans(stream->file.folder == dividing->host ? &of_host : &of_device,
-                      (struct scan){dividing, stream, .take = take_any});
-    parallel_for(of_host.count + 1, run_beside_gates, &of_host);
+    struct placing placing = {.dividing = dividing};
+    scan_list of_device = {0};
+    array_each (stream, &dividing->division->streams) {
+        if (stream == dividing->calls || stream->kind == &TASK_TRACK ||
+            stream->kind == &STARS_TASK_LOG)
+            continue;
+        if (stream->file.folder == dividing->host)
+            add_scans(&placing.of_host, (struct scan){dividing, stream, .take = take_reports});
+        else
+            add_scans(&of_device, (struct scan){dividing, stream, .take = take_of_tasks});
+    }
+    list_gates(dividing);
+    parallel_for(placing.of_host.count + 1, run_beside_log, &placing);
     parallel_for(of_device.count, run_listed_scan, &of_device);
-    array_release(&of_host);
+    array_release(&placing.of_host);
     array_release(&of_device);
 }
 
@@ -414,6 +523,7 @@ const char *divide_capture(struct division *division, const struct capture *capt
     cut_host(&dividing, capture_bytes(capture) / piece_bytes + 1);
     place_blocks(&dividing);
     array_each (stream, &division->streams)
-        list_blocks_of_pieces(stream, division->count);
+        if (!dividing.obstacle)
+            list_blocks_of_pieces(stream, division->count);
     return dividing.obstacle;
 }

@@ -30,13 +30,13 @@ static uint32_t piece_of_task(struct piece_finder *finder, const struct record_p
 {
     const struct division *division = finder->division;
     uint32_t lane = division->lane_of_stream[place->id.stream];
-    if (!lane--)
+    if (!lane)
         return 0;
-    if (!finder->gate_of_lane)
-        finder->gate_of_lane = memory_zeroed(division->gates_of_lane.count, sizeof(uint32_t));
-    struct index_range all = division->gates_of_lane.at[lane];
+    if (!finder->lanes)
+        finder->lanes = memory_zeroed(division->gates_of_lane.count + 1, sizeof *finder->lanes);
+    struct index_range all = division->gates_of_lane.at[lane - 1];
     const struct gate *gates = division->gates.at, key = {.reached = place->tick};
-    uint32_t at = finder->gate_of_lane[lane];
+    uint32_t at = finder->lanes[lane].gate;
     if (!at--)
         at =
             all.first + (uint32_t)sort_rank((const char *)(gates + all.first + 1),
@@ -45,11 +45,15 @@ static uint32_t piece_of_task(struct piece_finder *finder, const struct record_p
         at++;
     while (at > all.first && !is_past(division, &gates[at], place))
         at--;
-    finder->gate_of_lane[lane] = at + 1;
+    uint64_t near = division->near_ticks, from = gates[at].reached;
+    uint64_t until = at < all.last ? gates[at + 1].reached : UINT64_MAX;
+    finder->lanes[lane] =
+        (struct lane_guess){at == all.first ? 0 : from + MIN(near, UINT64_MAX - from),
+                            until - MIN(near, until), at + 1, gates[at].piece};
     return gates[at].piece;
 }
 
-struct index_range find_pieces(struct piece_finder *finder, const struct record_place *place)
+struct index_range search_pieces(struct piece_finder *finder, const struct record_place *place)
 {
     if (place->is_of_task) {
         uint32_t piece = piece_of_task(finder, place);
@@ -122,7 +126,7 @@ static void read_chosen(struct piece_choice *choice, const struct divided_stream
             choice->failed = true;
     }
     end_blocks(&reader);
-    memory_release(finder.gate_of_lane);
+    memory_release(finder.lanes);
 }
 
 void read_pieces(struct piece_choice *choice, const struct kind *kind, struct decoding *decoding)

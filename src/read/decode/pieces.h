@@ -51,15 +51,33 @@ struct piece_choice {
 const char *divide_capture(struct division *division, const struct capture *capture,
                            const struct decoding *decoding, uint64_t piece_bytes);
 
+/* Between these ticks, a lane's records are of that piece whatever their ids. */
+struct lane_guess {
+    uint64_t after, before;
+    uint32_t gate, piece; /* the first plus one */
+};
+
 /* Finds the pieces of records that come roughly in order. Start with `division` set. */
 struct piece_finder {
     const struct division *division;
     uint32_t piece;
-    uint32_t *gate_of_lane; /* plus one */
+    struct lane_guess *lanes; /* by lane_of_stream */
 };
 
+struct index_range search_pieces(struct piece_finder *finder, const struct record_place *place);
+
 /* The piece that owns the record, and the last that it lasts into. */
-struct index_range find_pieces(struct piece_finder *finder, const struct record_place *place);
+static inline struct index_range find_pieces(struct piece_finder *finder,
+                                             const struct record_place *place)
+{
+    if (place->is_of_task && finder->lanes) {
+        const struct lane_guess *lane =
+            &finder->lanes[finder->division->lane_of_stream[place->id.stream]];
+        if (place->tick > lane->after && place->tick < lane->before)
+            return (struct index_range){lane->piece, lane->piece};
+    }
+    return search_pieces(finder, place);
+}
 
 /* In place of read_records, for a kind that has a `place`. */
 void read_pieces(struct piece_choice *choice, const struct kind *kind, struct decoding *decoding);

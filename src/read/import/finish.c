@@ -1,6 +1,5 @@
 /* Brings what the readers have added into the order that a profile promises. */
 #include "base/sort.h"
-#include "model/bandwidth.h"
 #include "model/contents.h"
 #include "read/import/builder.h"
 
@@ -106,7 +105,6 @@ static void finish_device(struct profile *profile, struct device *device)
         if (!collective->transfer_count++)
             collective->first_transfer = array_index(&device->transfers, transfer);
     }
-    measure_bandwidths(profile, device);
     array_each (task, &device->tasks) {
         struct launch *launch = &profile->launches.at[task->launch];
         struct launch_kind kind = *kind_of_launch(profile, launch);

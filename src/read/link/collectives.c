@@ -2,7 +2,6 @@
 
 #include "base/number.h"
 #include "base/sort.h"
-#include "model/bandwidth.h"
 
 static void gather_host_transfers(struct gathering *gathering)
 {
@@ -183,5 +182,4 @@ void make_collectives(struct linker *linker, struct device *device, struct devic
     measure_spans(&gathering);
     name_collectives(&gathering);
     store_by_start(&gathering);
-    measure_bandwidths(linker->profile, device);
 }

@@ -219,9 +219,10 @@ static void check_counters(struct device_check *check, const struct imbalance *s
     instant last_counted = NO_INSTANT;
     array_each (task, &check->device->tasks) {
         if (task->counters != NO_INDEX) {
-            map_get_or_put(&counted_types, task->device_type, 0);
+            map_get_or_put(&counted_types, device_type_of(profile, task), 0);
             last_counted = task->start;
-        } else if (task_runs_code(task) && map_get(&counted_types, task->device_type) != NO_INDEX) {
+        } else if (task_runs_code(task) &&
+                   map_get(&counted_types, device_type_of(profile, task)) != NO_INDEX) {
             const struct kernel *kernel = operator_of(profile, task);
             if (kernel && !(kernel->flags & KERNEL_COMMUNICATES))
                 count_imbalance(&uncounted, task->start);

@@ -8,6 +8,7 @@
 /* Every task of a call gets all of the call's records. A real call has few of one or the other;
  * this bounds the product for input that has very many of both. */
 enum { WORK_PER_RECORD = 64, FREE_WORK = 100000 };
+enum { TRACKS_BETWEEN_DISCARDS = 1 << 14 };
 
 struct launch_builder {
     struct describer describer;
@@ -282,7 +283,13 @@ void make_launches(struct linker *linker)
             count_imbalance(&linker->undescribed, track->time);
         if (records->copies.count && array_last(&profile->launches)->flags & LAUNCH_COPY)
             add_copy(profile, records, track);
-        discard_used(&used, track);
+        if (array_index(&records->tracks, track) % TRACKS_BETWEEN_DISCARDS ==
+            TRACKS_BETWEEN_DISCARDS - 1) {
+            uint32_t earliest = earliest_open_call(&nesting, track->time);
+            for (size_t i = 0; i < COUNT_OF(indexing.lists); i++)
+                discard_notes_before(indexing.lists[i].index, earliest);
+            discard_used(&used, track, HUGE_PAGE_BYTES);
+        }
     }
     diagnose_count(&profile->diagnostics, SEVERITY_WARNING, "host/data", builder.over_budget,
                    "single calls hold implausibly many tasks and records; later tasks are not "

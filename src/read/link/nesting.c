@@ -92,6 +92,16 @@ struct enclosing enclosing_calls(struct nesting *nesting, uint32_t thread, insta
     return close_before(stack_of(nesting, thread), time);
 }
 
+uint32_t earliest_open_call(const struct nesting *nesting, instant time)
+{
+    uint32_t earliest = nesting->next_call;
+    array_each (stack, &nesting->stacks)
+        array_each (open, stack)
+            if (open->end >= time)
+                earliest = MIN(earliest, MIN(open->enclosing.node, open->enclosing.communication));
+    return earliest;
+}
+
 DEFINE_ORDER(made_before, struct host_note, a->time < b->time)
 DEFINE_ORDER(call_before, struct host_note, a->call < b->call)
 DEFINE_ORDER(subject_before, struct host_note,
@@ -133,7 +143,8 @@ void index_notes(const struct profile *profile, const struct records *records,
     memory_release(times);
     for (size_t i = 0; i < count; i++) {
         array_sort(&lists[i].list->notes, subject_before);
-        *lists[i].index = (struct note_index){lists[i].list, 0};
+        *lists[i].index =
+            (struct note_index){lists[i].list, .used = {(char *)lists[i].list->notes.at}};
     }
 }
 
@@ -169,6 +180,14 @@ struct note_range notes_of_call(struct note_index *index, uint32_t call)
     index->hint = (uint32_t)(first - notes);
     return (struct note_range){
         first, first_after(first, end, &(struct host_note){.call = call}, call_before)};
+}
+
+/* They then read as being about call 0, which later searches pass over just the same. */
+void discard_notes_before(struct note_index *index, uint32_t call)
+{
+    const struct host_note *first_kept = notes_of_call(index, call).first;
+    if (first_kept)
+        discard_used(&index->used, first_kept, SOME_PAGES_BYTES);
 }
 
 struct note_range notes_about(struct note_range range, uint32_t subject)

@@ -1,6 +1,7 @@
 /* Which calls a thread was inside at a given time. */
 #pragma once
 
+#include "base/discard.h"
 #include "model/profile.h"
 
 /* Indices of calls, or NO_INDEX. */
@@ -27,11 +28,14 @@ struct nesting {
 
 /* Times must not decrease from one question to the next. */
 struct enclosing enclosing_calls(struct nesting *nesting, uint32_t thread, instant time);
+/* No later answer has a node or communication call before this one. */
+uint32_t earliest_open_call(const struct nesting *nesting, instant time);
 
 /* Notes by the call that they are about, for look-up in roughly the order of the calls. */
 struct note_index {
     const struct note_list *list;
     uint32_t hint;
+    struct used_bytes used;
 };
 
 struct note_range {
@@ -50,6 +54,8 @@ struct notes_to_index {
 void index_notes(const struct profile *profile, const struct records *records,
                  struct notes_to_index *lists, size_t count);
 struct note_range notes_of_call(struct note_index *index, uint32_t call);
+/* Gives back the memory of notes about earlier calls, which must not be asked for again. */
+void discard_notes_before(struct note_index *index, uint32_t call);
 struct note_range notes_about(struct note_range range, uint32_t subject);
 
 static inline bool has_notes(struct note_range range)

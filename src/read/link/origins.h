@@ -7,7 +7,7 @@
 /* After the framework is linked, if there is one. It runs the three below on each device. */
 void link_origins(struct profile *profile, const struct rest *rest);
 
-void link_replays(const struct profile *profile, struct device *device);
+void link_replays(struct profile *profile, struct device *device);
 /* It uses up the leads, which are those of the rest. */
 void estimate_clock_offset(struct profile *profile, struct device *device, struct leads all);
 void assign_steps(const struct profile *profile, struct device *device, const struct rest *rest);

@@ -68,7 +68,14 @@ static void note_follower(struct replay_matching *matching, const struct profile
         matching->replays.at[last].end = task_end(task);
 }
 
-void link_replays(const struct profile *profile, struct device *device)
+static void set_origin(struct profile *profile, struct task *task, uint32_t origin)
+{
+    const struct replayed_tasks shared = {device_type_of(profile, task), origin};
+    task->replayed = intern(&profile->replays, &shared, sizeof shared);
+    task->is_replayed = true;
+}
+
+void link_replays(struct profile *profile, struct device *device)
 {
     text_id execute =
         find_interned(&profile->texts.table, "MODEL_EXECUTE", strlen("MODEL_EXECUTE"));
@@ -94,17 +101,16 @@ void link_replays(const struct profile *profile, struct device *device)
         } else if (launch->flags & LAUNCH_UNSEEN || (kind->model == NO_MODEL && !repeats)) {
             continue;
         } else if (!matching.replays.count) {
-            task->is_replayed =
-                kind->model != NO_MODEL && (repeats || launch->time < profile->setup.span.start);
-            task->replay = NO_INDEX;
+            if (kind->model != NO_MODEL && (repeats || launch->time < profile->setup.span.start))
+                set_origin(profile, task, NO_INDEX);
         } else if (launch->time <
                    profile->launches.at[array_last(&matching.replays)->launch].time) {
             if (!matching.replay_of_launch)
                 matching.replay_of_launch =
                     memset(memory_resize(NULL, profile->launches.count, sizeof(uint32_t)), 0xFF,
                            profile->launches.count * sizeof(uint32_t));
-            task->is_replayed = true;
-            task->replay = matching.replays.at[replay_of(&matching, task, kind->model)].launch;
+            set_origin(profile, task,
+                       matching.replays.at[replay_of(&matching, task, kind->model)].launch);
         }
     }
     memory_release(runs);

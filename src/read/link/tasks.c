@@ -144,7 +144,7 @@ static void name_after_launch(struct profile *profile, const struct task *task,
     bool call_names_it = kind && kind->level == LEVEL_NODE && !kind->numbered_item;
     struct kernel kernel = blank_kernel(call_names_it ? site_of(profile, call)->item
                                                       : kind_of_launch(profile, launch)->binary);
-    kernel.task_type = task->device_type;
+    kernel.task_type = device_type_of(profile, task);
     launch->kernel = intern(&profile->kernels, &kernel, sizeof kernel);
 }
 

@@ -28,6 +28,7 @@ static bool add_to_recent_blocks(struct device_records *device, struct task_id i
 
 static void read_counters(struct decoding *decoding, struct cursor in)
 {
+    keep_first_bytes(&in, COUNTER_BYTES);
     struct stars_head head = read_stars_head(&in);
     if (head.function != OF_TASK && head.function != OF_BLOCK) {
         skip_unknown_type(decoding);
@@ -71,6 +72,7 @@ static void read_counters(struct decoding *decoding, struct cursor in)
 
 static struct record_place place_counters(const struct decoding *decoding, struct cursor in)
 {
+    keep_first_bytes(&in, COUNTER_BYTES);
     struct stars_head head = read_stars_head(&in);
     if (head.function != OF_TASK && head.function != OF_BLOCK)
         return (struct record_place){0};

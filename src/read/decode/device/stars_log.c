@@ -22,6 +22,7 @@ bool is_device_record(const uint8_t *record)
 
 static void read_log(struct decoding *decoding, struct cursor in)
 {
+    keep_first_bytes(&in, WIDE_LOG_BYTES);
     struct stars_head head = read_stars_head(&in);
     bool is_context = head.function == CONTEXT_START || head.function == CONTEXT_END;
     if (!is_context && head.function > ENTRY_END) {
@@ -68,6 +69,7 @@ static void read_wide_log(struct decoding *decoding, struct cursor record)
 
 static struct record_place place_edge(const struct decoding *decoding, struct cursor in)
 {
+    keep_first_bytes(&in, LOG_BYTES);
     struct stars_head head = read_stars_head(&in);
     if (head.function > ENTRY_END && head.function != CONTEXT_START && head.function != CONTEXT_END)
         return (struct record_place){0};

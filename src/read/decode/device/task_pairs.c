@@ -53,7 +53,7 @@ static void pair_earliest(struct decoding *decoding, uint32_t count)
             text_id type = name_of_type(decoding, edge);
             array_push(tasks,
                        (struct task){clock_instant(clock, edge->tick), (picoseconds)edge->tick,
-                                     edge->id, STILL_RUNNING, NO_INDEX, type,
+                                     edge->id, STILL_RUNNING, NO_INDEX, .device_type = type,
                                      .entry_type = common_entry_type(decoding, edge)});
             continue;
         }

@@ -111,6 +111,7 @@ static void pair_event(struct decoding *decoding, const struct identity *identit
 
 static void read_call(struct decoding *decoding, struct cursor in)
 {
+    keep_first_bytes(&in, API_BYTES);
     struct report_head head = read_report_head(&in);
     uint64_t end = read_u64(&in);
     const struct identity identity = {head.level, head.type, head.thread, head.length,
@@ -131,6 +132,7 @@ static void expect_calls(struct decoding *decoding, uint64_t count)
 
 static struct record_place place_call(const struct decoding *decoding, struct cursor in)
 {
+    keep_first_bytes(&in, API_BYTES);
     struct record_place place = {.tick = read_report_head(&in).tick};
     uint64_t end = read_u64(&in);
     (void)decoding;

@@ -12,6 +12,7 @@ static void read_collective(struct decoding *decoding, struct cursor in)
 
 static void read_task(struct decoding *decoding, struct cursor in)
 {
+    keep_first_bytes(&in, ADDITIONAL_BYTES);
     struct report_head head = read_report_head(&in);
     struct movement movement = read_movement_head(decoding, &in);
     skip_bytes(&in, 4); /* workFlowMode */

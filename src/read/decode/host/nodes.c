@@ -6,6 +6,7 @@ enum { TENSORS_A_RECORD = 5, CONTEXTS_A_RECORD = 55 };
 
 static void read_node(struct decoding *decoding, struct cursor in)
 {
+    keep_first_bytes(&in, COMPACT_BYTES);
     struct report_head head = read_report_head(&in);
     text_id name = hashed_name(decoding, read_u64(&in));
     struct node_detail node = {.is_static = decoding->reader.stream->is_static};
@@ -30,6 +31,7 @@ static void read_attributes(struct decoding *decoding, struct cursor in)
 /* An operator with more tensors goes on in further records with the same time. */
 static void read_tensors(struct decoding *decoding, struct cursor in)
 {
+    keep_first_bytes(&in, ADDITIONAL_BYTES);
     struct report_head head = read_report_head(&in);
     text_id name = hashed_name(decoding, read_u64(&in));
     uint32_t count = read_u32(&in);

@@ -1,38 +1,37 @@
 /* What the runtime reports: task_track, memcpy_info and expand_stream_spec. */
 #include "base/sort.h"
+#include "read/decode/host/track.h"
 #include "read/decode/kinds.h"
 
-enum { TYPE_MAINTENANCE = 6, TYPE_FLIP = 98, LENGTH_WITH_GEOMETRY = 40 };
+enum { LENGTH_WITH_GEOMETRY = 40 };
 
 static void read_track(struct decoding *decoding, struct cursor in)
 {
+    keep_first_bytes(&in, COMPACT_BYTES);
     struct records *records = decoding->records;
-    struct report_head head = read_report_head(&in);
-    struct track track = {.thread = head.thread, .id.context = NO_CONTEXT, .geometry = NO_INDEX};
-    track.device = read_u16(&in);
-    track.id.stream = read_u16(&in);
-    track.id.task = read_u16(&in);
-    uint16_t flips = read_u16(&in);
-    uint32_t type = (uint32_t)read_u64(&in);
+    const struct track_head head = read_track_head(&in);
+    struct track track = {.id = {head.task, head.stream, NO_CONTEXT},
+                          .thread = head.report.thread,
+                          .geometry = NO_INDEX,
+                          .device = head.device};
+    uint32_t wide_task = (uint32_t)head.flips << 16 | head.task;
     uint64_t binary = read_u64(&in);
-    if (type == TYPE_MAINTENANCE || !host_instant(decoding, head.tick, &track.time))
+    if (head.role == TRACK_OF_MAINTENANCE || !host_instant(decoding, head.report.tick, &track.time))
         return;
-    if (track.device >= FIRST_DPU) {
-        map_put(&records->dpu_kernels,
-                pair_key(track.device % FIRST_DPU, (uint32_t)flips << 16 | track.id.task),
+    if (head.role == TRACK_OF_DPU) {
+        map_put(&records->dpu_kernels, pair_key(track.device % FIRST_DPU, wide_task),
                 binary ? hashed_name(decoding, binary) : TEXT_NA);
         return;
     }
-    if (type == TYPE_FLIP) {
-        array_push(&records->flips,
-                   (struct flip){track.time, track.id.task, track.device, track.id.stream, flips});
+    if (head.role == TRACK_OF_FLIP) {
+        array_push(&records->flips, flip_of_track(&head, track.time));
         return;
     }
     if (decoding->setup->chip->task_log == LOG_STARS_WIDE)
-        track.id.task |= (uint32_t)flips << 16;
-    track.type = type_name(decoding, LEVEL_RUNTIME, type);
+        track.id.task = wide_task;
+    track.type = type_name(decoding, LEVEL_RUNTIME, head.type);
     track.binary = binary ? hashed_name(decoding, binary) : TEXT_NA;
-    if (head.length == LENGTH_WITH_GEOMETRY) {
+    if (head.report.length == LENGTH_WITH_GEOMETRY) {
         struct geometry geometry;
         for (size_t i = 0; i < COUNT_OF(geometry.words); i++)
             geometry.words[i] = read_u16(&in);
