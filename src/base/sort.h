@@ -17,6 +17,7 @@ SORT_INLINE void sort_run(char *items, size_t count, size_t size, comes_before *
     _Alignas(max_align_t) char held[SORT_LARGEST_ITEM];
     for (size_t next = 1; next < count; next++) {
         char *place = items + next * size;
+        prefetch_after(place);
         if (!before(place, place - size))
             continue;
         memcpy(held, place, size);

@@ -1,17 +1,5 @@
 #include "model/counters.h"
 
-struct counter_values counter_values_of(const counter_list *counters, uint32_t index)
-{
-    const struct counter_reading *reading = &counters->readings.at[index];
-    prefetch_after(reading);
-    if (reading->is_wide)
-        return counters->wide.at[reading->cycles];
-    struct counter_values values = {.cycles = reading->cycles};
-    for (size_t i = 0; i < NARROW_EVENTS; i++)
-        values.events[i] = reading->events[i];
-    return values;
-}
-
 static bool stays_narrow(const struct counter_reading *reading, const struct counter_values *more)
 {
     uint64_t bits = reading->cycles + more->cycles, beyond = (uint64_t)more->busy;

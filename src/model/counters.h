@@ -26,6 +26,18 @@ typedef struct {
     ARRAY(struct counter_values) wide;
 } counter_list;
 
-struct counter_values counter_values_of(const counter_list *counters, uint32_t index);
+static inline struct counter_values counter_values_of(const counter_list *counters, uint32_t index)
+{
+    const struct counter_reading *reading = &counters->readings.at[index];
+    const uint32_t *events = reading->events;
+    prefetch_after(reading);
+    _Static_assert(NARROW_EVENTS == 8, "a loop would go through memory, and stall what reads it");
+    return reading->is_wide ? counters->wide.at[reading->cycles]
+                            : (struct counter_values){reading->cycles,
+                                                      {events[0], events[1], events[2], events[3],
+                                                       events[4], events[5], events[6], events[7]},
+                                                      0};
+}
+
 /* Adds to the reading's cycles, events and busy time, which start from 0. */
 void add_counter_values(counter_list *counters, uint32_t index, const struct counter_values *more);

@@ -245,10 +245,13 @@ static void start_builder(struct launch_builder *builder, struct indexing *index
 static void survey_notes(const struct indexing *indexing)
 {
     struct linker *linker = indexing->linker;
-    for (size_t i = 0; i < COUNT_OF(indexing->lists); i++)
-        array_each (note, &indexing->lists[i].list->notes)
-            if (note->call == NO_INDEX && indexing->lists[i].level == LEVEL_NODE)
-                count_imbalance(&linker->notes_without_call, note->time);
+    for (size_t i = 0; i < COUNT_OF(indexing->lists); i++) {
+        const struct note_list *list = indexing->lists[i].list;
+        /* Those without a call come last. */
+        for (uint32_t left = list->notes.count; left-- && list->notes.at[left].call == NO_INDEX;)
+            if (indexing->lists[i].level == LEVEL_NODE)
+                count_imbalance(&linker->notes_without_call, list->notes.at[left].time);
+    }
     linker->last_description = NO_INSTANT;
     array_each (note, &linker->records->nodes.notes)
         if (note->call != NO_INDEX)

@@ -136,6 +136,7 @@ void index_notes(const struct profile *profile, const struct records *records,
     }
     for (size_t i; times[i = earliest_of(times, count)] != INT64_MAX;) {
         struct host_note *note = &lists[i].list->notes.at[lists[i].done++];
+        prefetch_after(note);
         struct enclosing around = enclosing_calls(&nesting, note->thread, note->time);
         note->call = lists[i].level == LEVEL_NODE ? around.node : around.communication;
         times[i] = time_of_next(&lists[i]);

@@ -75,10 +75,22 @@ static void set_origin(struct profile *profile, struct task *task, uint32_t orig
     task->is_replayed = true;
 }
 
+static bool may_have_graphs(const struct profile *profile, text_id execute)
+{
+    array_each (entry, &profile->launch_kinds.entries) {
+        const struct launch_kind *kind = (const void *)entry->at;
+        if (kind->model != NO_MODEL || kind->type == execute)
+            return true;
+    }
+    return false;
+}
+
 void link_replays(struct profile *profile, struct device *device)
 {
     text_id execute =
         find_interned(&profile->texts.table, "MODEL_EXECUTE", strlen("MODEL_EXECUTE"));
+    if (!may_have_graphs(profile, execute))
+        return;
     uint8_t *runs = memory_zeroed(profile->launches.count, 1);
     struct replay_matching matching = {0};
     bool has_graphs = false;

@@ -36,7 +36,7 @@ static void read_counters(struct decoding *decoding, struct cursor in)
     }
     struct task_id id = unpack_id(decoding, head.id_words[0], head.id_words[1], ENTRY_AI_CORE);
     struct counter_reading reading = {.blocks = head.function == OF_BLOCK};
-    struct counter_values values = {0};
+    struct counter_values values;
     instant time;
     skip_bytes(&in, 8); /* res2 */
     unsigned context_type = read_u16(&in) & 0xFFU;
@@ -45,8 +45,9 @@ static void read_counters(struct decoding *decoding, struct cursor in)
     skip_bytes(&in, 10); /* threadId, res5 (4), subBlockId, blockId */
     values.cycles = read_u64(&in);
     skip_bytes(&in, 8); /* ovCycle */
-    for (size_t i = 0; i < EVENTS; i++)
-        values.events[i] = read_u64(&in);
+    for (size_t i = 0; i < MOST_EVENTS; i++)
+        values.events[i] = i < EVENTS ? read_u64(&in) : 0;
+    values.busy = 0;
     skip_bytes(&in, 8); /* startCnt */
     if (!device_instant(decoding, read_u64(&in), &time))
         return;
