@@ -1,5 +1,5 @@
 add_library(fuzz_targets OBJECT archive.c bundle.c capture.c commands.c ftrace.c manifest.c operator.c
-                                sql.c summary.c target.c writers.c)
+                                pieces.c sql.c summary.c target.c verify.c writers.c)
 target_link_libraries(fuzz_targets PUBLIC core)
 
 add_executable(replay replay.c)

@@ -32,6 +32,7 @@ import make_system  # noqa: E402
 import make_tasks  # noqa: E402
 import make_units  # noqa: E402
 import planted_database  # noqa: E402
+import planted_job  # noqa: E402
 import planted_run  # noqa: E402
 from make_training import MAGIC, NODE, RUNTIME  # noqa: E402
 from planted import START_US, Planted, all_reduce, host_tick  # noqa: E402
@@ -39,7 +40,7 @@ from planted import START_US, Planted, all_reduce, host_tick  # noqa: E402
 OUTPUTS, WINDOWS, VARIANT, IN_GBK = range(4), range(16, 32, 4), 32, 64  # the options in capture.c
 RECORDS = 3840  # a multiple of each record size
 NAMED_IN_SOURCE = {word for path in GENERATORS.parents[1].glob("src/**/*.[ch]")
-                   for word in re.findall(r'"(\w+)"', path.read_text())}
+                   for key in re.findall(r'"([\w.]+)"', path.read_text()) for word in key.split(".")}
 
 
 def bundle(files, options=0):
@@ -200,6 +201,13 @@ def framework():
     yield bundle({name: data[:2 * RECORDS] for name, data in files_below(folder).items() if "PROF" not in name})
 
 
+def pieces():
+    for seed in range(8):
+        job = planted_job.Job(seed, steps=4, framework=seed % 4 == 1, oddities=seed % 2 * 0.1, work=(2, 4))
+        files = files_below(written(job))
+        yield from (bundle(files, window + 4 * (seed % 3) + 16 * (window != seed % 4)) for window in range(4))
+
+
 def ftrace():
     capture = Planted()
     capture.thread = 1000
@@ -242,6 +250,10 @@ def exported_job(program):
     return job
 
 
+def one_run(program):
+    return next(exported_job(program).glob("0/**/ASCEND_PROFILER_OUTPUT")).parent
+
+
 def first_lines(data, count=4):
     return b"".join(data.splitlines(keepends=True)[:count])
 
@@ -269,6 +281,13 @@ def tables(program):
         yield from (bundle({name: data} | also, OUTPUTS[-1]) for also in ({}, steps | metadata))
         yield bundle({name: b"\xef\xbb\xbftitle\r\n" + data.replace(b",", b";").replace(b".", b",")} | steps)
     yield from (bundle(small, options) for options in (*OUTPUTS, *WINDOWS, IN_GBK))
+    run_folder = one_run(program)
+    identity = {str(path.relative_to(run_folder)): shrunk(path, None) for pattern in (
+        "profiler_info*.json", "PROF_*/device_*/info.json.?") for path in run_folder.glob(pattern)}
+    manifest = pruned(json.loads((run_folder / "ASCEND_PROFILER_OUTPUT/manifest.json").read_bytes()))
+    kept = {"kernel_details.csv": small["kernel_details.csv"], "manifest.json": make_optune.encode(manifest)}
+    yield bundle({f"host_7_20260101_ascend_pt/{name}": data for name, data in (identity | {
+        f"ASCEND_PROFILER_OUTPUT/{name}": data for name, data in kept.items()}).items()}, OUTPUTS[-1])
     yield bundle({"kernel_details.csv.gz": gzip.compress(small["kernel_details.csv"], mtime=0)})
     yield bundle({"cluster_step_trace_time.csv": b"Step,Type,Index,Computing,Communication(Not Overlapped),Free\n"
                   b"1,rank,0,5,1,2\n1,rank,1,5,2,1\n1,stage,\"(0, 1)\",5,2,2\n"}, OUTPUTS[-1])
@@ -318,13 +337,56 @@ def databases(program):
     yield bundle({"ascend_pytorch_profiler.db.gz": gzip.compress(planted, mtime=0)})
     (analysis,) = exported_job(program).glob("0/**/ASCEND_PROFILER_OUTPUT/analysis.db")
     yield bundle({analysis.name: analysis.read_bytes()}, OUTPUTS[-1])
-    for capture in (small_job(), make_aicpu_collectives.build()):
-        folder = written(capture)
+    folders = [*map(written, (small_job(), make_aicpu_collectives.build())),
+               *(generate("make_system.py", "--case", case, "--samples=2")[0] for case in ("hardware-mem", "io"))]
+    for folder in folders:
         run(program, folder, "--type=db")
         (path,) = folder.glob("msprof_*.db")
-        with closing(sqlite3.connect(path)) as database:
-            database.executescript("DROP TABLE ENUM_MODULE; PRAGMA page_size = 512; VACUUM")
-        yield from (bundle({path.name: path.read_bytes()}, options) for options in OUTPUTS)
+        yield from (bundle({path.name: small_database(path)}, options) for options in OUTPUTS)
+    (path,) = planted_export(program).rglob("ascend_pytorch_profiler*.db")
+    yield from (bundle({path.name: small_database(path)}, options) for options in OUTPUTS)
+
+
+def small_database(path, only=None):
+    out = Path(shutil.copy(path, tempfile.mkdtemp()))
+    with closing(sqlite3.connect(out)) as copy:
+        for name, in copy.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            if name == "ENUM_MODULE" or (only and name not in only):
+                copy.execute(f"DROP TABLE {name}")
+        copy.executescript("PRAGMA page_size = 512; VACUUM")
+    return out.read_bytes()
+
+
+@cache
+def planted_export(program):
+    folder = written(planted_framework(next(iter(planted_run.LAYOUTS)), 77))
+    subprocess.run([program, folder, "--type=all"], capture_output=True)  # it is damaged on purpose
+    return folder
+
+
+def verified(program):
+    """One output on both sides."""
+    def sides(name, theirs, ours):
+        return bundle({f"theirs/ASCEND_PROFILER_OUTPUT/{name}": theirs, f"ours/ASCEND_PROFILER_OUTPUT/{name}": ours})
+
+    folders = [planted_export(program), generate("make_system.py", "--case", "two-devices", "--samples=2")[0]]
+    run(program, folders[1])
+    seen = set()
+    for path in (path for folder in folders for name in ("ASCEND_PROFILER_OUTPUT", "mindstudio_profiler_output")
+                 for path in sorted(folder.glob(f"**/{name}/*"))):
+        data = path.read_bytes()
+        if path.suffix == ".csv":
+            yield sides(path.name, first_lines(data, 5), first_lines(data, 4))
+        elif path.name.startswith(("trace_view", "msprof_")) and path.suffix == ".json":
+            for seed in each_layer(path.name, data, seen):
+                events = seed.split(b"\n", 2)[2]
+                yield sides(path.name, events, events)
+        elif path.name.startswith("ascend_pytorch"):
+            for tables in (("TASK", "COMPUTE_TASK_INFO", "CANN_API"), ("TASK", "TASK_PMU_INFO", "COMMUNICATION_OP"),
+                           ("PYTORCH_API", "CONNECTION_IDS", "CANN_API")):
+                yield sides(path.name, *[small_database(path, (*tables, "STRING_IDS"))] * 2)
+    for path in one_run(program).glob("*/communication*.json"):
+        yield sides(path.name, *[make_optune.encode(pruned(json.loads(path.read_bytes())))] * 2)
 
 
 def each_layer(name, timeline, seen):
@@ -378,7 +440,7 @@ def main(program, out):
                 records=records(), sampled=sampled(), framework=framework(), tables=tables(program),
                 database=databases(program), timeline=timelines(program), summary=summaries(program),
                 manifest=manifests(program), archive=archives(), ftrace=ftrace(), operator=operator(), sql=sql(),
-                writers=writers()).items():
+                writers=writers(), pieces=pieces(), verify=verified(program)).items():
             Path(out, target).mkdir(parents=True, exist_ok=True)
             for number, seed in enumerate(seeds):
                 Path(out, target, f"seed-{number}").write_bytes(seed)

@@ -66,7 +66,7 @@ fuzz_target *target_named(const char *name)
         {"tables", fuzz_exported}, {"database", fuzz_exported}, {"timeline", fuzz_exported},
         {"summary", fuzz_summary}, {"manifest", fuzz_manifest}, {"archive", fuzz_archive},
         {"ftrace", fuzz_ftrace},   {"operator", fuzz_operator}, {"sql", fuzz_sql},
-        {"writers", fuzz_writers}};
+        {"writers", fuzz_writers}, {"pieces", fuzz_pieces},     {"verify", fuzz_verify}};
     for (size_t i = 0; name && i < COUNT_OF(TARGETS); i++)
         if (same_text(name, TARGETS[i].name))
             return TARGETS[i].run;

@@ -17,7 +17,7 @@ struct trial {
 typedef void fuzz_target(const struct trial *trial);
 
 fuzz_target fuzz_capture, fuzz_ftrace, fuzz_operator, fuzz_summary, fuzz_exported, fuzz_archive,
-    fuzz_manifest, fuzz_sql, fuzz_writers;
+    fuzz_manifest, fuzz_sql, fuzz_writers, fuzz_pieces, fuzz_verify;
 
 /* Both abort on a fault. */
 fuzz_target *target_named(const char *name);

@@ -12,17 +12,19 @@ LAST_TASK_ID = 65534
 
 
 class Job:
-    """`oddities` is the chance of each of the flaws that healthy captures have."""
+    """`oddities` is the chance of each of the flaws that healthy captures have. `work` is the range of the
+    number of operations in a step."""
 
-    def __init__(self, seed, steps=8, framework=False, marks_launched=True, oddities=0.0, graph=False):
+    def __init__(self, seed, steps=8, framework=False, marks_launched=True, oddities=0.0, graph=False,
+                 work=(30, 60)):
         self.random, self.oddities, self.marks_launched = random.Random(seed), oddities, marks_launched
-        self.capture = Planted()
+        self.capture, self.work = Planted(), work
         self.capture.sample = dict(ai_core_profiling="on", ai_core_profiling_mode="task-based")
         self.run = Run(self.capture) if framework else None
         self.now, self.queue_free, self.queued, self.ranges = 100.0, 0.0, 0, 0
         self.behind = self.random.choice((0, 0, 30))  # the device's clock
         self.free = dict.fromkeys((COMPUTE, SECOND, COMMUNICATION), 0.0)
-        self.task = {stream: LAST_TASK_ID - self.random.randrange(5, 120) for stream in self.free}
+        self.task = {stream: LAST_TASK_ID - self.random.randrange(5, 2 * work[1]) for stream in self.free}
         if graph:
             self.capture.call(ACL, "aclrtMemcpyAsync", 10, 20)
             self.capture.launch("in_graph", 12, 9, 1)
@@ -104,7 +106,7 @@ class Job:
     def step(self, index):
         began = self.now
         self.mark(index, 60000)
-        for _ in range(self.random.randrange(30, 60)):
+        for _ in range(self.random.randrange(*self.work)):
             self.random.choices((self.kernel, self.collective, self.copy), (8, 2, 1))[0]()
         self.mark(index, 60001)
         self.capture.thread = MAIN
