@@ -3,7 +3,7 @@
 import struct
 
 from harness import Case, main, one, remove, since_start
-from make_training import ACL
+from make_training import ACL, NODE
 from planted import Planted
 
 
@@ -26,6 +26,20 @@ class Records(Case):
         self.assertEqual(export.column("op_summary", "Input Shapes"), ['"2,8"', "N/A", "N/A"])
         self.assertEqual([(e["name"], e["dur"]) for e in export.events("Overlap Analysis", "X")],
                          [("Computing", 50.02), ("Computing", 10), ("Free", 149.98)])
+
+    def test_a_launch_that_stays_open_keeps_its_description(self):
+        """Descriptions are given back once they are used, while another thread launches on."""
+        count, opened = 34000, 14000
+        self.capture.length = 10 * count + 1000
+        for task in range(1, count):
+            self.capture.kernel("many", 10 * task, 2, task, op_type="Common")
+        self.capture.thread += 1
+        self.capture.call(NODE, "launch", 10 * opened, 10 * count + 2, "slow")
+        self.capture.node(10 * opened + 1, "slow", 0, "Rare")
+        self.capture.track(10 * count + 1, 3, 1, "KERNEL_AICORE")
+        self.capture.run(10 * count + 5, 2, 3, 1)
+        export = self.export(self.capture, "--only", "op_summary")
+        self.assertEqual(export.column("op_summary", "OP Type"), ["Common"] * (count - 1) + ["Rare"])
 
     def test_a_start_time_is_the_same_text_everywhere(self):
         self.capture.kernel("k", 100.02, 10, task=1)

@@ -41,11 +41,11 @@ class TooLarge(Case):
 
     def test_each_limit_gives_the_export_or_a_window_that_fits(self):
         capture = one(self.training(steps=13, layers=100), "PROF_*")
-        self.assert_exported_or_refused((80, 90, 100, 125, 300), capture)
-        self.assert_exported_or_refused((110, 135, 160, 185), capture, "--perfetto")
-        self.assert_exported_or_refused((110, 135, 160, 185), "report", capture)
+        self.assert_exported_or_refused((60, 70, 80, 90, 125, 300), capture)
+        self.assert_exported_or_refused((90, 110, 135, 160), capture, "--perfetto")
+        self.assert_exported_or_refused((90, 110, 135, 160), "report", capture)
         run = self.generate("make_framework.py", source=capture, layout="torch", seed=1, steps=13)
-        self.assert_exported_or_refused((160, 180, 200, 220), run)
+        self.assert_exported_or_refused((140, 160, 180, 200, 220), run)
 
 
 if __name__ == "__main__":

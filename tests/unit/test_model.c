@@ -1,6 +1,7 @@
-/* Tensors, given metrics and what a profile has. */
+/* Tensors, given metrics, free time and what a profile has. */
 #include "harness.h"
 
+#include "analyze/overlap.h"
 #include "model/contents.h"
 #include "pipeline/load.h"
 
@@ -67,5 +68,41 @@ TEST(a_call_keeps_any_duration_and_its_site)
         assert_int_equal(site_of(&profile, &call)->thread, 7);
         assert_int_equal(site_of(&profile, &call)->item, 9);
         site = call.site; /* a long call's site must not lengthen the next */
+    }
+}
+
+static interval_list any_set(instant length)
+{
+    interval_list set = {0};
+    for (instant at = 0; (at += (instant)(random_bits() % 6)) < length;)
+        extend_set(&set, (struct interval){at, MIN(at + (instant)(random_bits() % 4), length)});
+    return set;
+}
+
+static void count_nanoseconds(void *counts, struct interval span)
+{
+    assert_true(span.start < span.end);
+    for (instant at = span.start; at < span.end; at++)
+        ((uint8_t *)counts)[at]++;
+}
+
+TEST(free_time_is_the_rest_however_it_is_walked)
+{
+    enum { LENGTH = 60 };
+    for (unsigned round = 0; round < 500; round++) {
+        const interval_list window = any_set(LENGTH);
+        const struct overlap overlap = {{any_set(round % 7 ? LENGTH : 0), any_set(LENGTH)},
+                                        {0, LENGTH},
+                                        round % 2 ? &window : NULL};
+        uint8_t counts[LENGTH] = {0};
+        for (uint32_t first = 0, end, all = count_parts(&overlap, FREE); first < all; first = end) {
+            end = first + 1 + (uint32_t)(random_bits() % (all - first));
+            walk_activity(&overlap, FREE, first, end, count_nanoseconds, counts);
+        }
+        for (instant at = 0; at < LENGTH; at++)
+            assert_int_equal(counts[at],
+                             set_place(&overlap.sets[COMPUTING], at) == NO_INDEX &&
+                                 set_place(&overlap.sets[COMMUNICATING], at) == NO_INDEX &&
+                                 (!overlap.window || set_place(&window, at) != NO_INDEX));
     }
 }
