@@ -13,12 +13,17 @@ uint64_t hash_seed(void)
     return hash_mix(words[0] | 1, words[1] | 1);
 }
 
+static bool has_room(const struct map *map, size_t count)
+{
+    return count * 3 <= map->capacity * 2;
+}
+
 void map_reserve(struct map *map, size_t count)
 {
-    if (count * 3 <= map->capacity * 2)
+    if (has_room(map, count))
         return;
     struct map grown = {.capacity = 16, .count = map->count, .seed = hash_seed()};
-    while (count * 3 > grown.capacity * 2)
+    while (!has_room(&grown, count))
         grown.capacity *= 2;
     grown.slots = memory_resize(NULL, grown.capacity, sizeof *grown.slots);
     memset(grown.slots, 0xFF, grown.capacity * sizeof *grown.slots);
@@ -31,7 +36,8 @@ void map_reserve(struct map *map, size_t count)
 
 uint32_t map_put(struct map *map, uint64_t key, uint32_t value)
 {
-    map_reserve(map, map->count + 1);
+    if (!has_room(map, map->count + 1))
+        map_reserve(map, map->count + 1);
     struct map_slot *slot = map_probe(map, key);
     uint32_t previous = slot->value;
     map->count += previous == NO_INDEX;

@@ -70,13 +70,14 @@ static bool survey_work(struct surveyed_piece *out, const struct linked_piece *p
         find_interned(&profile->texts.table, "MODEL_EXECUTE", strlen("MODEL_EXECUTE"));
     struct lane_survey *lanes = memory_zeroed(count, sizeof *lanes);
     bool *ran = memory_zeroed(profile->launches.count, sizeof *ran), has_graph = false;
+    struct interval reach = NO_SPAN;
     bool counted[TYPES] = {0}, uncounted[TYPES] = {0};
     for (uint32_t i = 0; i < count; i++)
         lanes[i].ids.first = NO_INDEX;
     array_each (launch, &profile->launches) {
         has_graph |= kind_of_launch(profile, launch)->model != NO_MODEL ||
                      kind_of_launch(profile, launch)->type == execute;
-        widen(&out->reach, (struct interval){launch->time, launch->time});
+        widen(&reach, (struct interval){launch->time, launch->time});
         if (kind_of_launch(profile, launch)->device == device->setup->id)
             use_id(division, lanes, launch->id, launch->batch);
     }
@@ -85,7 +86,7 @@ static bool survey_work(struct surveyed_piece *out, const struct linked_piece *p
         const struct kernel *kernel = operator_of(profile, task);
         has_graph |= ran[task->launch];
         ran[task->launch] = true;
-        widen(&out->reach, (struct interval){task->start, task_end(task)});
+        widen(&reach, (struct interval){task->start, task_end(task)});
         lanes[division->lane_of_stream[task->id.stream]].ran |=
             !(launch_of(profile, task)->flags & LAUNCH_UNSEEN);
         counted[type] |= task->counters != NO_INDEX;
@@ -104,6 +105,7 @@ static bool survey_work(struct surveyed_piece *out, const struct linked_piece *p
         if (uncounted[type])
             array_push(&out->uncounted, LANDMARK_COUNTED + type);
     }
+    widen(&out->reach, reach);
     memory_release(lanes);
     memory_release(ran);
     return !has_graph;
@@ -112,6 +114,7 @@ static bool survey_work(struct surveyed_piece *out, const struct linked_piece *p
 /* Borrowed calls began before all of the piece's own. */
 static void survey_calls(struct surveyed_piece *out, const struct linked_piece *piece)
 {
+    struct interval reach = NO_SPAN;
     array_each (call, &piece->profile.calls) {
         uint32_t index = array_index(&piece->profile.calls, call);
         uint8_t use = piece->call_uses ? piece->call_uses[index] : LAUNCHES_NOTHING;
@@ -120,12 +123,13 @@ static void survey_calls(struct surveyed_piece *out, const struct linked_piece *
                 out->earliest_borrowed = MIN(out->earliest_borrowed, call->start);
             continue;
         }
-        widen(&out->reach, (struct interval){call->start, call_end(&piece->profile, call)});
+        widen(&reach, (struct interval){call->start, call_end(&piece->profile, call)});
         if (use != LAUNCHES_NOTHING)
             array_push(&out->launching,
                        (struct launching_call){call->start, site_of(&piece->profile, call)->thread,
                                                use == STARTS_FLOW});
     }
+    widen(&out->reach, reach);
 }
 
 static void find_marks(struct surveyed_piece *out, const struct linked_piece *piece)

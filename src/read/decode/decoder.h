@@ -68,7 +68,7 @@ struct kind {
     struct record_format format;
     void (*read_record)(struct decoding *decoding, struct cursor in);
     void (*read_line)(struct decoding *decoding, char *line, size_t length); /* for text */
-    void (*expect)(struct decoding *decoding, uint64_t records); /* before a stream is read whole */
+    void (*expect)(struct decoding *decoding, uint64_t records); /* about as many as will be read */
     void (*finish)(struct decoding *decoding);
     size_t state_bytes;
     bool (*applies)(const struct setup *setup, const struct folder *folder); /* NULL: always */

@@ -107,8 +107,8 @@ static inline void widen_pieces(struct index_range *all, struct index_range piec
 
 static struct index_range pieces_of_ticks(const struct division *division, struct tick_span span)
 {
-    return find_pieces(&(struct piece_finder){.division = division},
-                       &(struct record_place){.tick = span.start, .until = span.end});
+    return (struct index_range){search_host_piece(division, span.start),
+                                search_host_piece(division, span.end)};
 }
 
 /* The host's pieces follow each other in time, so a block's earliest and latest records tell. */
@@ -292,6 +292,7 @@ static void take_tracks(struct scan *scan, uint32_t block, struct cursor records
     const struct dividing *dividing = scan->dividing;
     struct first_launches *first = scan->state;
     struct tick_span hull = NO_TICKS;
+    uint32_t piece = 0;
     for (struct cursor record; next_record(scan, &records, &record);) {
         keep_first_bytes(&record, COMPACT_BYTES);
         const struct track_head head = read_track_head(&record);
@@ -304,7 +305,7 @@ static void take_tracks(struct scan *scan, uint32_t block, struct cursor records
             array_push(&first->flips, flip_of_track(&head, time));
         if (head.role != TRACK_OF_TASK || head.device != dividing->decoding->setup->devices.at->id)
             continue;
-        uint32_t piece = find_pieces(&scan->finder, &(struct record_place){.tick = tick}).first;
+        piece = host_piece(dividing->division, piece, tick);
         keep_if_first(first, (struct first_launch){time, piece, head.stream, head.task});
     }
     scan->stream->pieces_of_block[block] = pieces_of_ticks(dividing->division, hull);

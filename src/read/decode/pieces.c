@@ -5,14 +5,9 @@
 
 DEFINE_ORDER(tick_before, uint64_t, *a < *b)
 
-static uint32_t piece_at(const struct division *division, uint32_t guess, uint64_t tick)
+uint32_t search_host_piece(const struct division *division, uint64_t tick)
 {
-    const uint64_t *cuts = division->cuts.at;
-    if ((!guess || cuts[guess - 1] <= tick) &&
-        (guess == division->cuts.count || tick < cuts[guess]))
-        return guess;
-    return (uint32_t)sort_rank((const char *)cuts, division->cuts.count, sizeof tick, &tick,
-                               tick_before);
+    return (uint32_t)array_rank(&division->cuts, &tick, tick_before);
 }
 
 /* A task's last records may come a little after the next one's first, so there the id decides. */
@@ -59,10 +54,10 @@ struct index_range search_pieces(struct piece_finder *finder, const struct recor
         uint32_t piece = piece_of_task(finder, place);
         return (struct index_range){piece, piece};
     }
-    finder->piece = piece_at(finder->division, finder->piece, place->tick);
+    finder->piece = host_piece(finder->division, finder->piece, place->tick);
     return (struct index_range){finder->piece,
                                 place->until > place->tick
-                                    ? piece_at(finder->division, finder->piece, place->until)
+                                    ? host_piece(finder->division, finder->piece, place->until)
                                     : finder->piece};
 }
 
@@ -112,6 +107,12 @@ static void read_chosen(struct piece_choice *choice, const struct divided_stream
     for (uint32_t piece = choice->pieces.first; piece <= choice->pieces.last; piece++)
         blocks = (struct index_range){MIN(blocks.first, stream->blocks_of_piece[piece].first),
                                       MAX(blocks.last, stream->blocks_of_piece[piece].last)};
+    uint64_t bytes_chosen = 0;
+    for (uint32_t block = blocks.first; stream->kind->expect && block <= blocks.last; block++)
+        if (has_any(choice, stream->pieces_of_block[block]))
+            bytes_chosen += stream->file.blocks.at[block].bytes;
+    if (bytes_chosen)
+        stream->kind->expect(decoding, bytes_chosen / stream->kind->format.size);
     struct block_reader reader = {.stream = &stream->file};
     struct piece_finder finder = {.division = choice->division};
     decoding->reader.slice_starts = stream->file.slice_starts;

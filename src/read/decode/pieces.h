@@ -64,6 +64,16 @@ struct piece_finder {
     struct lane_guess *lanes; /* by lane_of_stream */
 };
 
+uint32_t search_host_piece(const struct division *division, uint64_t tick);
+
+static inline uint32_t host_piece(const struct division *division, uint32_t guess, uint64_t tick)
+{
+    const uint64_t *cuts = division->cuts.at;
+    bool is_right = (!guess || cuts[guess - 1] <= tick) &&
+                    (guess == division->cuts.count || tick < cuts[guess]);
+    return is_right ? guess : search_host_piece(division, tick);
+}
+
 struct index_range search_pieces(struct piece_finder *finder, const struct record_place *place);
 
 /* The piece that owns the record, and the last that it lasts into. */

@@ -24,6 +24,8 @@ struct batch_counter {
     side_flip_list flips; /* by stream, then by time */
     ARRAY(struct stream_state) streams;
     struct map state_of_stream;
+    struct stream_state *last_state; /* most ids follow one of the same stream */
+    uint16_t last_stream;
 };
 
 DEFINE_ORDER(flip_before, struct side_flip,
@@ -66,9 +68,11 @@ static const struct side_flip *next_flip(const struct batch_counter *counter,
 /* Call in order of time. */
 static uint16_t batch_of(struct batch_counter *counter, struct task_id id, instant time)
 {
-    struct stream_state *state =
-        map_element(&counter->state_of_stream, id.stream, &counter->streams,
-                    (struct stream_state){.next_flip = NO_INDEX});
+    if (!counter->last_state || id.stream != counter->last_stream)
+        counter->last_state = map_element(&counter->state_of_stream, id.stream, &counter->streams,
+                                          (struct stream_state){.next_flip = NO_INDEX});
+    counter->last_stream = id.stream;
+    struct stream_state *state = counter->last_state;
     bool wrapped = state->last_task >= NEAR_WRAP && id.task + HALF_THE_IDS < state->last_task;
     const struct side_flip *flip;
     while ((flip = next_flip(counter, state, id.stream)) && flip->time < time) {

@@ -13,7 +13,7 @@ static void place_fusions(struct linker *linker)
     struct nesting nesting = {.profile = profile, .includes_start = records->ticks_share_instants};
     array_sort(&records->engine.fusions, fused_before);
     array_each (fusion, &records->engine.fusions) {
-        uint32_t loading = enclosing_calls(&nesting, fusion->thread, fusion->time).model;
+        uint32_t loading = enclosing_calls(&nesting, fusion->thread, fusion->time)->model;
         fusion->model =
             loading == NO_INDEX ? NO_MODEL : site_of(profile, &profile->calls.at[loading])->item;
         text_id name = map_get(&records->model_names, fusion->model);

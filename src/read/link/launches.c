@@ -19,15 +19,15 @@ struct launch_builder {
     struct imbalance undescribed_in_graphs;
 };
 
-static void add_launch(struct launch_builder *builder, struct launch launch, uint32_t context)
+static void add_launch(struct launch_builder *builder, const struct launch *launch,
+                       uint32_t context)
 {
     struct linker *linker = builder->describer.linker;
-    launch.id.context = (uint16_t)MIN(context, NO_CONTEXT);
     builder->describer.work++;
     if (builder->describer.driven_group != NO_INDEX)
         map_put(&linker->driven_groups, linker->profile->launches.count,
                 builder->describer.driven_group);
-    array_push(&linker->profile->launches, launch);
+    array_add(&linker->profile->launches, *launch)->id.context = (uint16_t)MIN(context, NO_CONTEXT);
 }
 
 static void plan_collective(struct launch_builder *builder, uint32_t node_call)
@@ -50,23 +50,22 @@ static void plan_collective(struct launch_builder *builder, uint32_t node_call)
 }
 
 /* One task, or an FFTS+ graph with a context for each. */
-static void add_communication(struct launch_builder *builder, struct launch launch,
+static void add_communication(struct launch_builder *builder, struct launch *launch,
                               struct enclosing around)
 {
     struct linker *linker = builder->describer.linker;
     struct profile *profile = linker->profile;
     plan_collective(builder, around.node);
     if (kind_of_call(profile, &profile->calls.at[around.communication])->on_main_stream)
-        launch.flags |= LAUNCH_ON_MAIN_STREAM;
+        launch->flags |= LAUNCH_ON_MAIN_STREAM;
     struct note_range movements = notes_of_call(&builder->movements, around.communication);
     struct note_range ranges = notes_of_call(&builder->ranges, around.communication);
-    struct launch whole = launch;
-    whole.movement = linker->unreported_movement;
+    uint32_t of_whole = linker->unreported_movement;
     for (const struct host_note *note = movements.first; note != movements.end; note++) {
         if (note->subject == NO_CONTEXT) {
-            whole.movement = note->detail;
+            of_whole = note->detail;
         } else if (note + 1 == movements.end || note[1].subject != note->subject) {
-            launch.movement = note->detail;
+            launch->movement = note->detail;
             add_launch(builder, launch, note->subject);
         }
     }
@@ -74,11 +73,12 @@ static void add_communication(struct launch_builder *builder, struct launch laun
     if (has_notes(ranges))
         map_put(&linker->ranged_launches, profile->launches.count, ranges.first->detail);
     if (has_notes(ranges) || (has_notes(movements) && movements.first->subject != NO_CONTEXT))
-        whole.movement = NO_INDEX;
-    add_launch(builder, whole, NO_CONTEXT);
+        of_whole = NO_INDEX;
+    launch->movement = of_whole;
+    add_launch(builder, launch, NO_CONTEXT);
 }
 
-static void add_operator(struct launch_builder *builder, struct launch launch,
+static void add_operator(struct launch_builder *builder, struct launch *launch,
                          const struct track *track, struct enclosing around, unsigned traits)
 {
     struct describer *describer = &builder->describer;
@@ -86,7 +86,7 @@ static void add_operator(struct launch_builder *builder, struct launch launch,
     if (traits & TRAIT_HAS_CONTEXTS)
         contexts = notes_of_call(&builder->contexts, around.node);
     if (!has_notes(contexts))
-        launch.kernel = describe_operator(
+        launch->kernel = describe_operator(
             describer, track, around,
             site_of(describer->linker->profile, &describer->linker->profile->calls.at[around.node])
                 ->item);
@@ -95,7 +95,7 @@ static void add_operator(struct launch_builder *builder, struct launch launch,
          note != contexts.end && describer->work <= builder->budget; note++) {
         const struct bytes *detail = &builder->contexts.list->details.entries.at[note->detail];
         const uint32_t *ids = (const void *)detail->at;
-        launch.kernel = describe_operator(describer, track, around, note->subject);
+        launch->kernel = describe_operator(describer, track, around, note->subject);
         describer->work++;
         for (size_t i = 0; i < detail->size / sizeof *ids; i++)
             add_launch(builder, launch, ids[i]);
@@ -170,9 +170,9 @@ static void add_track(struct launch_builder *builder, const struct track *track,
         if (is_operator)
             launch.kernel = describe_operator(
                 describer, track, around, site_of(profile, &profile->calls.at[around.node])->item);
-        add_communication(builder, launch, around);
+        add_communication(builder, &launch, around);
     } else if (is_operator) {
-        add_operator(builder, launch, track, around, nature.traits);
+        add_operator(builder, &launch, track, around, nature.traits);
     } else {
         const struct captured_operator *captured =
             nature.traits & TRAIT_KERNEL && describer->work <= builder->budget
@@ -185,7 +185,7 @@ static void add_track(struct launch_builder *builder, const struct track *track,
         else if (nature.traits & TRAIT_NAMES_ITSELF)
             launch.kernel = describe_bare_kernel(describer, track);
         bool in_context = nature.traits & TRAIT_MIXED && profile->setup.chip->task_log == LOG_STARS;
-        add_launch(builder, launch, in_context ? 0 : NO_CONTEXT);
+        add_launch(builder, &launch, in_context ? 0 : NO_CONTEXT);
     }
 }
 
@@ -281,7 +281,7 @@ void make_launches(struct linker *linker)
     struct used_bytes used = {(char *)records->tracks.at};
     array_each (track, &records->tracks) {
         uint64_t undescribed = linker->undescribed_kernels;
-        add_track(&builder, track, enclosing_calls(&nesting, track->thread, track->time));
+        add_track(&builder, track, *enclosing_calls(&nesting, track->thread, track->time));
         if (linker->undescribed_kernels > undescribed)
             count_imbalance(&linker->undescribed, track->time);
         if (records->copies.count && array_last(&profile->launches)->flags & LAUNCH_COPY)

@@ -58,14 +58,14 @@ static inline call_stack *stack_of(struct nesting *nesting, uint32_t thread)
 }
 
 /* Forgets the calls that ended before `time`, and gives what remains. */
-static inline struct enclosing close_before(call_stack *stack, instant time)
+static inline const struct enclosing *close_before(call_stack *stack, instant time)
 {
     while (stack->count && array_last(stack)->end < time)
         stack->count--;
-    return stack->count ? array_last(stack)->enclosing : OUTSIDE;
+    return stack->count ? &array_last(stack)->enclosing : &OUTSIDE;
 }
 
-struct enclosing enclosing_calls(struct nesting *nesting, uint32_t thread, instant time)
+const struct enclosing *enclosing_calls(struct nesting *nesting, uint32_t thread, instant time)
 {
     const struct profile *profile = nesting->profile;
     for (; nesting->next_call < profile->calls.count; nesting->next_call++) {
@@ -75,18 +75,16 @@ struct enclosing enclosing_calls(struct nesting *nesting, uint32_t thread, insta
         if (!(call->flags & CALL_IN_TREE))
             continue;
         call_stack *stack = stack_of(nesting, site_of(profile, call)->thread);
-        struct open_call open = {.end = call_end(profile, call)};
-        open.enclosing = close_before(stack, open.end);
-        open.enclosing.innermost = nesting->next_call;
-        uint16_t level = kind_of_call(profile, call)->level;
-        if (level == LEVEL_NODE) {
-            open.enclosing.outer_node = open.enclosing.node;
-            open.enclosing.node = nesting->next_call;
-        } else if (level == LEVEL_MODEL) {
-            open.enclosing.model = nesting->next_call;
-        } else if (level == LEVEL_COMMUNICATION) {
-            open.enclosing.communication = nesting->next_call;
-        }
+        instant end = call_end(profile, call);
+        const struct enclosing *outer = close_before(stack, end);
+        uint32_t own = nesting->next_call, level = kind_of_call(profile, call)->level;
+        const struct open_call open = {
+            end,
+            {.innermost = own,
+             .model = level == LEVEL_MODEL ? own : outer->model,
+             .node = level == LEVEL_NODE ? own : outer->node,
+             .outer_node = level == LEVEL_NODE ? outer->node : outer->outer_node,
+             .communication = level == LEVEL_COMMUNICATION ? own : outer->communication}};
         array_push(stack, open);
     }
     return close_before(stack_of(nesting, thread), time);
@@ -137,8 +135,8 @@ void index_notes(const struct profile *profile, const struct records *records,
     for (size_t i; times[i = earliest_of(times, count)] != INT64_MAX;) {
         struct host_note *note = &lists[i].list->notes.at[lists[i].done++];
         prefetch_after(note);
-        struct enclosing around = enclosing_calls(&nesting, note->thread, note->time);
-        note->call = lists[i].level == LEVEL_NODE ? around.node : around.communication;
+        const struct enclosing *around = enclosing_calls(&nesting, note->thread, note->time);
+        note->call = lists[i].level == LEVEL_NODE ? around->node : around->communication;
         times[i] = time_of_next(&lists[i]);
     }
     memory_release(times);

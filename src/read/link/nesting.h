@@ -26,8 +26,8 @@ struct nesting {
     uint32_t last_thread, last_stack;
 };
 
-/* Times must not decrease from one question to the next. */
-struct enclosing enclosing_calls(struct nesting *nesting, uint32_t thread, instant time);
+/* Times must not decrease from one question to the next, until which the answer lasts. */
+const struct enclosing *enclosing_calls(struct nesting *nesting, uint32_t thread, instant time);
 /* No later answer has a node or communication call before this one. */
 uint32_t earliest_open_call(const struct nesting *nesting, instant time);
 
