@@ -208,6 +208,14 @@ class Attribution(Case):
         self.assertIn("saved without this table",
                       self.run_program("summary", ROOT / "tests/stored/summary-v1.json", "--table=sequences").stderr)
 
+    def test_efficiency_is_offered_only_where_a_kernel_ended(self):
+        capture = Planted()
+        capture.launch("k", 90, 2, 1, shape=(8, 8))
+        capture.edge(100, 2, 1, is_end=False)
+        self.assertNotIn("More with", self.run_program("summary", capture.write(self.fresh())).stdout)
+        capture.edge(110, 2, 1, is_end=True)
+        self.assertIn("More with --table: efficiency.", self.run_program("summary", capture.write(self.fresh())).stdout)
+
 
 if __name__ == "__main__":
     main()

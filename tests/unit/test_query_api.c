@@ -53,6 +53,24 @@ TEST(each_statement_gives_its_columns_and_typed_values)
     msprof_query_close(query);
 }
 
+TEST(an_export_gives_the_kernels_of_its_capture)
+{
+    struct msprof_capture *capture = msprof_open(SAMPLE_CAPTURE, 2);
+    const char *const paths[] = {scratch_path("text"), scratch_path("database")};
+    assert_int_equal(msprof_export(capture, paths[0], MSPROF_EXPORT_TEXT), MSPROF_COMPLETE);
+    assert_int_equal(msprof_export(capture, paths[1], MSPROF_EXPORT_DATABASE), MSPROF_COMPLETE);
+    msprof_close(capture);
+    for (size_t i = 0; i < 2; i++) {
+        struct msprof_query *query =
+            msprof_query_open(&paths[i], 1, "select count(*), max(duration_us) from kernels", 2);
+        assert_true(msprof_query_next_result(query) && msprof_query_next_row(query));
+        assert_int_equal(msprof_query_value(query, 0)->integer, 116);
+        assert_true(msprof_query_value(query, 1)->real == 1926.46);
+        assert_int_equal(msprof_query_status(query), MSPROF_COMPLETE);
+        msprof_query_close(query);
+    }
+}
+
 TEST(a_query_may_be_closed_among_its_rows)
 {
     struct msprof_query *query = ask("select median(duration_us) over (order by id) from kernels");

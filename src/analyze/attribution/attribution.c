@@ -127,9 +127,10 @@ void attribute(summary_list *summaries, const struct profile *profile, summary_t
     if (!profile->framework.python_calls.count) /* the stacks of operators name no modules */
         possible &= ~(TABLE_BIT(SUMMARY_MODULES) | TABLE_BIT(SUMMARY_MODULE_TYPES));
     for (uint32_t i = 0; !profile->provenance.saved && i < summaries->count; i++) {
-        bool has_variety = table_rows(summaries->at[i].tables[SUMMARY_BY_NAME]) > 1;
-        summaries->at[i].to_offer =
-            possible & ~wanted & ~(has_variety ? 0 : TABLE_BIT(SUMMARY_SEQUENCES));
+        size_t kernel_names = table_rows(summaries->at[i].tables[SUMMARY_BY_NAME]);
+        summaries->at[i].to_offer = possible & ~wanted &
+                                    ~(kernel_names > 0 ? 0 : TABLE_BIT(SUMMARY_EFFICIENCY)) &
+                                    ~(kernel_names > 1 ? 0 : TABLE_BIT(SUMMARY_SEQUENCES));
         attribute_device(&(struct attribution){
             .profile = profile,
             .device = i < profile->devices.count ? &profile->devices.at[i] : &none,
