@@ -187,6 +187,16 @@ class Distrust(Databases):
             with self.subTest(changes[-1]):
                 self.assert_says(self.complaint(self.planted(*changes), code), NAME, words)
 
+    def test_a_copy_that_is_listed_twice_is_exported_once(self):
+        for code, second_size in ((0, 64), (3, 128)):
+            path = self.planted("CREATE TABLE MEMCPY_INFO(globalTaskId, size, memcpyOperation)",
+                                f"INSERT INTO MEMCPY_INFO VALUES(1, 64, 1), (10, 32, 2), (1, {second_size}, 1)")
+            out = self.fresh()
+            said = self.run_program(path, "-o", out, "--type", "db", code=code).stderr
+            self.assertEqual("listed again with another size" in said, code == 3)
+            self.assertEqual(query(one(out, "**/*profiler*.db"), "SELECT size FROM MEMCPY_INFO ORDER BY 1"),
+                             [(32,), (64,)])
+
     def test_a_cut_file_keeps_its_intact_rows(self):
         path = self.planted("CREATE TABLE filler AS SELECT zeroblob(5000)")
         edit(path, lambda data: data[:-1000])

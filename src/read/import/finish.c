@@ -180,11 +180,32 @@ static void find_span(struct profile *profile)
     }
 }
 
+DEFINE_ORDER(copy_before, struct copy, a->launch < b->launch)
+
+/* A launch has one copy, whatever a file repeats. */
+static void finish_copies(struct profile *profile)
+{
+    uint32_t kept = 0, contradictions = 0;
+    array_sort(&profile->copies, copy_before);
+    array_each (copy, &profile->copies) {
+        const struct copy *first = kept ? &profile->copies.at[kept - 1] : NULL;
+        if (first && first->launch == copy->launch)
+            contradictions += first->bytes != copy->bytes || first->direction != copy->direction;
+        else
+            profile->copies.at[kept++] = *copy;
+    }
+    profile->copies.count = kept;
+    diagnose_count(
+        &profile->diagnostics, SEVERITY_WARNING, "", contradictions,
+        "a memory copy is listed again with another size or direction; the first is kept");
+}
+
 void finish_profile(struct builder *builder)
 {
     struct profile *profile = builder->profile;
     order_devices(profile);
     finish_calls(profile);
+    finish_copies(profile);
     array_each (device, &profile->devices)
         finish_device(profile, device);
     finish_framework(&profile->framework);

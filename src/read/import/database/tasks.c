@@ -220,8 +220,6 @@ static void name_launches(struct profile *profile)
     }
 }
 
-DEFINE_ORDER(copy_before, struct copy, a->launch < b->launch)
-
 static void read_copies(struct database_reading *reading)
 {
     enum { ID, SIZE, DIRECTION };
@@ -234,7 +232,6 @@ static void read_copies(struct database_reading *reading)
                                      (uint16_t)integer_in(file, DIRECTION, UINT16_MAX),
                                      (uint64_t)integer_in(file, SIZE, 0)});
     }
-    array_sort(&reading->profile->copies, copy_before);
 }
 
 /* Without these two tables, a run would seem to have had no kernels. */
